@@ -1,0 +1,39 @@
+"""Cutline builds lessons and reports from data.
+
+Public names load on first use, so that a build with nothing to compute never imports numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cutline.charts import *  # noqa: F403
+    from cutline.claims import claim  # noqa: F401
+    from cutline.data import read_table  # noqa: F401
+    from cutline.errors import CutlineError  # noqa: F401
+    from cutline.formatting import listing, num, pct  # noqa: F401
+    from cutline.metrics import *  # noqa: F403
+
+__version__ = "0.1.0"
+
+_NAMES_BY_MODULE = {
+    "charts": "Canvas Chart Colour Plot State Table Widget capacity_explorer confusion_table cost_explorer "
+    "cutoff_chart cutoff_table explorer pr_chart rarity_explorer roc_chart score_chart top_k_table",
+    "claims": "claim",
+    "data": "read_table",
+    "errors": "CutlineError",
+    "formatting": "listing num pct",
+    "metrics": "Comparison Cut Ranking Undefined Words compare rule",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'cutline' has no attribute {name!r}")
+    return getattr(import_module(f"cutline.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

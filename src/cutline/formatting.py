@@ -1,0 +1,95 @@
+"""The one place where numbers become text. The browser only shows strings made here."""
+
+import math
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+from cutline.errors import CutlineError
+
+NOT_DEFINED = "not defined"
+
+
+def num(value: Any, digits: int | None = None) -> str:
+    """A number with thousands separators. Without `digits`, whole numbers get none and others get three."""
+    if isinstance(value, Integral) and not digits:
+        return f"{int(value):,}"
+    number = _as_float(value)
+    if not math.isfinite(number):
+        return _not_finite(value, number)
+    if digits is None:
+        digits = 0 if number.is_integer() else 3
+    return _rounded(number, digits, perfect=1)
+
+
+def pct(value: Any, digits: int = 0) -> str:
+    """A share as a percentage: 0.25 gives 25%."""
+    number = _as_float(value)
+    if not math.isfinite(number):
+        return _not_finite(value, number)
+    return _rounded(number * 100, digits, perfect=100) + "%"
+
+
+def amount(value: float) -> str:
+    """A number of cases, which has a fraction only when it is weighted or expected."""
+    return num(round(value)) if math.isclose(value, round(value), rel_tol=1e-12) else num(value, 1)
+
+
+def short(value: float, significant: int = 4) -> str:
+    """A measurement of any size, without trailing zeros."""
+    if not math.isfinite(value):
+        return _not_finite(value, value)
+    if 10 ** (significant - 1) <= abs(value) < 1e15:
+        return num(round(value))
+    text = f"{value + 0.0:,.{significant}g}"
+    return short(value, significant + 1) if text == "1" and value < 1 and significant < 15 else text
+
+
+def distinct(values: Iterable[float]) -> list[str]:
+    """The shortest spellings that keep different values apart, for the cut-offs of one table."""
+    numbers = [float(value) for value in values]
+    for significant in range(3, 18):
+        texts = [short(number, significant) for number in numbers]
+        if len(set(texts)) >= len(set(numbers)):
+            break
+    return texts
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    """Items as a phrase: 'a, b and c'."""
+    texts = [str(item) for item in items]
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def counted(count: float, singular: str, plural: str = "") -> str:
+    """'1 page' or '2 pages'."""
+    return f"{amount(count)} {singular if count == 1 else plural or singular + 's'}"
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _as_float(value: Any) -> float:
+    if value is None or type(value).__name__ == "NAType":
+        return math.nan
+    if isinstance(value, str) or not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+        raise CutlineError(f"Expected one number to format, but got {type(value).__name__}: {str(value)[:40]!r}.")
+    return float(value)
+
+
+def _not_finite(value: object, number: float) -> str:
+    if math.isinf(number):
+        return "∞" if number > 0 else "-∞"
+    reason = getattr(value, "reason", "")
+    return f"{NOT_DEFINED} ({reason})" if reason else NOT_DEFINED
+
+
+def _rounded(number: float, digits: int, perfect: int) -> str:
+    """Adds digits where rounding would claim 'none' or 'all' of something that is neither."""
+    for places in range(digits, max(digits, 12) + 1):
+        shown = round(number, places)
+        if not ((shown == 0 and number != 0) or (shown == perfect and number < perfect)):
+            return f"{shown + 0.0:,.{max(places, 0)}f}"
+    # What is left of a gap below 1 is floating-point noise; a tiny value can be real, as p-values are.
+    return f"{number:.1e}" if abs(number) < 1e-6 else f"{perfect:.{digits}f}"

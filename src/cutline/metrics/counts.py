@@ -1,0 +1,123 @@
+"""The counts core: how many cases of each class score at least so much.
+
+Each class is sorted on its own, which needs no argsort and no array the length of the merged list. Every metric,
+curve and table is a view of these counts.
+"""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cutline.metrics.inputs import Flags, Floats
+
+Amounts = NDArray[Any]  # whole numbers, or floats for fractional weights
+
+
+class SortedClass:
+    """The scores of one class, from low to high."""
+
+    def __init__(self, scores: Floats, members: Flags, weights: Amounts | None) -> None:
+        self._from_here_up: Amounts | None = None
+        if weights is None:
+            self.scores = scores[members]
+            self.scores.sort()
+        else:
+            rows = np.flatnonzero(members & (weights > 0))
+            rows = rows[np.argsort(scores[rows])]
+            self.scores = scores[rows]
+            # Summed from the top, where the counts are small and must not inherit rounding from the rest.
+            self._from_here_up = np.append(np.cumsum(weights[rows][::-1])[::-1], 0)
+        self.total: float = self.at_least(-np.inf).item()
+
+    def at_least(self, thresholds: ArrayLike) -> Amounts:
+        return self._from(np.searchsorted(self.scores, thresholds, side="left"))
+
+    def above(self, thresholds: ArrayLike) -> Amounts:
+        return self._from(np.searchsorted(self.scores, thresholds, side="right"))
+
+    def groups(self) -> tuple[Floats, Amounts]:
+        """Each distinct score from low to high, with the amount that scores at least that."""
+        starts = np.flatnonzero(np.append(len(self.scores) > 0, self.scores[1:] != self.scores[:-1]))
+        return self.scores[starts], self._from(starts)
+
+    def _from(self, positions: Any) -> Amounts:
+        return np.asarray(len(self.scores) - positions if self._from_here_up is None else self._from_here_up[positions])
+
+
+class Steps(NamedTuple):
+    """The cut-offs at which recall rises, from the highest down. Areas and best cuts need no others."""
+
+    thresholds: Floats
+    tp: Amounts
+    fp: Amounts
+    tp_before: Amounts  # the counts just above each cut-off, before its tie is flagged
+    fp_before: Amounts
+
+
+class Counts:
+    def __init__(self, labels: Flags, scores: Floats, weights: Amounts | None) -> None:
+        self.positives = SortedClass(scores, labels, weights)
+        self.negatives = SortedClass(scores, ~labels, weights)
+        self.total = self.positives.total + self.negatives.total
+        self.rows = len(self.positives.scores) + len(self.negatives.scores)
+
+    def at(self, thresholds: ArrayLike) -> tuple[Amounts, Amounts]:
+        """True and false positives when score >= threshold is flagged."""
+        return self.positives.at_least(thresholds), self.negatives.at_least(thresholds)
+
+    def above(self, thresholds: ArrayLike) -> tuple[Amounts, Amounts]:
+        return self.positives.above(thresholds), self.negatives.above(thresholds)
+
+    @cached_property
+    def steps(self) -> Steps:
+        scores, tp = self.positives.groups()
+        rising = scores, tp, self.negatives.at_least(scores), np.append(tp, 0)[1:], self.negatives.above(scores)
+        return Steps(*(values[::-1] for values in rising))
+
+    @cached_property
+    def thresholds(self) -> Floats:
+        """Every distinct score, from the highest down."""
+        return np.union1d(self.positives.scores, self.negatives.scores)[::-1]
+
+    def score_at_depth(self, depths: ArrayLike) -> Floats:
+        """The score of the case at each depth of the list: the highest cut-off that flags at least that many."""
+        wanted = np.minimum(np.atleast_1d(depths), self.total)
+        found = np.full(len(wanted), -np.inf)
+        # A bisection over each class's own scores, for all depths at once.
+        for scores in (self.positives.scores, self.negatives.scores):
+            low, high = np.full(len(wanted), -1), np.full(len(wanted), len(scores))
+            for _ in range(len(scores).bit_length()):
+                middle = (low + high + 1) // 2
+                deep_enough = np.add(*self.at(scores.take(middle, mode="clip"))) >= wanted
+                low, high = np.where(deep_enough & (middle < high), middle, low), np.where(deep_enough, high, middle)
+            if len(scores):
+                found = np.where(low >= 0, np.maximum(found, scores[low]), found)
+        return found
+
+    def next_score_above(self, score: float) -> float | None:
+        higher = [
+            float(scores[position])
+            for scores in (self.positives.scores, self.negatives.scores)
+            if (position := np.searchsorted(scores, score, side="right")) < len(scores)
+        ]
+        return min(higher, default=None)
+
+    def spread(self, most: int) -> Floats:
+        """At most `most` real cut-offs from the highest down: all of them if they fit, or else an even spread.
+
+        The spread depends on the counts alone, so grouped and raw rows give the same one.
+        """
+        if len(self.steps.thresholds) <= most:
+            negatives = self.negatives.scores
+            if np.count_nonzero(negatives[1:] != negatives[:-1]) < most:
+                every = np.union1d(self.steps.thresholds, self.negatives.groups()[0])
+                if len(every) <= most:
+                    return every[::-1]
+        # Even in cases flagged, even in recall, and dense at the top, where precision moves fastest.
+        caught = np.linspace(0, self.positives.total, most * 2 // 5 if self.positives.total else 0)
+        by_recall = self.steps.thresholds[np.searchsorted(self.steps.tp, caught)]
+        even = np.linspace(0, self.total, most * 2 // 5 + 1)[1:]
+        top = np.geomspace(min(1, self.total / self.rows), self.total, most // 5)
+        return np.union1d(by_recall, self.score_at_depth(np.append(even, top)))[::-1]

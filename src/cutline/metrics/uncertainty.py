@@ -1,0 +1,119 @@
+"""DeLong's interval for ROC AUC, and the paired test of two scores on the same cases."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import NormalDist
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cutline.errors import CutlineError
+from cutline.metrics.cut import Undefined
+from cutline.metrics.inputs import Floats
+
+if TYPE_CHECKING:
+    from cutline.metrics.ranking import Ranking
+
+_BLOCK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The first score's ROC AUC minus the second's."""
+
+    difference: float
+    interval: tuple[float, float]
+    p_value: float
+
+
+def auc_interval(ranking: "Ranking", level: float) -> tuple[float, float]:
+    if undefined := _why_undefined(ranking):
+        return undefined, undefined
+    steps, auc = ranking.counts.steps, ranking.roc_auc
+    positives, negatives = ranking.positives, ranking.negatives
+    # A case's placement is the share of the other class that it is rightly ordered against. It is the same for
+    # all negatives between two steps, so the variance needs no pass over the rows.
+    placements = 1 - (steps.fp + steps.fp_before) / (2 * negatives)
+    among_positives = np.sum((steps.tp - steps.tp_before) * (placements - auc) ** 2) + ranking.unretrieved * auc**2
+    tied = (steps.fp - steps.fp_before) * ((steps.tp + steps.tp_before) / (2 * positives) - auc) ** 2
+    between = (np.append(steps.fp_before, negatives) - np.append(0, steps.fp)) * (
+        np.append(0, steps.tp) / positives - auc
+    ) ** 2
+    variance = _variance(ranking, float(among_positives), float(tied.sum() + between.sum()))
+    low, high = _around(auc, variance, level)
+    return max(0.0, low), min(1.0, high)
+
+
+def compare(first: "Ranking", second: "Ranking", level: float = 0.95) -> Comparison:
+    """DeLong's paired test. Both rankings must hold the same cases in the same order."""
+    return compare_all([first, second], level)[0, 1]
+
+
+def compare_all(rankings: Sequence["Ranking"], level: float = 0.95) -> dict[tuple[int, int], Comparison]:
+    """The paired test for every pair, by their positions. Each score's placements are computed once."""
+    first = rankings[0]
+    for other in rankings[1:]:
+        same_weights = np.array_equal(*(1 if r.weights is None else r.weights for r in (first, other)))
+        if not (np.array_equal(first.labels, other.labels) and same_weights) or first.unretrieved or other.unretrieved:
+            raise CutlineError(
+                "A paired test needs two scores for the same cases: the same labels and weights in the same order, "
+                "and no unretrieved positives."
+            )
+    pairs = list(combinations(range(len(rankings)), 2))
+    if undefined := _why_undefined(first):
+        return {
+            (a, b): Comparison(rankings[a].roc_auc - rankings[b].roc_auc, (undefined, undefined), undefined)
+            for a, b in pairs
+        }
+    squares = [_squared_differences(rankings, pairs, positive) for positive in (True, False)]
+    comparisons = {}
+    for (a, b), among_positives, among_negatives in zip(pairs, *squares, strict=True):
+        difference = rankings[a].roc_auc - rankings[b].roc_auc
+        variance = _variance(first, among_positives, among_negatives)
+        z = abs(difference) / math.sqrt(variance) if variance > 1e-30 else math.inf if abs(difference) > 1e-12 else 0
+        comparisons[a, b] = Comparison(difference, _around(difference, variance, level), math.erfc(z / math.sqrt(2)))
+    return comparisons
+
+
+def _squared_differences(rankings: Sequence["Ranking"], pairs: list[tuple[int, int]], positive: bool) -> list[float]:
+    """For each pair, the squared deviations of the difference in placements, summed over one class."""
+    labels, weights = rankings[0].labels, rankings[0].weights
+    sums = np.zeros(len(pairs))
+    # In blocks, so that memory doesn't grow with rows times scores.
+    for start in range(0, len(labels), _BLOCK):
+        rows = start + np.flatnonzero(labels[start : start + _BLOCK] == positive)
+        centred = [_placements(ranking, ranking.scores[rows], positive) - ranking.roc_auc for ranking in rankings]
+        for position, (a, b) in enumerate(pairs):
+            difference = centred[a] - centred[b]
+            sums[position] += difference @ (difference if weights is None else difference * weights[rows])
+    return [float(value) for value in sums]
+
+
+def _placements(ranking: "Ranking", scores: Floats, positive: bool) -> Floats:
+    others = ranking.counts.negatives if positive else ranking.counts.positives
+    order = np.argsort(scores)  # searching in order is several times faster than at random
+    in_order, above = scores[order], np.empty(len(scores))
+    above[order] = (others.at_least(in_order) + others.above(in_order)) / (2 * others.total)
+    return 1 - above if positive else above
+
+
+def _variance(ranking: "Ranking", among_positives: float, among_negatives: float) -> float:
+    positives, negatives = ranking.positives, ranking.negatives
+    return among_positives / positives / (positives - 1) + among_negatives / negatives / (negatives - 1)
+
+
+def _around(value: float, variance: float, level: float) -> tuple[float, float]:
+    if not 0 < level < 1:
+        raise CutlineError(f"The level of an interval is between 0 and 1, such as 0.95, not {level}.")
+    margin = NormalDist().inv_cdf((1 + level) / 2) * math.sqrt(variance)
+    return value - margin, value + margin
+
+
+def _why_undefined(ranking: "Ranking") -> Undefined | None:
+    if ranking.weights is not None and ranking.weights.dtype.kind == "f":
+        return Undefined("the weights are not whole numbers, so they don't say how many cases there are")
+    if min(ranking.positives, ranking.negatives) < 2:
+        return Undefined("it needs at least two cases of each class")
+    return None
