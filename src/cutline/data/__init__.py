@@ -1,0 +1,6 @@
+"""Reads tables as people save them. Importing this package doesn't import pandas."""
+
+from cutline.data.predictions import Predictions, read_predictions
+from cutline.data.table import read_table
+
+__all__ = ["Predictions", "read_predictions", "read_table"]

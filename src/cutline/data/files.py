@@ -1,0 +1,77 @@
+"""Opens a file as the format that its first bytes show, whatever its name says."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase, BufferedReader
+
+from cutline.data import limits
+from cutline.data.delimited import delimited_source
+from cutline.data.source import Options, Source, fault
+from cutline.errors import CutlineError, suggestion
+
+FilePath = str | os.PathLike[str]
+
+
+@contextmanager
+def open_source(path: FilePath, options: Options) -> Iterator[Source]:
+    """Every fault raised inside the block gets the file's name."""
+    if not isinstance(path, str | os.PathLike):
+        raise CutlineError(f'Expected the path of a file, such as "data/tickets.csv", but got {type(path).__name__}.')
+    name = os.fspath(path)
+    if "://" in name:
+        raise CutlineError(f"{name} is a web address. Download the file and give its path.")
+    try:
+        # Python's own open, because the build's cache learns from it what a page has read.
+        with open(name, "rb") as file:
+            source = _by_format(file, options)
+            limits.require_within(len(source.names), limits.COLUMNS, "columns")
+            yield source
+        return
+    except CutlineError as error:
+        problem = error
+    except FileNotFoundError:
+        problem = fault(f"There is no such file.{_nearest_file(name) or ' Check the path.'}")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        problem = fault("The gzip file is damaged or cut short. Copy or export it again.")
+    except OSError as error:
+        problem = fault(f"The file can't be read: {error.strerror or error}. Give the path of one readable file.")
+    raise CutlineError(*(found._replace(file=name) for found in problem.faults)) from None
+
+
+def _by_format(file: BufferedReader, options: Options) -> Source:
+    size = os.fstat(file.fileno()).st_size
+    limits.require_within(size, limits.FILE_BYTES, "bytes")
+    if not file.seekable():
+        raise fault("This is a pipe, which can be read only once. Save its content to a file first.")
+    start = file.peek(4)[:4]
+    if start == b"PAR1":
+        from cutline.data.parquet import parquet_source
+
+        return parquet_source(file)
+    if start == b"PK\x03\x04":
+        from cutline.data.workbook import workbook_source
+
+        return workbook_source(file, options)
+    if start == b"\xd0\xcf\x11\xe0":
+        raise fault("This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV without one.")
+    stream: BufferedIOBase = _BoundedGzip(file, size) if start[:2] == b"\x1f\x8b" else file
+    return delimited_source(stream, options)
+
+
+class _BoundedGzip(gzip.GzipFile):
+    def __init__(self, file: BufferedReader, size: int) -> None:
+        super().__init__(fileobj=file)
+        self._limit = min(max(size * limits.GZIP_RATIO, limits.GZIP_ALLOWANCE), limits.FILE_BYTES)
+
+    def read1(self, size: int = -1) -> bytes:
+        remedy = "If it really is a table, unpack it first."
+        limits.require_within(self.tell(), self._limit, "bytes when unpacked", remedy)
+        return super().read1(size)
+
+
+def _nearest_file(name: str) -> str:
+    folder, wrong = os.path.split(name)
+    return suggestion(wrong, os.listdir(folder or ".")) if os.path.isdir(folder or ".") else ""
