@@ -31,7 +31,7 @@ def filled(cells: pa.ChunkedArray) -> Flags:
 
 def matching(cells: pa.ChunkedArray, pattern: str) -> Flags:
     found = pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True)
-    return as_numpy(found.cast(pa.uint8())) == 1
+    return as_numpy(found.cast(pa.uint8())) > 0
 
 
 def keep_where(flags: Flags, cells: pa.ChunkedArray) -> pa.ChunkedArray:

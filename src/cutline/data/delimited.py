@@ -4,7 +4,6 @@ Arrow parses a block in which each line is one full row. Any other block goes to
 knows the line of each row, so that it can pass over an empty one and name a damaged one.
 """
 
-import codecs
 import csv
 import io
 import re
@@ -26,7 +25,9 @@ from cutline.data.source import Batch, Options, Row, Source, fault, make_row
 from cutline.data.totals import refuse_named_total
 
 BLOCK = 1 << 22
+ENCODING_SAMPLE = 1 << 22
 _ARROW_BLOCK = 1 << 19
+_POOL = pa.system_memory_pool()  # the default pool is slower to start in a forked process
 _SEPARATORS = "\t;,|"  # in a draw the first wins: decimal commas can pass for separators, but not the reverse
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n\x80-\U0010ffff])"?[,;\t]*\s*', re.IGNORECASE)
 _UNCLOSED = "A quotation mark in this row is never closed. Close it, and write a quotation mark inside a cell twice."
@@ -34,7 +35,7 @@ _UNCLOSED = "A quotation mark in this row is never closed. Close it, and write a
 
 def delimited_source(stream: io.BufferedIOBase, options: Options) -> Source:
     text = _Text(stream, options.encoding)
-    head = list(islice(text, SAMPLE_ROWS + (options.header_line or 0)))
+    head = list(islice(text, SAMPLE_ROWS + max(options.header_line or 0, 0)))
     head[:1] = [line.lstrip("\ufeff") for line in head[:1]]
     _require_table("".join(head))
     if head and (declared := _SEPARATOR_LINE.fullmatch(head[0])):
@@ -42,12 +43,10 @@ def delimited_source(stream: io.BufferedIOBase, options: Options) -> Source:
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(head, candidate))
     # A quoted cell can run on past these lines, and what it takes must be read again with the rest.
-    more = (head.append(line) or line for line in text)  # type: ignore[func-returns-value]
-    sample = [row for row, _ in _rows(head.copy(), more, separator, 1)]
+    sample = [row for row, _ in _rows(head.copy(), _recorded(text, head), separator, 1)]
     position = find_header(sample, options.header_line)
     header, sample = sample[position], sample[position + 1 :]
-    body_line = sample[0].line if sample else len(head) + 1
-    text.put_back(head[body_line - 1 :])
+    text.put_back(head[sample[0].line - 1 :] if sample else [])
     reader = _Reader(text, separator, len(header.cells), options.keep_totals)
     return Source(header.cells, reader.batches, header.line, sample, separator)
 
@@ -59,7 +58,6 @@ class _Text:
         self._file = io.TextIOWrapper(stream, _encoding(stream, encoding))  # type: ignore[type-var]
         self._returned = ""
         self.lines_read = 0
-        self.ended = False
 
     def __iter__(self) -> Iterator[str]:
         while line := self._read(0):
@@ -80,27 +78,38 @@ class _Text:
             start, end = self._file.read(size), self._file.readline(limits.LINE_CHARACTERS + 1)
         except UnicodeError:
             raise fault(
-                f"The text after line {self.lines_read:,} isn't {self._file.encoding}. "
+                f"The file starts as {self._file.encoding}, but some text from line {self.lines_read + 1:,} on isn't. "
                 "Save the file as UTF-8, or pass encoding= to read_table."
             ) from None
         limits.require_within(len(end), limits.LINE_CHARACTERS, "characters in a line", "Check that it is a table.")
-        self.ended = not end.endswith("\n")
         return start + end
+
+
+def _recorded(lines: Iterable[str], record: list[str]) -> Iterator[str]:
+    for line in lines:
+        record.append(line)
+        yield line
 
 
 def _encoding(stream: io.BufferedIOBase, given: str | None) -> str:
     if given:
         try:
-            return codecs.lookup(given).name
+            "a".encode(given)
+            return given
         except LookupError:
             raise fault(f'"{given}" is not an encoding. Use a name such as "utf-8" or "cp1250".') from None
-    sample = stream.read(BLOCK)
-    while sample[-1:] >= b"\x80" and len(sample) < BLOCK + 1000 and (more := stream.read(2)):
+    sample = stream.read(ENCODING_SAMPLE)
+    while sample[-1:] >= b"\x80" and len(sample) < ENCODING_SAMPLE + 1000 and (more := stream.read(2)):
         sample += more  # to end on a whole character
     stream.seek(0)
     # Tables aren't prose, so the library is asked only which of these decodes the bytes, not which reads best.
     found = from_bytes(
-        sample, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+        sample,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
     ).best()
     if found is None:
         raise fault("This isn't text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8, Parquet or xlsx.")
@@ -116,27 +125,20 @@ def _require_table(start: str) -> None:
         raise fault("This is a web page, XML or JSON, not a table. Save the data as CSV, Parquet or xlsx.")
 
 
-def _regularity(lines: list[str], separator: str) -> int:
+def _regularity(lines: list[str], separator: str) -> float:
     """How many lines this separator splits into the same number of cells."""
     widths: Counter[int] = Counter()
     if any(separator in line for line in lines):
         with suppress(csv.Error):
             widths.update(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
-    return max((count for width, count in widths.items() if width > 1), default=0) * 2 + (
-        separator == "," and max(widths, default=0) < 2
-    )
+    # Half a line for the comma, where nothing splits: a file of one column is a CSV like any other.
+    return max((count for width, count in widths.items() if width > 1), default=0.5 * (separator == ","))
 
 
 def _rows(lines: list[str], more: Iterable[str], separator: str, first_line: int) -> Iterator[tuple[Row, int]]:
     """The rows that start in `lines` and aren't empty, each with the number of cells it was written with."""
     taken: list[str] = []
-
-    def feed() -> Iterator[str]:
-        for line in chain(lines, more):
-            taken.append(line)
-            yield line
-
-    reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(_recorded(chain(lines, more), taken), delimiter=separator, skipinitialspace=True)
     while (done := reader.line_num) < len(lines):
         taken.clear()
         try:
@@ -154,14 +156,18 @@ def _rows(lines: list[str], more: Iterable[str], separator: str, first_line: int
 class _Reader:
     def __init__(self, text: _Text, separator: str, width: int, keep_totals: bool) -> None:
         self._text, self._separator, self._width, self._keep_totals = text, separator, width, keep_totals
+        self._last_row: Row | None = None
 
     def batches(self, wanted: list[int]) -> Iterator[Batch]:
-        while True:
+        ended = False
+        while not ended:
             first_line = self._text.lines_read + 1
-            if not (block := self._text.block()):
-                return
+            block = self._text.block()
+            ended = len(block) < BLOCK
             lines = range(first_line, self._text.lines_read + 1)
             batch = self._quickly(block, lines, wanted) or self._carefully(block, first_line, wanted)
+            if ended and self._last_row:
+                self._refuse_total(self._last_row)
             if batch.lines:
                 yield batch
 
@@ -171,14 +177,14 @@ class _Reader:
         last_line = block[block.rfind("\n", 0, -1) + 1 :]
         if last_line.count('"') % 2:
             return None
-        last = next(_rows([last_line], [], self._separator, lines[-1]), None)
+        last = next(_rows([last_line], [], self._separator, lines.stop - 1), None)
         if last is None or last[1] < self._width:
             return None
         names = [str(position) for position in range(last[1])]
         trailing = names[self._width :]
         try:
             table = arrow_csv.read_csv(
-                pa.BufferReader(block.encode()),
+                _in_arrow_memory(block),
                 arrow_csv.ReadOptions(
                     column_names=names, block_size=_ARROW_BLOCK, use_threads=len(block) > _ARROW_BLOCK
                 ),
@@ -188,6 +194,7 @@ class _Reader:
                     include_columns=[names[position] for position in wanted] + trailing,
                     check_utf8=False,
                 ),
+                _POOL,
             )
         except pa.ArrowInvalid:
             return None
@@ -197,23 +204,30 @@ class _Reader:
         columns, extra = columns[: len(wanted)], columns[len(wanted) :]
         if len(table) != len(lines) or _has_empty_row(columns) or any(filled(column).any() for column in extra):
             return None
-        self._check_last(last[0])
+        self._last_row = last[0]
         return Batch(columns, lines)
 
     def _carefully(self, block: str, first_line: int, wanted: list[int]) -> Batch:
         rows = []
         for row, written in _rows(list(io.StringIO(block)), self._text, self._separator, first_line):
             if written < self._width:
-                self._check_last(row)
+                self._refuse_total(row)
                 raise ragged(row, written, self._width)
             rows.append(row)
-        if rows:
-            self._check_last(rows[-1])
+            self._last_row = row
         return batch_of(rows, self._width, wanted)
 
-    def _check_last(self, row: Row) -> None:
-        if self._text.ended and not self._keep_totals:
+    def _refuse_total(self, row: Row) -> None:
+        if not self._keep_totals:
             refuse_named_total(row)
+
+
+def _in_arrow_memory(block: str) -> pa.BufferReader:
+    """A copy, because an Arrow thread that lets go of Python's bytes while Python exits aborts the process."""
+    encoded = block.encode()
+    buffer = pa.allocate_buffer(len(encoded), _POOL)
+    pa.FixedSizeBufferWriter(buffer).write(encoded)
+    return pa.BufferReader(buffer)
 
 
 def _has_empty_row(columns: list[pa.ChunkedArray]) -> bool:

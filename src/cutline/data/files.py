@@ -50,7 +50,7 @@ def _by_format(file: BufferedReader, options: Options) -> Source:
     if start == b"PAR1":
         from cutline.data.parquet import parquet_source
 
-        return parquet_source(file)
+        return parquet_source(file.name)
     if start == b"PK\x03\x04":
         from cutline.data.workbook import workbook_source
 

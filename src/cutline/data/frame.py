@@ -44,7 +44,7 @@ class DataFrame(pd.DataFrame):
                     raise MissingColumn(no_such_column(name, self.columns)) from None
             raise
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> Any:  # type: ignore[misc]
         return super().__getattr__(name if name.startswith("_") else self._spelt(name))
 
     def _spelt(self, key: Any) -> Any:

@@ -1,10 +1,12 @@
 """Finds the row of column names below any title or export notes."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from cutline.data.numbers import is_number
 from cutline.data.source import Row, fault, quoted
+from cutline.errors import CutlineError
 
 SAMPLE_ROWS = 60
 NO_ROWS = "There are column names but no rows below them. Export the table again with its rows."
@@ -19,17 +21,18 @@ def find_header(rows: Sequence[Row], line: int | None) -> int:
             if row.line == line:
                 return position
         raise fault(f"header_line is {line}, but that line is empty or past the end. Lines count from 1.")
-    lengths = Counter(len(row.cells) for row in rows if _filled(row) > 1)
-    width = max(lengths, key=lambda length: (lengths[length], length), default=1)
-    if (
-        sum(len(row.cells) == 1 and is_number(row.cells[0]) for row in rows) > lengths.total()
-        and len(rows[0].cells) < 2
-    ):
-        width = 1
+    width = _usual_width(rows)
     position = next((at for at, row in enumerate(rows) if not _is_note(row, width)), 0)
     position += _notes_as_wide_as_the_table(rows[position:])
     _require_names(rows, position)
     return position
+
+
+def _usual_width(rows: Sequence[Row]) -> int:
+    lengths = Counter(len(row.cells) for row in rows if _filled(row) > 1)
+    if len(rows[0].cells) == 1 and sum(len(row.cells) == 1 for row in rows) > max(lengths.total(), len(rows) * 0.8):
+        return 1
+    return max(lengths, key=lambda length: (lengths[length], length), default=1)
 
 
 def _filled(row: Row) -> int:
@@ -59,11 +62,12 @@ def _notes_as_wide_as_the_table(rows: Sequence[Row]) -> int:
 def _require_names(rows: Sequence[Row], position: int) -> None:
     header = rows[position]
     numbers = [cell for cell in header.cells if is_number(cell)]
-    years = all(len(cell) == 4 and cell.isdigit() for cell in numbers)
+    years = all(re.fullmatch(r"(1[89]|20)\d\d", cell) for cell in numbers)
+    counting = numbers == [str(number) for number in range(len(numbers))]  # as pandas names the columns of an array
     follows_names = position > 0 and _filled(rows[position - 1]) > 1 and rows[position - 1].line == header.line - 1
     if numbers and follows_names and not years:
         raise ragged(header, len(header.cells), len(rows[position - 1].cells))
-    if len(numbers) == _filled(header) or not all(cell.isdigit() for cell in numbers):
+    if len(numbers) == _filled(header) or not (years or counting):
         raise fault(
             f"Expected column names, but this line holds the number {quoted(numbers[0])}. Add a row of names above "
             f"the data. If these are the names, pass header_line={header.line} to read_table.",
@@ -71,7 +75,7 @@ def _require_names(rows: Sequence[Row], position: int) -> None:
         )
 
 
-def ragged(row: Row, cells: int, names: int) -> Exception:
+def ragged(row: Row, cells: int, names: int) -> CutlineError:
     remedy = (
         "Name every column, and put quotes around a cell that holds the separator."
         if cells > names

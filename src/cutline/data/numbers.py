@@ -1,4 +1,4 @@
-"""Reads numbers as people write them: 0.5, 0,5, 50%, 1,234.5, 1 234,5 and (12)."""
+"""Reads numbers as people write them: 0.5, 0,5, 50%, 1,234.5, 1 234,5, (12) and $12."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from cutline.data.source import LineNumbers, Source, fault, quoted
 from cutline.metrics.inputs import Flags
 
 MISSING = r"|na|n/a|#n/a|nan|null|<na>|\\N"
+_CURRENCIES = "$€£¥₹"
 _OTHER = {".": ",", ",": "."}
 _GAP = "[ \xa0\u202f'’]"
 
@@ -45,15 +46,21 @@ class NumberReader:
         if decimal not in (None, *_OTHER):
             raise fault(f'decimal is "." or ",", not {decimal!r}.')
         self._name, self._source, self._mark = name, source, decimal
+        self._currency = ""
 
     def read(self, cells: pa.ChunkedArray, lines: LineNumbers) -> tuple[pa.ChunkedArray, Flags | None]:
         """Floats, with NaN for the rest; and which cells are neither numbers nor missing, if any are."""
-        self._mark = self._mark or _marks_shown(cells[:20].to_pylist()) or self._find_mark(cells, lines)
+        start = cells[:20].drop_null().to_pylist()
+        # Only the column's first currency is removed, so that dollars and euros are never added up.
+        self._currency = self._currency or "".join(re.findall(f"[{_CURRENCIES}]", "".join(start))[:1])
+        if self._currency:
+            cells = pc.replace_substring_regex(cells, f"{_GAP}?[{self._currency}]{_GAP}?", "")
+        self._mark = self._mark or _marks_shown(start) or self._find_mark(cells, lines)
         mark = self._mark or "."
         plain = cells
         if mark == ",":
-            # Points become commas, which Arrow refuses, so that 1.234 is never taken for a fraction.
-            plain = pc.replace_substring(pc.replace_substring(cells, ".", ",,"), ",", ".")
+            # Points are doubled, which Arrow refuses, so that 1.234 is never taken for a fraction.
+            plain = pc.replace_substring(pc.replace_substring(cells, ".", ".."), ",", ".")
         with suppress(pa.ArrowInvalid):
             plain[:100].cast(pa.float64())  # a cast is slow to fail, so try a few first
             return plain.cast(pa.float64()), None

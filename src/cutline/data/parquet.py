@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -13,9 +12,9 @@ from cutline.data.source import Batch, Source, fault
 _BATCH_ROWS = 1 << 19
 
 
-def parquet_source(file: BinaryIO) -> Source:
+def parquet_source(path: str) -> Source:
     with _plain_errors():
-        parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        parquet = pq.ParquetFile(pa.OSFile(path), buffer_size=1 << 20, pre_buffer=False)
         names = [name for name in parquet.schema_arrow.names if not name.startswith("__index_level_")]
     limits.require_within(parquet.metadata.num_rows, limits.ROWS, "rows")
 
@@ -23,9 +22,8 @@ def parquet_source(file: BinaryIO) -> Source:
         chosen, done = [names[position] for position in wanted], 0
         with _plain_errors():
             for batch in parquet.iter_batches(_BATCH_ROWS, columns=chosen):
-                yield Batch(
-                    [pa.chunked_array([batch[name]]) for name in chosen], range(done + 1, done + 1 + len(batch))
-                )
+                columns = [pa.chunked_array([batch[name]]) for name in chosen]
+                yield Batch(columns, range(done + 1, done + 1 + len(batch)))
                 done += len(batch)
 
     return Source([name.strip() for name in names], batches, typed=True, known_rows=parquet.metadata.num_rows)

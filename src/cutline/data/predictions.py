@@ -16,7 +16,7 @@ from cutline.data.files import FilePath, open_source
 from cutline.data.header import NO_ROWS
 from cutline.data.names import no_such_column, positions_of, repeated_column
 from cutline.data.numbers import NumberReader
-from cutline.data.source import Batch, LineNumbers, Lines, Options, Source, fault, quoted
+from cutline.data.source import LineNumbers, Lines, Options, Source, fault, quoted
 from cutline.errors import CutlineError
 from cutline.metrics.inputs import Flags, Floats, RowError, as_scores, as_weights, coded_labels, name_places
 
@@ -61,8 +61,9 @@ def read_predictions(
         for batch in source.batches(positions):
             lines.extend(batch.lines)
             limits.require_within(len(lines), limits.ROWS, "rows")
-            for position, column in enumerate([labels, *numbers]):
-                column.add(batch.columns[position], batch)
+            for column, cells in zip(numbers, batch.columns[1:], strict=True):
+                column.add(cells, batch.lines)
+            labels.add(batch.columns[0])
         if not lines:
             raise fault(NO_ROWS, source.header_line)
         try:
@@ -124,7 +125,7 @@ class _Labels:
         self.codes: dict[object, int] = {}
         self.values = _Growing(np.uint8, source.known_rows)
 
-    def add(self, cells: pa.ChunkedArray, batch: Batch) -> None:
+    def add(self, cells: pa.ChunkedArray) -> None:
         if pa.types.is_nested(cells.type):
             raise fault(f"Column {quoted(self._name)} holds {cells.type}. Give a column with one label in each row.")
         if pa.types.is_dictionary(cells.type):
@@ -138,7 +139,7 @@ class _Labels:
                 "labels must have two. Give the column that holds what really happened.",
                 self._source.header_line,
             )
-        self.values.extend(np.array(codes, dtype=np.uint8).take(np.from_dlpack(encoded.indices)))
+        self.values.extend(np.array(codes, dtype=np.uint8).take(as_numpy(pa.chunked_array([encoded.indices]))))
 
 
 def _plain_label(kind: object) -> object:
@@ -152,14 +153,14 @@ class _Numbers:
         self._reader = NumberReader(name, source, decimal)
         self.values = _Growing(np.float64, source.known_rows)
 
-    def add(self, cells: pa.ChunkedArray, batch: Batch) -> None:
-        numbers = self._as_numbers(cells, batch.lines)
+    def add(self, cells: pa.ChunkedArray, lines: LineNumbers) -> None:
+        numbers = self._as_numbers(cells, lines)
         try:
             self.values.extend(as_weights(numbers) if self._role == "weight" else as_scores(numbers))
         except RowError as error:
             cell = cells[int(error.rows[0])].as_py()
             detail = "" if cell in ("", None) else f": {quoted(str(cell))}"
-            raise _located(error, self._name, batch.lines, self._source, detail) from None
+            raise _located(error, self._name, lines, self._source, detail) from None
 
     def _as_numbers(self, cells: pa.ChunkedArray, lines: LineNumbers) -> NDArray[Any]:
         kind = cells.type

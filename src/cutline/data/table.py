@@ -16,7 +16,7 @@ from cutline.data.header import NO_ROWS
 from cutline.data.names import no_such_column, positions_of, repeated_column
 from cutline.data.numbers import MISSING, NumberReader, is_number
 from cutline.data.source import Lines, Options, Source, fault, quoted
-from cutline.data.totals import refuse_unnamed_total
+from cutline.data.totals import refuse_totals
 from cutline.metrics.inputs import Flags
 
 if TYPE_CHECKING:
@@ -57,12 +57,10 @@ def read_table(
                 values[name] = _text(cells)
             elif source.names[position] or filled(cells).any():
                 values[name] = _typed(name, cells, lines, NumberReader(name, source, decimal), day_first)
-        if not keep_totals and any(_lacks_only_the_last(cells) for cells in columns):
-            refuse_unnamed_total(
-                [np.asarray(v) for v in values.values() if v.dtype.kind in "if"], lines[len(lines) - 1]
-            )
         if source.names[0] in _INDEX_NAMES and names[0] in values and values[names[0]].dtype.kind == "i":
             del values[names[0]]  # the row numbers that pandas and R write
+        if not keep_totals:
+            refuse_totals(columns, [column for column in values.values() if column.dtype.kind in "if"], lines)
         return DataFrame(values, copy=False)
 
 
@@ -94,9 +92,8 @@ def _typed(name: str, cells: pa.ChunkedArray, lines: Lines, reader: NumberReader
         start[:5].cast(pa.int64())  # a cast is slow to fail, so try a few first
         start.cast(pa.int64())
         return as_numpy(cells.cast(pa.int64()))
-    if any(map(is_number, start[:5].to_pylist())) or matching(start, rf"{MISSING}|.{{0,2}}[0-9][^a-z:/]*").mean() > 0.5:
-        if (numbers := _numbers(name, cells, lines, reader)) is not None:
-            return numbers
+    if _may_be_numbers(start) and (numbers := _numbers(name, cells, lines, reader)) is not None:
+        return numbers
     if matching(start, "true|false").all() and matching(cells, "true|false").all():
         return matching(cells, "true")
     present = ~matching(cells, MISSING)
@@ -106,6 +103,13 @@ def _typed(name: str, cells: pa.ChunkedArray, lines: Lines, reader: NumberReader
             return dates
         _refuse_few_strays(name, "a date", cells, lines, strays, dates.count())
     return _text(cells)
+
+
+def _may_be_numbers(start: pa.ChunkedArray) -> bool:
+    """Spares columns of words, dates and identifiers the full test."""
+    if any(map(is_number, start[:5].to_pylist())):
+        return True
+    return bool(matching(start, rf"{MISSING}|\PL{{0,2}}[0-9][^a-z:/]*").mean() > 0.5)
 
 
 def _numbers(name: str, cells: pa.ChunkedArray, lines: Lines, reader: NumberReader) -> Any:
@@ -134,7 +138,3 @@ def _refuse_few_strays(name: str, kind: str, cells: pa.ChunkedArray, lines: Line
 
 def _text(cells: pa.ChunkedArray) -> Any:
     return keep_where(filled(cells), cells).to_pandas()
-
-
-def _lacks_only_the_last(cells: pa.ChunkedArray) -> bool:
-    return not cells[-1].as_py() and bool(filled(cells)[:-1].all())

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from cutline.data.arrays import filled, matching
 from cutline.data.numbers import is_number
-from cutline.data.source import Row, fault, quoted
+from cutline.data.source import LineNumbers, Row, fault, make_row, quoted
 
 _TOTAL = re.compile(
     r"((grand|sub|overall)[ -]?)?(total(s|e|es|t)?|totaal|sum|summe|summa|suma|somme|gesamt(summe|ergebnis)?)"
@@ -25,8 +27,13 @@ def refuse_named_total(row: Row) -> None:
         raise fault(f"This is a totals row: it says {quoted(words[0])}. {_REMEDY}", row.line)
 
 
-def refuse_unnamed_total(columns: Sequence[NDArray[Any]], line: int) -> None:
-    """For a last row that lacks a value which every other row has: are its numbers the sums of their columns?"""
-    filled = [values for values in columns if len(values) > 3 and np.isfinite(values[-1]) and values[-1]]
-    if filled and all(math.isclose(np.nansum(values[:-1]), values[-1], rel_tol=1e-6) for values in filled):
-        raise fault(f"This is a totals row: its numbers are the sums of the rows above. {_REMEDY}", line)
+def refuse_totals(columns: Sequence[pa.ChunkedArray], numbers: Sequence[NDArray[Any]], lines: LineNumbers) -> None:
+    """With the whole table at hand, finds subtotals above the last row, and a last row of sums that has no name."""
+    if len(numbers) < len(columns):
+        for row in np.flatnonzero(matching(columns[0], "(grand|sub)?[ -]?totals?:?")).tolist():
+            refuse_named_total(make_row(lines[row], [cells[row].as_py() for cells in columns]))
+    if any(not cells[-1].as_py() and filled(cells)[:-1].all() for cells in columns):
+        ending = [values for values in numbers if len(values) > 3 and np.isfinite(values[-1]) and values[-1]]
+        if ending and all(math.isclose(np.nansum(values[:-1]), values[-1], rel_tol=1e-6) for values in ending):
+            message = f"This is a totals row: its numbers are the sums of the rows above. {_REMEDY}"
+            raise fault(message, lines[len(lines) - 1])

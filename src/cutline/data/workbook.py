@@ -67,20 +67,27 @@ def _rectangle(chunks: Iterator[bytes]) -> int:
 
 
 def _read_sheet(workbook: CalamineWorkbook, wanted: str | None) -> tuple[list[Row], str]:
-    """The named sheet, or else the first visible one that has anything in it."""
+    """The named sheet, or else the first visible one with more than a column of notes."""
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     all_sheets = f"The sheets are {listing(map(quoted, names))}."
     if wanted is not None and wanted not in names:
         raise fault(f"There is no sheet {quoted(str(wanted))}. {all_sheets}{suggestion(str(wanted), names)}")
-    for name in [wanted] if wanted else [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]:
-        sheet = workbook.get_sheet_by_name(name)
-        if sheet.start is not None:
-            numbered = enumerate(sheet.to_python(), start=sheet.start[0] + 1)
-            rows = [row for line, cells in numbered if (row := make_row(line, [*map(_as_text, cells)])).cells]
-            hint = f" That is in sheet {quoted(name)}. {all_sheets} Move the right one to the front, or pass sheet=."
-            return rows, hint if len(names) > 1 else ""
-    return [], ""
+    candidates = [wanted] if wanted else [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    chosen = None
+    for name in candidates:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        is_table = sheet.width > 1 and sheet.height > 1
+        if is_table or (chosen is None and sheet.start):
+            chosen = sheet
+        if is_table:
+            break
+    if chosen is None or chosen.start is None:
+        return [], ""
+    numbered = enumerate(chosen.to_python(), start=chosen.start[0] + 1)
+    rows = [row for line, cells in numbered if (row := make_row(line, [*map(_as_text, cells)])).cells]
+    hint = f" That is in sheet {quoted(chosen.name)}. {all_sheets} Move the right one to the front."
+    return rows, hint if len(names) > 1 else ""
 
 
 def _as_text(value: object) -> str:
