@@ -25,6 +25,9 @@ class RowError(CutlineError):
         self.cause, self.rows, self.remedy = cause, rows, remedy
         super().__init__(f"{cause} in {name_places('row', rows + 1)} (counting from 1). {remedy}")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RowError, (self.cause, self.rows, self.remedy)
+
 
 def name_places(noun: str, numbers: NDArray[np.intp]) -> str:
     """'row 3', or 'rows 3, 8 and 9'."""
@@ -65,7 +68,7 @@ def as_scores(values: Any, what: str = "score") -> Floats:
     if (missing := np.isnan(numbers)).any():
         remedy = f"Give each row a {what}, or remove those rows."
         raise RowError(f"The {what} is missing or not a number", np.flatnonzero(missing), remedy)
-    if array.dtype.kind in "iu" and len(array) and np.abs(numbers).max() > 2**53:
+    if array.dtype.kind in "iu" and len(array) and np.abs(numbers).max() >= 2**53:
         raise CutlineError(f"Whole-number {what}s beyond 2**53 can't be told apart. Subtract their minimum first.")
     return numbers
 
@@ -80,6 +83,7 @@ def as_weights(values: Any) -> Floats:
 def as_labels(values: Any, positive: object = None) -> tuple[Flags, str]:
     """Which rows are positive, and the positive class as the data spells it."""
     array = column(values, "labels")
+    kinds: list[Any]
     if array.dtype.kind == "b":
         kinds, codes = [False, True], array.view(np.uint8)
     elif array.dtype.kind in "iuf" and ((ones := array == 1) | (array == 0)).all():
@@ -96,7 +100,8 @@ def coded_labels(kinds: list[Any], codes: NDArray[Any], positive: object = None)
     keys = [_key(kind) for kind in kinds]
 
     def rows_with(wanted: set[str]) -> Flags:
-        return np.array([key in wanted for key in keys], dtype=bool)[codes]
+        rows: Flags = np.array([key in wanted for key in keys], dtype=bool)[codes]
+        return rows
 
     if _MISSING.intersection(keys) and (missing := rows_with(_MISSING)).any():
         raise RowError("The label is missing", np.flatnonzero(missing), "Give each row a label, or remove those rows.")

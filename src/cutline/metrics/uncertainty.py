@@ -55,7 +55,8 @@ def compare_all(rankings: Sequence["Ranking"], level: float = 0.95) -> dict[tupl
     """The paired test for every pair, by their positions. Each score's placements are computed once."""
     first = rankings[0]
     for other in rankings[1:]:
-        same_weights = np.array_equal(*(1 if r.weights is None else r.weights for r in (first, other)))
+        weights = [1 if ranking.weights is None else ranking.weights for ranking in (first, other)]
+        same_weights = np.array_equal(weights[0], weights[1])
         if not (np.array_equal(first.labels, other.labels) and same_weights) or first.unretrieved or other.unretrieved:
             raise CutlineError(
                 "A paired test needs two scores for the same cases: the same labels and weights in the same order, "
