@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cutline.charts import *  # noqa: F403
-    from cutline.claims import claim  # noqa: F401
-    from cutline.data import read_table  # noqa: F401
-    from cutline.errors import CutlineError  # noqa: F401
-    from cutline.formatting import listing, num, pct  # noqa: F401
+    from cutline.claims import claim as claim
+    from cutline.data import read_table as read_table
+    from cutline.errors import CutlineError as CutlineError
+    from cutline.formatting import listing as listing
+    from cutline.formatting import num as num
+    from cutline.formatting import pct as pct
     from cutline.metrics import *  # noqa: F403
 
 __version__ = "0.1.0"
 
 _NAMES_BY_MODULE = {
     "charts": "Canvas Chart Colour Plot State Table Widget capacity_explorer confusion_table cost_explorer "
-    "cutoff_chart cutoff_table explorer pr_chart rarity_explorer roc_chart score_chart top_k_table",
+    "calibration_chart cutoff_chart cutoff_table explorer gains_chart lift_chart pr_chart rarity_explorer "
+    "roc_chart score_chart top_k_table",
     "claims": "claim",
     "data": "read_table",
     "errors": "CutlineError",

@@ -12,7 +12,7 @@ on_false_claim: ContextVar[Callable[[str], None] | None] = ContextVar("on_false_
 
 def claim(condition: Any, text: str = "") -> str:
     """Gives `text`, and fails the build when `condition` is false."""
-    if isinstance(condition, str) or callable(condition) or getattr(condition, "ndim", 0):
+    if isinstance(condition, str) or callable(condition) or getattr(condition, "ndim", 0) > 0:
         raise CutlineError('A claim starts with one true-or-false value, as in claim(recall > 0.4, "meets it").')
     if not condition:
         subject = f'The claim "{text}"' if text else "This claim"

@@ -27,6 +27,14 @@ class CutlineError(ValueError):
         return "\n".join(map(str, self.faults))
 
 
+def faults_of(error: CutlineError | OSError) -> list[Fault]:
+    """A file that can't be read or written is the user's to fix as well."""
+    if isinstance(error, CutlineError):
+        return error.faults
+    message = f"{error.strerror or error}. Check the path, its permissions and the free space on the disk."
+    return [Fault(message, str(error.filename or ""))]
+
+
 def suggestion(wrong: str, choices: Iterable[str]) -> str:
     """' Did you mean "x"?' for the nearest choice, or nothing when none is near."""
     from difflib import get_close_matches

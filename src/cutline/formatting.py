@@ -73,7 +73,7 @@ def sentence_case(text: str) -> str:
 def _as_float(value: Any) -> float:
     if value is None or type(value).__name__ == "NAType":
         return math.nan
-    if isinstance(value, str) or not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+    if isinstance(value, str) or not hasattr(value, "__float__") or getattr(value, "ndim", 0) > 0:
         raise CutlineError(f"Expected one number to format, but got {type(value).__name__}: {str(value)[:40]!r}.")
     return float(value)
 

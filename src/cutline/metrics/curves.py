@@ -26,10 +26,11 @@ def curve_at(counts: Counts, thresholds: Floats, positives: float, total: float)
         return Curve(thresholds, tp, fp, tp / (tp + fp), tp / positives, fp / counts.negatives.total, (tp + fp) / total)
 
 
-def average_precision(counts: Counts, positives: float) -> float:
+def average_precision(counts: Counts, positives: float, negatives_weight: float = 1) -> float:
     """The step sum: each gain in recall, times the precision at which it is gained."""
     steps = counts.steps
-    return min(1.0, float(np.sum((steps.tp - steps.tp_before) * (steps.tp / (steps.tp + steps.fp))) / positives))
+    precision = steps.tp / (steps.tp + steps.fp * negatives_weight)
+    return min(1.0, float(np.sum((steps.tp - steps.tp_before) * precision) / positives))
 
 
 def roc_auc(counts: Counts, positives: float) -> float:

@@ -1,0 +1,75 @@
+"""A build, from top to bottom."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from cutline.build.cache import FOLDER, Cache
+from cutline.build.changes import Change
+from cutline.build.course import Course
+from cutline.build.inputs import digest, file_digest, software_digest
+from cutline.build.links import Links
+from cutline.build.output import Output
+from cutline.build.pages import Pages, Updater, templates_of
+from cutline.build.pool import Pool
+from cutline.build.progress import Progress
+from cutline.errors import CutlineError, Fault
+
+_SITE_ENTRY = "the site"
+
+
+class Outcome(NamedTuple):
+    """With any fault, nothing was written."""
+
+    pages: int
+    ran: int
+    faults: list[Fault]
+    changes: list[Change]
+
+
+def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: bool = False) -> Outcome:
+    _require_apart(course, out.resolve())
+    cache = Cache(course.root)
+    with cache.locked():
+        output = Output(out)
+        software = software_digest()
+        pool.prepare(software)
+
+        updater = Updater(course, software, cache, progress)
+        pages = updater.update(pool, clean)
+        cache.keep_only([_SITE_ENTRY, *(page.file for page in course.pages)])
+
+        links = Links(course, pages.articles)
+        faults = [*course.faults, *pages.faults, *links.faults]
+        if not faults:
+            try:
+                _write(course, pages, links, output, cache, (software, updater.templates_version), clean)
+            except CutlineError as error:
+                faults = error.faults
+    return Outcome(len(course.pages), pages.ran, in_order(faults), sorted(pages.changes, key=lambda change: change[:2]))
+
+
+def in_order(faults: list[Fault]) -> list[Fault]:
+    return sorted(set(faults), key=lambda fault: (fault.file, fault.line, fault.message))
+
+
+def _write(
+    course: Course, pages: Pages, links: Links, output: Output, cache: Cache, versions: tuple[str, str], clean: bool
+) -> None:
+    """Skips the layout when the site was made from these same parts and is still intact."""
+    published = [(path, file_digest(file)) for path, file in sorted(links.published.items())]
+    ordered = [(page.name, pages.versions[page.name]) for page in course.pages]
+    parts = digest(versions, course.settings, ordered, links.targets, published)
+    last_parts, digests = cache.load(_SITE_ENTRY) or ("", {})
+    if clean or last_parts != parts or not output.holds(digests):
+        from cutline.build.layout import site_files
+
+        files = site_files(course, pages.articles, links, templates_of(course.root, versions[1]))
+        digests = output.write(files)
+        unchanged_meanwhile = all(digests[path] == state for path, state in published)
+        cache.store(_SITE_ENTRY, (parts * unchanged_meanwhile, digests))
+
+
+def _require_apart(course: Course, out: Path) -> None:
+    sources = [course.root / name for name in ("content", "figures", "templates", FOLDER)]
+    if course.root.is_relative_to(out) or any(out.is_relative_to(folder) for folder in sources):
+        raise CutlineError(f"{out} holds the course's own files or lies among them. Name a separate folder with --out.")

@@ -1,0 +1,82 @@
+"""Evaluates Jinja expressions and statements against a page's variables."""
+
+import builtins
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template, TemplateSyntaxError, meta, nodes
+from jinja2.environment import TemplateExpression
+
+from cutline.markup.templates import FILTERS
+
+_ENVIRONMENT = Environment(undefined=StrictUndefined)
+_ENVIRONMENT.filters.update(FILTERS)
+_ENVIRONMENT.globals = {name: value for name, value in vars(builtins).items() if not name.startswith("_")}
+_ENVIRONMENT.globals["namespace"] = Environment().globals["namespace"]
+
+
+class Expressions:
+    def __init__(self, variables: dict[str, Any]) -> None:
+        self._variables = variables
+        self._local: dict[str, Any] = {}
+
+    @property
+    def names(self) -> dict[str, Any]:
+        return self._variables | self._local
+
+    def evaluate(self, source: str) -> Any:
+        return _expression(source)(self.names)
+
+    def fill(self, text: str) -> str:
+        """Text with expressions in it, such as a caption."""
+        return _template(text).render(self.names) if "{{" in text or "{%" in text else text
+
+    def assign(self, source: str) -> None:
+        module = _template(f"{{% set {source} %}}").make_module(self.names)
+        assigned = {name: value for name, value in vars(module).items() if not name.startswith("_")}
+        self._variables.update(assigned)
+        self._local.update({name: value for name, value in assigned.items() if name in self._local})
+
+    def loop(self, source: str, body: Callable[[], None]) -> bool:
+        """Calls `body` for each turn of `for <source>`, and says whether there was one."""
+        outer, looped = self._local, False
+
+        def turn(**variables: Any) -> None:
+            nonlocal looped
+            self._local, looped = outer | variables, True
+            body()
+
+        arguments = ", ".join(f"{name}={name}" for name in ("loop", *targets("for", source)))
+        try:
+            _template(f"{{% for {source} %}}{{{{ _turn({arguments}) }}}}{{% endfor %}}").render(self.names, _turn=turn)
+        finally:
+            self._local = outer
+        return looped
+
+    def unknown_names(self, keyword: str, source: str) -> list[str]:
+        try:
+            used = meta.find_undeclared_variables(_parse(keyword, source))
+        except TemplateSyntaxError:
+            return []
+        return sorted(used - self.names.keys() - _ENVIRONMENT.globals.keys())
+
+
+def targets(keyword: str, source: str) -> list[str]:
+    """The names that a `for` or `set` binds."""
+    return [name.name for name in _parse(keyword, source).find_all(nodes.Name) if name.ctx == "store"]
+
+
+def _parse(keyword: str, source: str) -> nodes.Template:
+    forms = {"for": f"{{% for {source} %}}{{% endfor %}}", "set": f"{{% set {source} %}}"}
+    return _ENVIRONMENT.parse(forms.get(keyword, f"{{{{ {source} }}}}"))
+
+
+@lru_cache(maxsize=1024)
+def _expression(source: str) -> TemplateExpression:
+    return _ENVIRONMENT.compile_expression(source, undefined_to_none=False)
+
+
+@lru_cache(maxsize=1024)
+def _template(source: str) -> Template:
+    return _ENVIRONMENT.from_string(source)

@@ -1,0 +1,102 @@
+"""Sets up this process for one page, and runs it."""
+
+import builtins
+import os
+import re
+import sys
+import types
+import warnings
+from collections.abc import Callable, Iterator
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import cutline
+from cutline.build.jobs import Computed, Job
+from cutline.build.runner.interpreter import Interpreter
+from cutline.build.runner.streams import Capture
+from cutline.build.runner.tracking import Tracker
+from cutline.errors import CutlineError, Fault
+
+
+def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
+    folder = (job.root / job.file).parent
+    os.chdir(folder)
+    sys.path.insert(0, str(folder))
+    sys.path += [str(job.root / name) for name in ("content", "", "figures")]
+    if "numpy.random" in sys.modules:
+        np.random.seed()  # a fork inherits its parent's state, which would make unseeded draws look repeatable
+    _sort_folder_listings()
+    attachments: dict[str, bytes] = {}
+    variables = page_variables(attachments)
+    sys.modules["__main__"] = main = types.ModuleType("__main__")
+    vars(main).update(variables)
+    interpreter = Interpreter(job, vars(main), on_step)
+    interpreter.printed, complaints = Capture("stdout", 1), Capture("stderr", 2)
+    warnings.filterwarnings("ignore", "FigureCanvas.* is non-interactive")
+
+    figures = sorted(path for path in job.root.glob("figures/*.py") if not path.name.startswith(("_", ".")))
+    tracker = Tracker(job.root)
+    tracker.start()
+    tracker.read_source("\n".join(step.source for step in job.steps))
+    on_step(0)
+    for path in figures:
+        with interpreter.reporting(defines=path):
+            vars(main).update(_load_figures(path))
+    interpreter.run()
+    tracker.finish(repr(interpreter.events))
+    notes = [Fault(text.replace(f"{job.root}{os.sep}", ""), job.file) for text in [complaints.take()] if text]
+    return Computed(interpreter.events, attachments, tracker.inputs, tracker.unknown, interpreter.faults, notes)
+
+
+def page_variables(attachments: dict[str, bytes]) -> dict[str, Any]:
+    """What every page has without an import."""
+
+    def attach(name: str, content: str | bytes) -> str:
+        """Publishes `content` as a file beside the page, and gives its name to link to."""
+        if not re.fullmatch(r"\w[\w.-]*\.\w+", name) or name.lower() == "index.html":
+            raise CutlineError(f'An attachment needs a plain file name, such as "summary.csv", not "{name}".')
+        attachments[name] = content.encode() if isinstance(content, str) else bytes(content)
+        return name
+
+    public = {name: getattr(cutline, name) for name in cutline.__all__}
+    return {"__builtins__": vars(builtins), "attach": attach, **public}
+
+
+def _load_figures(path: Path) -> dict[str, Any]:
+    """The public functions that a file defines. It is loaded by path, so its name can't hide a library's."""
+    spec = spec_from_file_location(f"_figure_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    defined = {name: value for name, value in vars(module).items() if getattr(value, "__module__", "") == spec.name}
+    return {name: value for name, value in defined.items() if not name.startswith("_")}
+
+
+def _sort_folder_listings() -> None:
+    """Each disk lists a folder in its own order. Sorted, a glob gives the same page everywhere."""
+    listdir, scandir = os.listdir, os.scandir
+
+    class SortedEntries:
+        def __init__(self, path: Any = ".") -> None:
+            with scandir(path) as entries:
+                self._entries = iter(sorted(entries, key=lambda entry: entry.name))
+
+        def __iter__(self) -> Iterator[Any]:
+            return self
+
+        def __next__(self) -> Any:
+            return next(self._entries)
+
+        def __enter__(self) -> "SortedEntries":
+            return self
+
+        def close(self, *_: object) -> None:
+            """The real listing is closed already."""
+
+        __exit__ = close
+
+    os.listdir = lambda path=".": sorted(listdir(path))  # type: ignore[assignment]
+    os.scandir = SortedEntries  # type: ignore[assignment]

@@ -1,0 +1,34 @@
+"""Captures what a page prints, including from native code and other programs."""
+
+import os
+import re
+import sys
+import tempfile
+
+_MOST_BYTES = 40_000
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+
+
+class Capture:
+    def __init__(self, name: str, descriptor: int) -> None:
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  (it lasts as long as the process)
+        os.dup2(self._file.fileno(), descriptor)
+        self._stream = open(descriptor, "w", 1, "utf-8", "replace", "\n", closefd=False)  # noqa: SIM115
+        setattr(sys, name, self._stream)
+
+    def take(self) -> str:
+        """Everything since the last call. Of a flood, only the two ends."""
+        if not self._stream.closed:
+            self._stream.flush()
+        size = self._file.seek(0, os.SEEK_END)
+        self._file.seek(0)
+        if size > _MOST_BYTES:
+            head = self._file.read(_MOST_BYTES // 2)
+            self._file.seek(-_MOST_BYTES // 2, os.SEEK_END)
+            data = head + f"\n… {size - _MOST_BYTES:,} bytes left out …\n".encode() + self._file.read()
+        else:
+            data = self._file.read()
+        self._file.seek(0)
+        self._file.truncate()
+        text = _COLOUR_CODE.sub("", data.decode(errors="replace")).replace("\r\n", "\n")
+        return re.sub(r"(?m)^.*\r(?=.)", "", text).strip("\r\n")  # a progress bar keeps only its last state

@@ -1,0 +1,40 @@
+"""Charts, tables and widgets. Each is one object with a drawing, a description and its data."""
+
+from cutline.charts.calibration import calibration_chart
+from cutline.charts.canvas import Canvas, Plot
+from cutline.charts.chart import Chart
+from cutline.charts.cutoffs import cutoff_chart
+from cutline.charts.explorer import explorer
+from cutline.charts.gains import gains_chart, lift_chart
+from cutline.charts.metric_tables import confusion_table, cutoff_table, top_k_table
+from cutline.charts.palette import Colour
+from cutline.charts.pr import pr_chart
+from cutline.charts.roc import roc_chart
+from cutline.charts.scores import score_chart
+from cutline.charts.table import Table
+from cutline.charts.what_if import capacity_explorer, cost_explorer, rarity_explorer
+from cutline.charts.widget import State, Widget
+
+__all__ = [
+    "Canvas",
+    "Chart",
+    "Colour",
+    "Plot",
+    "State",
+    "Table",
+    "Widget",
+    "calibration_chart",
+    "capacity_explorer",
+    "confusion_table",
+    "cost_explorer",
+    "cutoff_chart",
+    "cutoff_table",
+    "explorer",
+    "gains_chart",
+    "lift_chart",
+    "pr_chart",
+    "rarity_explorer",
+    "roc_chart",
+    "score_chart",
+    "top_k_table",
+]

@@ -1,0 +1,97 @@
+"""Precision, recall and the share flagged, by cut-off."""
+
+import numpy as np
+
+from cutline.charts.canvas import Canvas
+from cutline.charts.chart import Chart
+from cutline.charts.palette import Colour, series_style
+from cutline.charts.series import GUIDE_DASH, UNIT_TICKS, Series, curve_table, population, spell_cutoffs
+from cutline.charts.trend import trend
+from cutline.formatting import amount, counted, num, pct
+from cutline.metrics import Ranking
+from cutline.metrics.curves import curve_at
+from cutline.metrics.inputs import Floats
+
+_LINES = {"Precision": "precision", "Recall": "recall", "Share flagged": "share_flagged"}
+
+
+def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: str = "", label: str = "") -> Chart:
+    """`capacity` is a share or a count. It adds a level line, and marks the lowest cut-off that fits."""
+    series = Series(ranking)
+    words, curve = series.words, series.curve
+    scores = curve.thresholds[np.isfinite(curve.thresholds)][::-1]
+    low, high = score_range(ranking)
+    whole = series.dotted and len(scores) > 1 and bool((np.diff(scores) == 1).all())
+    places = scores if whole else _with_steps(scores, low, high)
+    drawn = curve_at(ranking.counts, places, ranking.positives, ranking.total)
+
+    canvas = Canvas(340)
+    margin = (high - low) * 0.03 or abs(low) / 2 or 0.5
+    plot = canvas.plot((low - margin, high + margin))
+    plot.y_axis("Share", UNIT_TICKS)
+    plot.x_axis(f"Cut-off ({words.score})", scores if whole else None)
+    if capacity is not None:
+        limit = min(1, ranking.places(capacity) / ranking.total)
+        plot.line(plot.x, limit, Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+        fit = ranking.within(capacity)
+        if fit.threshold is not None and np.isfinite(fit.threshold):
+            plot.dots(fit.threshold, fit.share_flagged, Colour.INK, size=15, hollow=True)
+    for number, metric in enumerate(_LINES.values()):
+        colour, dash = series_style(number)
+        plot.line(places, getattr(drawn, metric), colour, dash=dash)
+        if series.dotted:
+            plot.dots(curve.thresholds, getattr(curve, metric), colour, size=6.5, marker="os^"[number])
+    for number, (name, metric) in enumerate(_LINES.items()):
+        if np.isfinite(values := getattr(drawn, metric)).any():
+            plot.label(places, values, name, series_style(number)[0], bold=True)
+    if capacity is not None:
+        plot.label(plot.x, limit, "Capacity", Colour.MUTED)
+
+    def where(position: int) -> str:
+        return f"at cut-off {series.cutoff(-1 - position)}"
+
+    description = [
+        f"A line chart for {population(ranking)}. It shows precision, recall and the share of {words.cases} flagged "
+        f"(vertical) as the cut-off rises (horizontal)."
+        + " Infinite scores are counted but have no place on the axis."
+        * (len(scores) < len(curve.thresholds)),
+        trend("Precision", curve.precision[::-1], lambda value: num(value, 3), where),
+        trend("Recall", curve.recall[::-1], lambda value: num(value, 3), where)
+        + " "
+        + trend("The share flagged", curve.share_flagged[::-1], lambda value: pct(value, 1), where),
+        "" if capacity is None else f"A level dashed line marks the capacity. {capacity_fit(ranking, capacity)}",
+    ]
+    return Chart(
+        canvas,
+        name="Precision, recall and share flagged by cut-off",
+        description=description,
+        table=curve_table([series], _LINES, None),
+        caption=caption or f"Precision, recall and the share of {words.cases} flagged at each cut-off.",
+        label=label,
+    )
+
+
+def capacity_fit(ranking: Ranking, capacity: float) -> str:
+    room, fit = ranking.places(capacity), ranking.within(capacity)
+    allowed = f"There is room for {ranking.words.count(room)}."
+    if fit.threshold is None:
+        return f"{allowed} No cut-off that flags anything fits."
+    unused = f" and leaves {counted(room - fit.flagged, 'place')} unused" * (fit.flagged < room)
+    cutoff = spell_cutoffs(ranking, [fit.threshold])[0]
+    return f"{allowed} The lowest cut-off that fits is {cutoff}, which flags {amount(fit.flagged)}{unused}."
+
+
+def score_range(ranking: Ranking) -> tuple[float, float]:
+    """The lowest and highest finite score."""
+    ends = []
+    for scores in (ranking.counts.positives.scores, ranking.counts.negatives.scores):
+        finite = scores[np.searchsorted(scores, -np.inf, "right") : np.searchsorted(scores, np.inf)]
+        ends += [*finite[:1].tolist(), *finite[-1:].tolist()]
+    return min(ends, default=0), max(ends, default=0)
+
+
+def _with_steps(scores: Floats, low: float, high: float) -> Floats:
+    """Nothing changes between two scores and everything just past one, so the lines are drawn as steps."""
+    if len(scores) > 100:
+        return np.union1d(scores[::2], np.linspace(low, high, 100))
+    return np.union1d(scores, np.nextafter(scores[:-1], np.inf))

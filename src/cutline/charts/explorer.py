@@ -1,0 +1,137 @@
+"""The cut-off explorer: one control moves the class panels, the counts and a dot on both curves."""
+
+import numpy as np
+
+from cutline.charts.canvas import Canvas, Plot
+from cutline.charts.palette import Colour
+from cutline.charts.pr import pr_line
+from cutline.charts.roc import roc_line
+from cutline.charts.scores import HEIGHT, Histogram
+from cutline.charts.series import GUIDE_DASH, Series, spell_cutoffs
+from cutline.charts.widget import State, Widget
+from cutline.formatting import amount, num, pct, sentence_case
+from cutline.metrics import Cut, Ranking
+
+MOST_STATES = 250
+_TICKS = (0, 0.5, 1)
+
+
+def explorer(
+    ranking: Ranking, *, capacity: float | None = None, start: float | None = None, caption: str = "", label: str = ""
+) -> Widget:
+    """`start` is a threshold. Without it, the explorer opens at the capacity, or else at the best F1 score."""
+    series, histogram = Series(ranking), Histogram(ranking)
+    room = None if capacity is None else ranking.places(capacity)
+    opening = ranking.at(start) if start is not None else None if capacity is None else ranking.within(capacity)
+    wanted = [cut.flagged for cut in (opening, None if capacity is None else ranking.within(capacity)) if cut]
+    exact = ranking.counts.score_at_depth([depth for depth in wanted if depth])
+    thresholds = np.union1d(ranking.counts.spread(MOST_STATES), exact)
+    cuts = [*map(ranking.at, thresholds.tolist()), ranking.top(0)]
+    names = spell_cutoffs(ranking, thresholds)
+    whole = histogram.by_value and bool((np.abs(thresholds) < 1e15).all() and (thresholds % 1 == 0).all())
+    names.append(num(thresholds[-1] + 1) if whole else "above all")
+    if opening is None:
+        first = int(np.nanargmax([*(cut.f1 for cut in cuts[:-1]), -1]))
+    else:
+        first = int(np.abs(np.array([cut.flagged for cut in cuts]) - opening.flagged).argmin())
+
+    words = ranking.words
+    description = [
+        *histogram.describe(),
+        "A vertical line marks the cut-off. Bars at or above it are flagged and solid; the others are hollow. "
+        "Two small charts mark the same cut-off with a dot on the precision-recall curve and on the ROC curve. "
+        f"The table gives the results at all {len(cuts)} positions of the control.",
+    ]
+    return Widget(
+        {
+            f"{sentence_case(words.cases)} by {words.score}, with flagged bars solid": _classes(histogram, thresholds),
+            "The cut-off on the precision-recall and ROC curves": _curves(series, cuts),
+        },
+        name="Cut-off explorer",
+        description=description,
+        control="Cut-off",
+        states=[_state(name, cut, room) for name, cut in zip(names, cuts, strict=True)],
+        start=first,
+        caption=caption or f"Move the cut-off and watch which {words.cases} are flagged.",
+        label=label,
+    )
+
+
+def catch(cut: Cut) -> str:
+    """'flags 116 tickets and catches 53 of the 183 escalated tickets'."""
+    words = cut.words
+    flags = f"flags {words.count(cut.flagged)}" if cut.flagged else "flags nothing"
+    if not cut.tp + cut.fn:
+        return f"{flags}; there are no {words.positives} to catch"
+    caught = amount(cut.tp) if cut.tp else "none"
+    return f"{flags} and catches {caught} of the {words.count(cut.tp + cut.fn, words.positive)}"
+
+
+def follow(plot: Plot, x: list[float], y: list[float], *, drag: bool = True) -> None:
+    """A dot that moves with the state, and is hidden where it is not defined."""
+    present = np.isfinite([x, y]).all(axis=0)
+    if present.any():
+        first = int(present.argmax())
+        plot.move(plot.dots(x[first], y[first], Colour.INK, size=11), x, y)
+        if drag:
+            plot.drag(x, y)
+
+
+def two_curves(canvas: Canvas) -> tuple[Plot, Plot]:
+    """Empty PR and ROC panels, side by side."""
+    pr, roc = (canvas.plot(box=(left, 54, left + 172, canvas.height - 50)) for left in (36, 258))
+    for plot, title, x, y in (
+        (pr, "PR curve", "Recall", "Precision"),
+        (roc, "ROC curve", "False-positive rate", "Recall"),
+    ):
+        left = plot.box[0] - 34
+        canvas.text(left, 20, title, align="left", valign="bottom", bold=True)
+        canvas.text(left, 42, y, align="left", valign="bottom")
+        plot.y_axis("", _TICKS)
+        plot.x_axis(x, _TICKS)
+    roc.line([0, 1], [0, 1], Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    return pr, roc
+
+
+def _state(name: str, cut: Cut, room: int | None) -> State:
+    readings = {
+        "Flagged": f"{amount(cut.flagged)} ({pct(cut.share_flagged, 1)})",
+        "Precision": num(cut.precision, 3),
+        "Recall": num(cut.recall, 3),
+    }
+    subject = "A cut-off above all scores" if name == "above all" else f"Cut-off {name}"
+    summary, fits = f"{subject} {catch(cut)}", None
+    if room is not None:
+        fits = cut.flagged <= room
+        readings[f"Capacity of {amount(room)}"] = "fits" if fits else f"over by {amount(cut.flagged - room)}"
+        summary += f", {'within' if fits else 'over'} the capacity"
+    spoken = f"{name} or more, {amount(cut.flagged)} flagged" if cut.flagged else f"{name}, nothing flagged"
+    return State(name, summary + ".", readings, spoken, fits, cut)
+
+
+def _classes(histogram: Histogram, thresholds: np.ndarray) -> Canvas:
+    canvas = Canvas(HEIGHT)
+    places = np.append(histogram.place_of(thresholds), histogram.edges[-1])
+    for plot, colour, heights in histogram.panels(canvas):
+        plot.rectangles(*histogram.sides, 0, heights, None, fill=colour)
+        # A sheet of paper slides over the solid bars, so one mark hollows out everything below the cut-off.
+        span = plot.x[1] - plot.x[0]
+        cover = plot.rectangles(places[0] - span, places[0], 0, plot.y[1] * 1.02, None, fill=Colour.PAPER)
+        plot.move(cover, places, 0)
+        plot.rectangles(*histogram.sides, 0, heights, colour, width=1.2)
+        plot.move(plot.line(places[0], [0, plot.y[1] * 1.04], Colour.INK, width=2), places, 0)
+        plot.move(plot.dots(places[0], plot.y[1] / 2, Colour.INK, size=11, hollow=True), places, 0)
+        plot.drag(x=places)
+    return canvas
+
+
+def _curves(series: Series, cuts: list[Cut]) -> Canvas:
+    canvas = Canvas(300)
+    pr, roc = two_curves(canvas)
+    pr.line([0, 1], series.ranking.base_rate, Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    pr.line(*pr_line(series), Colour.GREEN)
+    roc.line(*roc_line(series), Colour.GREEN)
+    recall = [cut.recall for cut in cuts]
+    follow(pr, recall, [cut.precision for cut in cuts])
+    follow(roc, [cut.false_positive_rate for cut in cuts], recall)
+    return canvas

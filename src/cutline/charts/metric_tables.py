@@ -1,0 +1,140 @@
+"""Tables of cut-offs, of the top k, and of one confusion matrix."""
+
+from collections.abc import Iterable
+
+from cutline.charts.series import TABLE_CUTOFFS, Rules, population, require_ranking, spell_cutoffs
+from cutline.charts.table import Table
+from cutline.errors import CutlineError
+from cutline.formatting import NOT_DEFINED, amount, listing, num, pct, sentence_case
+from cutline.metrics import Cut, Ranking, Undefined
+from cutline.metrics.ranking import TieRule
+
+_USUAL_DEPTHS = (1, 3, 5, 10, 20, 50, 100, 200, 500, 1_000, 10_000, 100_000, 1_000_000)
+_TIE_NOTES = {
+    "order": "tied {cases} are taken in row order",
+    "expected": "the result is the average over all orders of the tied {cases}",
+    "best": "the tied {cases} are taken in the best order",
+    "worst": "the tied {cases} are taken in the worst order",
+}
+
+
+def cutoff_table(
+    ranking: Ranking,
+    thresholds: Iterable[float] | None = None,
+    *,
+    capacity: float | None = None,
+    rules: Rules = None,
+    divisions: bool = False,
+    caption: str = "",
+    label: str = "",
+) -> Table:
+    """A row for each threshold, then for each rule. `divisions` shows how precision and recall are worked out."""
+    room = None if capacity is None else require_ranking(ranking).places(capacity)
+    fit = None if capacity is None else ranking.within(capacity)
+    if thresholds is None:
+        values = require_ranking(ranking).counts.spread(TABLE_CUTOFFS).tolist()
+        values = sorted({*values, *([] if fit is None or fit.threshold is None else [fit.threshold])}, reverse=True)
+    else:
+        values = list(thresholds)
+    cuts = [require_ranking(ranking).at(value) for value in values]
+    names = spell_cutoffs(ranking, values) if thresholds is None else _as_given(ranking, values)
+    named = [(f"{name} or more", cut) for name, cut in zip(names, cuts, strict=True)] + list((rules or {}).items())
+    rows = [
+        [name, amount(cut.flagged), amount(cut.tp), amount(cut.fp), *_ratios(cut, divisions)]
+        + ([] if room is None else [pct(cut.share_flagged, 1), "yes" if cut.flagged <= room else "no"])
+        for name, cut in named
+    ]
+    columns = ["Flag" if rules else "Cut-off", "Flagged", "Caught", "False alarms", "Precision", "Recall"]
+    notes = [_undefined_note(cut for _, cut in named)]
+    if room is not None:
+        columns += ["Share flagged", "Fits"]
+        notes.append(f"The capacity is {ranking.words.count(room)}.")
+    return Table(
+        columns,
+        rows,
+        caption=caption or f"What each cut-off flags among {population(ranking)}.",
+        label=label,
+        note=" ".join(filter(None, notes)),
+        marked=[row for row, cut in enumerate(cuts) if fit and cut.flagged == fit.flagged][:1],
+    )
+
+
+def top_k_table(
+    ranking: Ranking,
+    ks: Iterable[int] | None = None,
+    *,
+    ties: TieRule = "order",
+    divisions: bool = False,
+    caption: str = "",
+    label: str = "",
+) -> Table:
+    """A row for each k. Where a k falls inside a tie, the table gives the worst and best catch as well."""
+    words = require_ranking(ranking).words
+    depths = [k for k in _USUAL_DEPTHS if k <= ranking.counts.total][-8:] if ks is None else list(ks)
+    cuts = [ranking.top(k, ties=ties) for k in depths]
+    ranges = [[amount(ranking.top(k, ties=rule).tp) for rule in ("worst", "best")] for k in depths]
+    decided_by_tie = any(worst != best for worst, best in ranges)
+    rows = [
+        [amount(k), amount(cut.tp), *_ratios(cut, divisions), _defined(cut.lift, 2)]
+        + [worst if worst == best else f"{worst} to {best}"] * decided_by_tie
+        for k, cut, (worst, best) in zip(depths, cuts, ranges, strict=True)
+    ]
+    tie_note = f"Inside a tie, {_TIE_NOTES[ties].format(cases=words.cases)}." * decided_by_tie
+    return Table(
+        ["k", "Caught", "Precision@k", "Recall@k", "Lift", *["Caught, worst to best order"] * decided_by_tie],
+        rows,
+        caption=caption or f"What the first k catch among {population(ranking)}.",
+        label=label,
+        note=f"{tie_note} {_undefined_note(cuts)}".strip(),
+    )
+
+
+def confusion_table(cut: Cut | Ranking, threshold: float | None = None, *, caption: str = "", label: str = "") -> Table:
+    """The four counts of a cut, or of a ranking at a threshold."""
+    if isinstance(cut, Ranking) and threshold is not None:
+        cut = cut.at(threshold)
+    if not isinstance(cut, Cut):
+        raise CutlineError("A confusion table needs one cut, as in confusion_table(ranking.at(0.5)).")
+    words = cut.words
+    rows = [
+        [sentence_case(words.positives), f"{amount(cut.tp)} (TP)", f"{amount(cut.fn)} (FN)", amount(cut.tp + cut.fn)],
+        [sentence_case(words.negatives), f"{amount(cut.fp)} (FP)", f"{amount(cut.tn)} (TN)", amount(cut.fp + cut.tn)],
+        ["Total", amount(cut.flagged), amount(cut.fn + cut.tn), amount(cut.total)],
+    ]
+    return Table(
+        ["Truth", "Flagged", "Not flagged", "Total"],
+        rows,
+        caption=caption or f"The confusion matrix when {amount(cut.flagged)} of {words.count(cut.total)} are flagged.",
+        label=label,
+        note=f"Precision is {num(cut.precision, 3)} and recall is {num(cut.recall, 3)}.",
+    )
+
+
+def _as_given(ranking: Ranking, thresholds: list[float]) -> list[str]:
+    """The author's own spelling, unless the value was computed and has a long tail of digits."""
+    return [
+        f"{value:,.10g}" if float(f"{value:.10g}") == value else spelt
+        for value, spelt in zip(thresholds, spell_cutoffs(ranking, thresholds), strict=True)
+    ]
+
+
+def _ratios(cut: Cut, divisions: bool) -> list[str]:
+    return [
+        f"{amount(cut.tp)} ÷ {amount(whole)} = " * (divisions and bool(whole)) + _defined(value, 3)
+        for value, whole in ((cut.precision, cut.flagged), (cut.recall, cut.tp + cut.fn))
+    ]
+
+
+def _defined(value: float, digits: int) -> str:
+    """The reason goes in the table's note, where it doesn't widen a column."""
+    return NOT_DEFINED if isinstance(value, Undefined) else num(value, digits)
+
+
+def _undefined_note(cuts: Iterable[Cut]) -> str:
+    reasons = {
+        f"{metric} is {NOT_DEFINED} when {value.reason}": None
+        for cut in cuts
+        for metric in ("precision", "recall")
+        if isinstance(value := getattr(cut, metric), Undefined)
+    }
+    return sentence_case(listing(reasons)) + "." * bool(reasons)

@@ -1,0 +1,97 @@
+"""A table of strings, ready to show."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from itertools import islice
+from numbers import Real
+from typing import Any, Self
+
+from cutline.errors import CutlineError
+from cutline.formatting import num, short
+from cutline.outputs import TableOutput
+
+MOST_ROWS = 2_000
+_FRAME_ROWS, _FRAME_ENDS, _FRAME_COLUMNS = 60, 10, 30
+
+
+class Table:
+    """The first cell of each row is its header. Numbers go through `num`; `marked` rows are emphasised."""
+
+    def __init__(
+        self,
+        columns: Iterable[object],
+        rows: Iterable[Iterable[object]],
+        *,
+        caption: str = "",
+        label: str = "",
+        note: str = "",
+        marked: Iterable[int] = (),
+    ) -> None:
+        self.columns = [str(column) for column in columns]
+        self.rows = [[_cell(value) for value in row] for row in islice(rows, MOST_ROWS + 1)]
+        self.caption, self.label, self.note, self.marked = caption, label, note, tuple(marked)
+        self._row_headers = True
+        if len(self.rows) > MOST_ROWS:
+            raise CutlineError(f"A table holds at most {MOST_ROWS:,} rows. Summarise the data, or link to its file.")
+        for number, row in enumerate(self.rows, 1):
+            if len(row) != len(self.columns):
+                raise CutlineError(f"Row {number} of the table has {len(row)} cells for {len(self.columns)} columns.")
+
+    @classmethod
+    def from_frame(cls, frame: Any) -> Self:
+        """A pandas DataFrame or Series. A large one shows only its ends, as it does in a notebook."""
+        if frame.ndim == 1:
+            frame = frame.to_frame("Value" if frame.name is None else frame.name)
+        height, width = frame.shape
+        notes = []
+        # An index without a name holds row numbers, unless it is text.
+        show_index = any(name is not None for name in frame.index.names) or frame.index.dtype.kind not in "iu"
+        if height > _FRAME_ROWS:
+            frame = frame.iloc[[*range(_FRAME_ENDS), *range(-_FRAME_ENDS, 0)]]
+            notes.append(f"The first and last {_FRAME_ENDS} of {height:,} rows.")
+        if width > _FRAME_COLUMNS:
+            frame = frame.iloc[:, :_FRAME_COLUMNS]
+            notes.append(f"The first {_FRAME_COLUMNS} of {width:,} columns.")
+        names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else name for name in frame.columns]
+        series = [frame.iloc[:, position] for position in range(frame.shape[1])]
+        if show_index:
+            names[:0] = ["Row" if name is None else name for name in frame.index.names]
+            series[:0] = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+        table = cls(names, zip(*map(_frame_column, series), strict=True), note=" ".join(notes))
+        table._row_headers = show_index
+        return table
+
+    def output(self) -> TableOutput:
+        return TableOutput(self.columns, self.rows, self.caption, self.label, self.note, self.marked, self._row_headers)
+
+    def __repr__(self) -> str:
+        lines = [self.columns, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, cells: Sequence[str]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+        body = row("th", self.columns) + "".join(row("td", cells) for cells in self.rows)
+        return f"<table><caption>{escape(self.caption)}</caption>{body}</table>"
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return str(value)
+    return num(value) if value is None or (isinstance(value, Real) and not isinstance(value, bool)) else str(value)
+
+
+def _frame_column(series: Any) -> list[str]:
+    """Whole numbers stay bare, as they may be years or ids. Fractions get as many places as they need, up to four."""
+    values, missing = series.tolist(), series.isna().tolist()
+    if series.dtype.kind == "f":
+        present = [value for value, absent in zip(values, missing, strict=True) if not absent]
+        places = next((n for n in range(4) if all(round(value, n) == value for value in present)), 4)
+        texts = [num(value, places).replace(",", "") for value in values]
+    elif series.dtype.kind == "M":
+        texts = series.astype(str).tolist()
+    else:
+        texts = [short(v, 6) if isinstance(v, float) else str(v) for v in values]
+    return ["missing" if absent else text for text, absent in zip(texts, missing, strict=True)]

@@ -1,0 +1,177 @@
+"""Widgets that change the situation rather than the cut-off: the capacity, the costs, the share of positives."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from cutline.charts.canvas import Canvas, nice_ticks
+from cutline.charts.explorer import catch, follow, two_curves
+from cutline.charts.palette import Colour
+from cutline.charts.pr import pr_line
+from cutline.charts.roc import roc_line
+from cutline.charts.series import GUIDE_DASH, UNIT_TICKS, Series, population, spell_cutoffs
+from cutline.charts.widget import State, Widget
+from cutline.errors import CutlineError
+from cutline.formatting import amount, distinct, num, pct, short
+from cutline.metrics import Ranking, Undefined
+from cutline.metrics.curves import average_precision
+
+_CAPACITIES = tuple(step / 20 for step in range(1, 21))
+_COSTS = (0.5, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50)
+_KEPT = (1, 0.75, 0.5, 1 / 3, 0.25, 0.15, 0.1, 0.05)
+
+
+def capacity_explorer(
+    ranking: Ranking, shares: Iterable[float] = _CAPACITIES, *, start: float = 0.2, caption: str = "", label: str = ""
+) -> Widget:
+    """For each capacity, the lowest cut-off that fits, and what filling the spare places would add."""
+    series, shares = _two_classes(ranking), sorted({*map(float, shares), float(start)})
+    if not 0 <= shares[0] <= shares[-1] <= 1:
+        raise CutlineError("The capacities to explore are shares, from 0 to 1.")
+    words, states = ranking.words, []
+    fits = [ranking.within(share) for share in shares]
+    for share, percent, fit in zip(shares, distinct(100 * share for share in shares), fits, strict=True):
+        room = ranking.places(share)
+        cutoff = "none" if fit.threshold is None else spell_cutoffs(ranking, [fit.threshold])[0]
+        subject = "no cut-off fits, so the list" if fit.threshold is None else f"cut-off {cutoff}"
+        readings = {
+            "Lowest cut-off that fits": cutoff,
+            "Unused places": amount(room - fit.flagged),
+            "Recall": num(fit.recall, 3),
+            "Expected recall, places filled": num(ranking.top(room, ties="expected").recall, 3),
+        }
+        summary = f"With room for {words.count(room)}, {subject} {catch(fit)}."
+        states.append(State(f"{percent}%", summary, readings, f"{percent}%, room for {amount(room)}"))
+
+    canvas = Canvas(300)
+    plot = canvas.plot(box=(44, 34, 416, 250))
+    plot.y_axis("Recall", UNIT_TICKS)
+    plot.x_axis(f"Share of {words.cases} flagged", UNIT_TICKS, [pct(tick) for tick in UNIT_TICKS])
+    plot.move(plot.line(shares[0], [0, 1], Colour.MUTED, width=1.5, dash=GUIDE_DASH), shares, 0)
+    plot.line(np.append(0, series.curve.share_flagged), np.append(0, series.curve.recall))
+    if series.dotted:
+        plot.dots(series.curve.share_flagged, series.curve.recall, hollow=True, size=7)
+    follow(plot, [fit.share_flagged for fit in fits], [fit.recall for fit in fits], drag=False)
+    plot.drag(x=shares)
+    description = (
+        f"A line chart of recall against the share flagged, for {population(ranking)}. A dashed vertical line marks "
+        "the capacity, and a solid dot the lowest cut-off that fits it. Any gap between the two is unused places: "
+        f"the next group of tied {words.cases} is too large to fit. The table gives the results for every capacity."
+    )
+    return Widget(
+        {"Recall by share flagged, with the capacity": canvas},
+        name="Capacity explorer",
+        description=description,
+        control="Capacity",
+        states=states,
+        start=shares.index(start),
+        caption=caption or "Change the capacity (dashed line) and watch the lowest cut-off that fits (solid dot).",
+        label=label,
+    )
+
+
+def cost_explorer(
+    ranking: Ranking, costs: Iterable[float] = _COSTS, *, start: float = 1, caption: str = "", label: str = ""
+) -> Widget:
+    """The cheapest cut-off for each cost of a miss, counted in false alarms."""
+    series, costs = _two_classes(ranking), sorted({*map(float, costs), float(start)})
+    words = ranking.words
+    best = [ranking.least_cost(cost_fp=1, cost_fn=cost) for cost in costs]
+    curve = ranking.curve(60)
+    depths = [cut.flagged for cut in best if cut.flagged]
+    thresholds = np.union1d(curve.thresholds, ranking.counts.score_at_depth(depths))
+    cuts = [*map(ranking.at, thresholds.tolist()), ranking.top(0)]
+    flagged = [cut.share_flagged for cut in cuts]
+
+    canvas, states = Canvas(300), []
+    for number, (cost, name, cheapest) in enumerate(zip(costs, distinct(costs), best, strict=True)):
+        totals = [cut.cost(cost_fp=1, cost_fn=cost) for cut in cuts]
+        least = cheapest.cost(cost_fp=1, cost_fn=cost)
+        cutoff = "flag nothing" if cheapest.threshold is None else spell_cutoffs(ranking, [cheapest.threshold])[0]
+        drawn = len(canvas.figure.artists)
+        ticks = nice_ticks(0, max(totals), 4)
+        plot = canvas.plot(y=(0, ticks[-1]), box=(62, 34, 416, 250))
+        plot.y_axis("", ticks, [short(tick) if tick < 1e5 else f"{tick:.1e}".replace("e+0", "e") for tick in ticks])
+        plot.line(flagged, totals)
+        if series.dotted:
+            plot.dots(flagged, totals, hollow=True, size=7)
+        plot.dots(cheapest.share_flagged, least, Colour.INK, size=11)
+        plot.label(cheapest.share_flagged, least, f"Best: {cutoff}", bold=True)
+        for artist in canvas.figure.artists[drawn:]:
+            plot.show(artist, [number])
+        readings = {
+            "Best cut-off": cutoff,
+            "False alarms": amount(cheapest.fp),
+            "Misses": amount(cheapest.fn),
+            "Total cost": amount(least),
+        }
+        price = f"{name} false alarm{'s' * (cost != 1)}"
+        states.append(
+            State(name, f"When a miss costs {price}, the cheapest choice {catch(cheapest)}.", readings, price)
+        )
+    canvas.text(2, 22, "Total cost, in false alarms", align="left", valign="bottom")
+    plot.x_axis(f"Share of {words.cases} flagged", UNIT_TICKS, [pct(tick) for tick in UNIT_TICKS])
+    description = (
+        f"A line chart of the total cost of mistakes against the share flagged, for {population(ranking)}. A solid dot "
+        f"marks the cheapest cut-off. It flags {pct(best[0].share_flagged, 1)} when a miss costs {states[0].spoken}, "
+        f"and {pct(best[-1].share_flagged, 1)} when it costs {states[-1].spoken}. The table gives every step between."
+    )
+    return Widget(
+        {"Total cost by share flagged, with the cheapest cut-off": canvas},
+        name="Cost explorer",
+        description=description,
+        control="Cost of a miss",
+        states=states,
+        start=costs.index(start),
+        caption=caption or "Change the cost of a miss and watch the cheapest cut-off move. A false alarm costs 1.",
+        label=label,
+    )
+
+
+def rarity_explorer(ranking: Ranking, kept: Sequence[float] = _KEPT, *, caption: str = "", label: str = "") -> Widget:
+    """Makes the positives rarer by counting each as a fraction of a case, so that no luck of the draw enters."""
+    series, words = _two_classes(ranking), ranking.words
+    if not kept or min(kept) <= 0:
+        raise CutlineError("The shares of positives to keep must be above 0.")
+    canvas = Canvas(270)
+    pr, roc = two_curves(canvas)
+    pr.line(*pr_line(series), Colour.MUTED, width=1)
+    roc.line(*roc_line(series))
+    states, averages = [], []
+    for number, (share, percent) in enumerate(zip(kept, distinct(100 * share for share in kept), strict=True)):
+        base_rate = share * ranking.positives / (share * ranking.positives + ranking.negatives)
+        averages.append(num(average_precision(ranking.counts, ranking.positives, 1 / share), 3))
+        pr.show(pr.line([0, 1], base_rate, Colour.MUTED, width=1.3, dash=GUIDE_DASH), [number])
+        pr.show(pr.line(*pr_line(series, 1 / share)), [number])
+        readings = {
+            "Base rate": pct(base_rate, 1),
+            "Average precision": averages[-1],
+            "ROC AUC": num(ranking.roc_auc, 3),
+        }
+        summary = (
+            f"When {pct(base_rate, 1)} of {words.cases} are {words.positive}, average precision is {averages[-1]} "
+            f"and ROC AUC is {readings['ROC AUC']}."
+        )
+        states.append(State(f"{percent}%", summary, readings, f"{percent}% kept, base rate {pct(base_rate, 1)}"))
+    description = (
+        f"Two small line charts for {population(ranking)}: the precision-recall curve with its dashed random line, "
+        f"and the ROC curve. A thin line keeps the original precision-recall curve. Between {states[0].value} and "
+        f"{states[-1].value} of the {words.positives} kept, average precision goes from {averages[0]} to "
+        f"{averages[-1]}. The ROC curve does not move, and ROC AUC stays at {num(ranking.roc_auc, 3)}."
+    )
+    return Widget(
+        {"The precision-recall and ROC curves as positives become rarer": canvas},
+        name="Rarity explorer",
+        description=description,
+        control=f"Share of {words.positives} kept",
+        states=states,
+        caption=caption or f"Make {words.positives} rarer and compare the two curves.",
+        label=label,
+    )
+
+
+def _two_classes(ranking: Ranking) -> Series:
+    series = Series(ranking)
+    if isinstance(ranking.roc_auc, Undefined):
+        raise CutlineError(f"This explorer needs both classes, but {ranking.roc_auc.reason}.")
+    return series

@@ -1,0 +1,116 @@
+"""The command line. Each command is a module in `commands`, imported only when it is the one that runs."""
+
+import argparse
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from cutline import __version__
+from cutline.errors import CutlineError, faults_of
+
+
+def main(arguments: Sequence[str] | None = None, course: Path = Path()) -> int:
+    """Exits with 0 on success, 1 for a fault in the content or data, 2 for wrong usage and 130 on Ctrl-C."""
+    parser = _parser(course)
+    options = vars(parser.parse_args(arguments))
+    if (options.get("cost_fp") is None) != (options.get("cost_fn") is None):
+        parser.error("--cost-fp and --cost-fn go together: give both or neither")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are stopped too
+    try:
+        status: int = import_module(f"cutline.commands.{options.pop('command')}").run(**options)
+        return status
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        return 130
+    except (CutlineError, OSError) as error:
+        from cutline.commands.console import show_faults
+
+        show_faults(faults_of(error), options.get("course", Path()))
+        return 1
+    finally:
+        signal.signal(signal.SIGTERM, handler)
+
+
+def _parser(default_course: Path) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="cutline", description="Build lessons and reports from data.")
+    parser.add_argument("--version", action="version", version=f"cutline {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, on_course: bool = True) -> Any:
+        sub = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
+        if on_course:
+            sub.add_argument(
+                "course", nargs="?", type=Path, default=default_course, metavar="COURSE", help="its folder (default: .)"
+            )
+            sub.add_argument(
+                "--timeout", type=_above_zero, metavar="SECONDS", help="time limit of a cell (default: 600)"
+            )
+            sub.add_argument("-v", "--verbose", action="store_true", help="say why each page is run")
+        return sub.add_argument
+
+    add = command("build", "write the site")
+    add("--out", type=Path, metavar="DIR", help="default: COURSE/site")
+    add("--base-url", default="", metavar="URL", help="the site's address, for the sitemap and the notebooks")
+    add("--clean", action="store_true", help="run every page, whatever the cache holds")
+
+    add = command("serve", "preview the site, and rebuild it on every save")
+    add("--port", type=_port, metavar="N", help="default: 8000, or any free port if that is taken")
+
+    command("check", "build without writing, and report what would go stale unnoticed")
+
+    add = command("reset", "run the course's data script, then build")
+    add("--seed", type=int, metavar="N", help="draw a different sample")
+
+    add = command("new", "start a course", on_course=False)
+    add("folder", type=Path, metavar="DIR")
+
+    add = command("report", "turn a file of predictions into one page", on_course=False)
+    add("file", type=Path, metavar="FILE", help="CSV, TSV, gzip, Parquet or xlsx")
+    add("--label", required=True, metavar="COL", help="the column of true outcomes")
+    add("--score", required=True, action="append", dest="scores", metavar="COL", help="repeat it to compare scores")
+    add("--positive", metavar="VALUE", help="the label to find, unless it is 1, true or yes")
+    add("--weight", metavar="COL", help="how many cases each row stands for")
+    add("--capacity", type=_capacity, metavar="SHARE_OR_COUNT", help="how many can be flagged: 0.2, 20%% or 500")
+    add("--cost-fp", type=_cost, metavar="X", help="the cost of a false alarm")
+    add("--cost-fn", type=_cost, metavar="Y", help="the cost of a miss")
+    add("--decimal", choices=(".", ","), metavar="SIGN", help="the decimal sign, where the file leaves it unclear")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--out", required=True, type=Path, metavar="DIR", help="gets index.html and metrics.json")
+    return parser
+
+
+def _number(text: str, fits: Any, expected: str) -> float:
+    try:
+        if fits(number := float(text)) and number < float("inf"):
+            return number
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected {expected}, not {text!r}")
+
+
+def _above_zero(text: str) -> float:
+    return _number(text, lambda number: number > 0, "a number above 0")
+
+
+def _cost(text: str) -> float:
+    return _number(text, lambda number: number >= 0, "a number of 0 or more")
+
+
+def _port(text: str) -> int:
+    return int(_number(text, lambda number: number in range(65536), "a port from 0 to 65535"))
+
+
+def _capacity(text: str) -> float:
+    """A whole number is a count, so 1 is one case and 1.0 is all of them."""
+    expected = "a share such as 0.2 or 20%, or a whole number of cases"
+    if text.endswith("%"):
+        return _number(text[:-1], lambda number: 0 < number <= 100, expected) / 100
+    number = _number(text, lambda number: 0 < number <= 1 or (number > 1 and number % 1 == 0), expected)
+    return int(number) if number > 1 or text.isdigit() else number

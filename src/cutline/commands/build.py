@@ -1,0 +1,40 @@
+"""cutline build"""
+
+import sys
+import time
+from pathlib import Path
+
+from cutline.build.course import Course, find_course
+from cutline.build.pipeline import build
+from cutline.build.pool import Pool
+from cutline.build.progress import Progress
+from cutline.commands.console import show_changes, show_faults
+from cutline.errors import Fault
+from cutline.formatting import counted
+
+
+def run(
+    course: Path,
+    out: Path | None = None,
+    base_url: str = "",
+    clean: bool = False,
+    timeout: float | None = None,
+    verbose: bool = False,
+) -> int:
+    with Pool() as pool:
+        faults = build_and_tell(find_course(course, base_url, timeout), out or course / "site", pool, verbose, clean)
+    return int(bool(faults))
+
+
+def build_and_tell(course: Course, out: Path, pool: Pool, verbose: bool, clean: bool = False) -> list[Fault]:
+    start = time.perf_counter()
+    outcome = build(course, out, pool, Progress(verbose), clean=clean)
+    show_changes(outcome.changes, course.root)
+    sys.stdout.flush()
+    show_faults(outcome.faults, course.root)
+    if outcome.faults:
+        print(f"Failed with {counted(len(outcome.faults), 'fault')}; {out} is unchanged.", file=sys.stderr)
+    else:
+        seconds = time.perf_counter() - start
+        print(f"Built {counted(outcome.pages, 'page')} ({outcome.ran} run) into {out} in {seconds:.2f} s.", flush=True)
+    return outcome.faults

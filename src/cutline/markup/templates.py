@@ -1,0 +1,72 @@
+"""The theme's Jinja templates, under the course's own."""
+
+import traceback
+from pathlib import Path
+from typing import Any
+
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+)
+from markupsafe import Markup
+
+from cutline.errors import CutlineError, Fault
+from cutline.formatting import listing, num, pct
+from cutline.theme import FOLDER
+
+FILTERS = {"num": num, "pct": pct, "listing": listing}
+
+
+class Templates:
+    """A course's template replaces the theme's of the same name, and can extend it as 'theme/NAME'."""
+
+    def __init__(self, own: Path | None = None) -> None:
+        self._own = own
+        theme = FileSystemLoader(FOLDER / "templates")
+        loaders = [FileSystemLoader([own] if own else [], "utf-8-sig"), theme, PrefixLoader({"theme": theme})]
+        self._environment = Environment(
+            loader=ChoiceLoader(loaders),
+            undefined=StrictUndefined,
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._environment.filters.update(FILTERS)
+        self.own_blocks = sorted(path.stem for path in own.glob("blocks/*.html")) if own else []
+
+    def exists(self, name: str) -> bool:
+        return name in self._environment.list_templates()
+
+    def render(self, template: str, /, **variables: Any) -> Markup:
+        try:
+            return Markup(self._environment.get_template(template).render(variables))
+        except CutlineError:
+            raise
+        except Exception as error:
+            if fault := self._own_fault(error, template):
+                raise CutlineError(fault) from None
+            raise
+
+    def _own_fault(self, error: Exception, template: str) -> Fault | None:
+        """The error as a fault in one of the course's templates, if it passed through one."""
+        if self._own is None:
+            return None
+        places = [(Path(frame.filename), frame.lineno or 0) for frame in traceback.extract_tb(error.__traceback__)]
+        places = [(self._own / template, 0), *places]
+        places = [(path, line) for path, line in places if path.is_relative_to(self._own) and path.is_file()]
+        if not places:
+            return None
+        path, line = places[-1]
+        if isinstance(error, TemplateNotFound):
+            message = f'There is no template "{error.name}". The theme\'s own are named like "theme/lesson.html".'
+        elif isinstance(error, RecursionError):
+            message = f'This template extends itself. To extend the theme\'s, write "theme/{path.name}".'
+        else:
+            message = f"The template fails: {error.message if isinstance(error, TemplateSyntaxError) else error}"
+        return Fault(message, path.relative_to(self._own.parent).as_posix(), line)
