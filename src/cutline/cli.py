@@ -52,6 +52,7 @@ def _parser(default_course: Path) -> argparse.ArgumentParser:
             sub.add_argument(
                 "--timeout", type=_above_zero, metavar="SECONDS", help="time limit of a cell (default: 600)"
             )
+        if on_course and name != "check":
             sub.add_argument("-v", "--verbose", action="store_true", help="say why each page is run")
         return sub.add_argument
 

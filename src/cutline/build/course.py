@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from cutline.errors import CutlineError, Fault, suggestion
 
 SETTINGS_FILE = "cutline.toml"
+SOURCE_FOLDERS = ("content", "figures", "templates")
 MOST_PAGE_BYTES = 5_000_000
 
 

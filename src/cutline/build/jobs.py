@@ -13,12 +13,15 @@ class Job(NamedTuple):
     file: str
     steps: list[Step]
     lines: list[int]
+    notebook: str = ""  # when set, the steps run as that notebook would: without Cutline's names or the figures
 
 
 class Computed(NamedTuple):
     events: list[Event]
     attachments: dict[str, bytes]
     inputs: dict[Input, str]
+    written: set[Input]  # the inputs that the page itself writes
+    numbers: dict[str, float]  # by an expression that gives each, for `cutline check` to suggest
     unknown_inputs: str  # why the page must run in every build, or nothing
     faults: list[Fault]
     warnings: list[Fault]
@@ -26,4 +29,4 @@ class Computed(NamedTuple):
 
 def prose_only(steps: int, faults: list[Fault]) -> Computed:
     """The result for a page that has no steps, or whose steps can't run."""
-    return Computed([Event(step) for step in range(steps + 1)], {}, {}, "", faults, [])
+    return Computed([Event(step) for step in range(steps + 1)], {}, {}, set(), {}, "", faults, [])

@@ -41,6 +41,8 @@ class Pages:
     versions: dict[str, str] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    inputs: set[Input] = field(default_factory=set)
+    written: set[Input] = field(default_factory=set)
     ran: int = 0
 
 
@@ -60,7 +62,7 @@ class Updater:
         self.templates_version = folder_digest(course.root / "templates")
         self._states: dict[Input, str] = {}
         self._pages = Pages()
-        self.documents: dict[str, Document] | None = None  # set it to a dictionary to keep them
+        self.rendered: dict[Page, tuple[Document, Computed]] | None = None  # set it to a dictionary to keep them
 
     def update(self, pool: Pool, clean: bool = False) -> Pages:
         stale = []
@@ -150,8 +152,8 @@ class Updater:
         except CutlineError as error:
             document.faults += error.faults
         self._pages.faults += [*source.faults, *computed.faults, *document.faults]
-        if self.documents is not None:
-            self.documents[page.name] = document
+        if self.rendered is not None:
+            self.rendered[page] = document, computed
         entry = Entry(self._software, self._figures, source.steps, computed, "", article, "")
         if computed.events:
             entry = entry._replace(version=digest(self._rendered_from(page), computed.events, computed.attachments))
@@ -161,5 +163,7 @@ class Updater:
             self._cache.store(page.file, entry._replace(rendered_from=self._rendered_from(page) * faultless))
 
     def _keep(self, page: Page, entry: Entry) -> None:
+        self._pages.inputs.update(entry.computed.inputs)
+        self._pages.written |= entry.computed.written
         if entry.article:
             self._pages.articles[page.name], self._pages.versions[page.name] = entry.article, entry.version

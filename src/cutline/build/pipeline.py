@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cutline.build.cache import FOLDER, Cache
 from cutline.build.changes import Change
-from cutline.build.course import Course
-from cutline.build.inputs import digest, file_digest, software_digest
+from cutline.build.course import SOURCE_FOLDERS, Course
+from cutline.build.inputs import Input, digest, file_digest, software_digest
 from cutline.build.links import Links
 from cutline.build.output import Output
 from cutline.build.pages import Pages, Updater, templates_of
@@ -24,6 +24,8 @@ class Outcome(NamedTuple):
     ran: int
     faults: list[Fault]
     changes: list[Change]
+    inputs: set[Input]
+    written: set[Input]
 
 
 def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: bool = False) -> Outcome:
@@ -45,7 +47,8 @@ def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: b
                 _write(course, pages, links, output, cache, (software, updater.templates_version), clean)
             except CutlineError as error:
                 faults = error.faults
-    return Outcome(len(course.pages), pages.ran, in_order(faults), sorted(pages.changes, key=lambda change: change[:2]))
+    changes = sorted(pages.changes, key=lambda change: change[:2])
+    return Outcome(len(course.pages), pages.ran, in_order(faults), changes, pages.inputs, pages.written)
 
 
 def in_order(faults: list[Fault]) -> list[Fault]:
@@ -70,6 +73,6 @@ def _write(
 
 
 def _require_apart(course: Course, out: Path) -> None:
-    sources = [course.root / name for name in ("content", "figures", "templates", FOLDER)]
+    sources = [course.root / name for name in (*SOURCE_FOLDERS, FOLDER)]
     if course.root.is_relative_to(out) or any(out.is_relative_to(folder) for folder in sources):
         raise CutlineError(f"{out} holds the course's own files or lies among them. Name a separate folder with --out.")

@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 
 from cutline.charts.lettering import Label, text_size, wrapped
 from cutline.charts.palette import Colour
-from cutline.charts.placement import Box, Crowd, along
+from cutline.charts.placement import Box, Crowd
 from cutline.charts.svg import SvgRenderer
 from cutline.errors import CutlineError
 from cutline.formatting import distinct
@@ -33,7 +33,6 @@ Align = Literal["left", "center", "right"]
 VerticalAlign = Literal["top", "center", "bottom"]
 AnyArtist = TypeVar("AnyArtist", bound=Artist)
 
-_ALONG_A_LINE = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9])
 _ALIGN: dict[int, Align] = {-1: "right", 0: "center", 1: "left"}
 _VERTICAL_ALIGN: dict[int, VerticalAlign] = {-1: "bottom", 0: "center", 1: "top"}
 
@@ -49,7 +48,7 @@ class Plot:
         (across, down), (x0, y0) = self._scale, self._origin
         in_points = Affine2D.from_values(across, 0, 0, -down, x0, canvas.height - y0)
         self.transform = in_points.scale(1 / 72) + canvas.figure.dpi_scale_trans
-        self.crowd = Crowd((left + 2, max(top - 6, 0), min(right + 10, WIDTH), bottom - 1))
+        self.crowd = Crowd((left + 2, max(top - 28, 0), min(right + 14, WIDTH), bottom - 1))
 
     def position(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Where points of this panel lie on the canvas."""
@@ -146,9 +145,8 @@ class Plot:
     def label(self, x: ArrayLike, y: ArrayLike, text: str, colour: str = Colour.INK, *, bold: bool = False) -> Label:
         """Names a line or a point, in the clearest place beside it. Draw every mark before the first label."""
         text = wrapped(str(text))
-        anchors = along(self.position(x, y), shares=_ALONG_A_LINE)
         width, height = text_size(text)
-        spot = self.crowd.place(anchors, (width * (1.07 if bold else 1), height), gap=5 * (len(anchors) == 1))
+        spot = self.crowd.place(self.position(x, y), (width * (1.07 if bold else 1), height - 2))
         if spot.needs_leader:
             self.canvas.stroke(np.array([spot.anchor, (spot.x, spot.y)]), colour, 0.8)
         align, valign = _ALIGN[spot.direction[0]], _VERTICAL_ALIGN[spot.direction[1]]
@@ -179,7 +177,9 @@ class Plot:
         for y, text in zip(places, texts, strict=True):
             self.canvas.text(left - 6, y, text, Colour.MUTED, align="right")
         if title:
-            self.canvas.text(max(left - 42, 2), top - 12, wrapped(title, 50, 1), align="left", valign="bottom")
+            title, x = wrapped(title, 50, 1), max(left - 42, 2)
+            self.canvas.text(x, top - 12, title, align="left", valign="bottom")
+            self.crowd.add_box((x, top - 32, x + text_size(title)[0] + 12, top - 10))
 
     def show(self, artist: Artist, states: Iterable[int]) -> None:
         """In a widget, shows a mark in these states only."""

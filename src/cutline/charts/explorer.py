@@ -93,7 +93,7 @@ def two_curves(canvas: Canvas) -> tuple[Plot, Plot]:
     return pr, roc
 
 
-def _state(name: str, cut: Cut, room: int | None) -> State:
+def _state(name: str, cut: Cut, room: float | None) -> State:
     readings = {
         "Flagged": f"{amount(cut.flagged)} ({pct(cut.share_flagged, 1)})",
         "Precision": num(cut.precision, 3),

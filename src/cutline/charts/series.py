@@ -128,11 +128,11 @@ def draw_curves(
     drawn = [index for index, line in enumerate(lines) if np.isfinite(line).all(axis=0).any()]
     if not drawn:
         plot.text(np.mean(plot.x).item(), np.mean(plot.y).item(), "Not defined for one class", halo=True)
-    elif len(series) == 1 and len(dots[0].x) <= 6:
-        for position, point in enumerate(zip(*dots[0], strict=True)):
-            plot.label(*point, f"≥ {series[0].cutoff(position)}", series[0].colour)
     for name, point in rules.items():
         plot.label(*point, name)
+    if drawn and len(series) == 1 and len(dots[0].x) <= 6:
+        for position, point in enumerate(zip(*dots[0], strict=True)):
+            plot.label(*point, f"≥ {series[0].cutoff(position)}", series[0].colour)
     for index in drawn:
         if series[index].name:
             plot.label(*lines[index], series[index].name, series[index].colour, bold=True)

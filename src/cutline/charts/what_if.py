@@ -123,7 +123,7 @@ def cost_explorer(
         control="Cost of a miss",
         states=states,
         start=costs.index(start),
-        caption=caption or "Change the cost of a miss and watch the cheapest cut-off move. A false alarm costs 1.",
+        caption=caption or "Change the cost of a miss, counted in false alarms, and watch the cheapest cut-off move.",
         label=label,
     )
 

@@ -5,11 +5,10 @@ import time
 from pathlib import Path
 
 from cutline.build.course import Course, find_course
-from cutline.build.pipeline import build
+from cutline.build.pipeline import Outcome, build
 from cutline.build.pool import Pool
 from cutline.build.progress import Progress
 from cutline.commands.console import show_changes, show_faults
-from cutline.errors import Fault
 from cutline.formatting import counted
 
 
@@ -22,11 +21,11 @@ def run(
     verbose: bool = False,
 ) -> int:
     with Pool() as pool:
-        faults = build_and_tell(find_course(course, base_url, timeout), out or course / "site", pool, verbose, clean)
-    return int(bool(faults))
+        outcome = build_and_tell(find_course(course, base_url, timeout), out or course / "site", pool, verbose, clean)
+    return int(bool(outcome.faults))
 
 
-def build_and_tell(course: Course, out: Path, pool: Pool, verbose: bool, clean: bool = False) -> list[Fault]:
+def build_and_tell(course: Course, out: Path, pool: Pool, verbose: bool, clean: bool = False) -> Outcome:
     start = time.perf_counter()
     outcome = build(course, out, pool, Progress(verbose), clean=clean)
     show_changes(outcome.changes, course.root)
@@ -37,4 +36,4 @@ def build_and_tell(course: Course, out: Path, pool: Pool, verbose: bool, clean: 
     else:
         seconds = time.perf_counter() - start
         print(f"Built {counted(outcome.pages, 'page')} ({outcome.ran} run) into {out} in {seconds:.2f} s.", flush=True)
-    return outcome.faults
+    return outcome

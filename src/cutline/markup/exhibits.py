@@ -63,10 +63,8 @@ class Exhibits:
         )
 
     def table(self, table: TableOutput, name: str) -> Markup:
-        numeric = [
-            all(map(_NUMERIC.fullmatch, column)) for column in zip([""] * len(table.columns), *table.rows, strict=True)
-        ]
-        return self._templates.render("parts/table.html", table=table, name=name, numeric=numeric)
+        kinds = [_kind(column) for column in zip([""] * len(table.columns), *table.rows, strict=True)]
+        return self._templates.render("parts/table.html", table=table, name=name, kinds=kinds)
 
     def _svg(self, name: str, drawing: Drawing, part: str) -> Markup:
         body = Markup(drawing.body.replace(ID_PREFIX, f"cl-{part}"))
@@ -78,3 +76,8 @@ class Exhibits:
         else:
             url, self.files[name] = name, content
         return {"name": name, "url": url, "kind": kind}
+
+
+def _kind(column: tuple[str, ...]) -> str:
+    """The class of a column's cells: numbers, short words that don't wrap, or text that does."""
+    return "n" if all(map(_NUMERIC.fullmatch, column)) else "w" if max(map(len, column)) <= 14 else "t"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from cutline.markup import marks
-from cutline.markup.blocks import QUESTIONS, Block, Node, walk
+from cutline.markup.blocks import QUESTIONS, Block, Node, build_tree, walk
 from cutline.markup.document import Document, Maths, Shown
 from cutline.markup.outline import Outline, exhibits_in
 from cutline.markup.parser import REFERENCE
@@ -71,7 +71,15 @@ def write_notebooks(document: Document, tree: list[Node], outline: Outline, plac
     }
 
 
-def notebook_lines(document: Document, tree: list[Node], solutions: bool) -> list[tuple[int, str]]:
+def notebook_cells(document: Document, solutions: bool) -> list[tuple[str, Shown, int]]:
+    """The code that a notebook runs, with the cell that each piece comes from and its line."""
+    text = "\n".join(line for _, line in _kept_lines(document, build_tree(document, ()), solutions))
+    slots = [document.slots[int(number)] for number in marks.BLOCK_SLOT.findall(text)]
+    cells = [(_code(shown, solutions), shown, line) for shown, line in slots if isinstance(shown, Shown)]
+    return [cell for cell in cells if cell[0]]
+
+
+def _kept_lines(document: Document, tree: list[Node], solutions: bool) -> list[tuple[int, str]]:
     """The lines of Markdown that a notebook keeps, with each block turned into a bold title."""
     lines: list[str | None] = [*document.text.split("\n")]
     for block in walk(tree):
@@ -91,7 +99,7 @@ def notebook_lines(document: Document, tree: list[Node], solutions: bool) -> lis
     return [(number, line) for number, line in enumerate(lines) if line is not None]
 
 
-def notebook_code(shown: Shown, solutions: bool) -> str:
+def _code(shown: Shown, solutions: bool) -> str:
     """A cell's code as one of the notebooks has it, or nothing."""
     role = shown.step.option("role")
     if role == "check":
@@ -123,7 +131,7 @@ class _Notebook:
             self._prose.append(f"The figures and explorers are on [the lesson's page]({place.page_url}).")
         self._add_download()
         code = {n for t in document.tokens if t.type in ("fence", "code_block") and t.map for n in range(*t.map)}
-        for number, line in notebook_lines(document, tree, solutions):
+        for number, line in _kept_lines(document, tree, solutions):
             if slots := marks.BLOCK_SLOT.findall(line):
                 for slot in map(int, slots):
                     self._add_shown(slot)
@@ -151,7 +159,7 @@ class _Notebook:
     def _add_shown(self, slot: int) -> None:
         shown = self._document.slots[slot].content
         assert isinstance(shown, Shown)
-        if code := notebook_code(shown, self._solutions):
+        if code := _code(shown, self._solutions):
             self._add_code(code)
         elif not shown.step.option("role"):
             for position, output in enumerate(shown.outputs):

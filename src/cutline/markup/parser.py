@@ -34,7 +34,7 @@ def parser(*, linkify: bool = False, blocks_only: bool = False) -> MarkdownIt:
         markdown.enable("linkify")
         assert markdown.linkify is not None
         markdown.linkify.set({"fuzzy_link": False})  # GitHub doesn't take 'setup.py' for an address
-        markdown.linkify.add("www.", {"validate": r"[\w-]+\.[^\s<]*[\w/]", "normalize": _with_scheme})  # type: ignore[arg-type]
+        markdown.linkify.add("www.", {"validate": r"[\w-]+\.[^\s<]*[\w/]", "normalize": _with_scheme})
     if blocks_only:
         markdown.disable("inline")
     return markdown

@@ -20,6 +20,9 @@ from cutline.build.runner.streams import Capture
 from cutline.build.runner.tracking import Tracker
 from cutline.errors import CutlineError, Fault
 
+_RANKING_NUMBERS = ("average_precision", "roc_auc", "base_rate", "total", "positives", "negatives")
+_CUT_NUMBERS = ("precision", "recall", "flagged", "tp", "fp", "fn", "tn")
+
 
 def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
     folder = (job.root / job.file).parent
@@ -30,7 +33,7 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
         np.random.seed()  # a fork inherits its parent's state, which would make unseeded draws look repeatable
     _sort_folder_listings()
     attachments: dict[str, bytes] = {}
-    variables = page_variables(attachments)
+    variables = {"__builtins__": vars(builtins)} if job.notebook else page_variables(attachments)
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     vars(main).update(variables)
     interpreter = Interpreter(job, vars(main), on_step)
@@ -42,13 +45,14 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
     tracker.start()
     tracker.read_source("\n".join(step.source for step in job.steps))
     on_step(0)
-    for path in figures:
+    for path in () if job.notebook else figures:
         with interpreter.reporting(defines=path):
             vars(main).update(_load_figures(path))
     interpreter.run()
     tracker.finish(repr(interpreter.events))
     notes = [Fault(text.replace(f"{job.root}{os.sep}", ""), job.file) for text in [complaints.take()] if text]
-    return Computed(interpreter.events, attachments, tracker.inputs, tracker.unknown, interpreter.faults, notes)
+    read = tracker.inputs, tracker.written, dict(_numbers(vars(main))), tracker.unknown
+    return Computed(interpreter.events, attachments, *read, interpreter.faults, notes)
 
 
 def page_variables(attachments: dict[str, bytes]) -> dict[str, Any]:
@@ -73,6 +77,18 @@ def _load_figures(path: Path) -> dict[str, Any]:
     spec.loader.exec_module(module)
     defined = {name: value for name, value in vars(module).items() if getattr(value, "__module__", "") == spec.name}
     return {name: value for name, value in defined.items() if not name.startswith("_")}
+
+
+def _numbers(variables: dict[str, Any]) -> Iterator[tuple[str, float]]:
+    """The page's plain numbers, and those of its rankings, cuts and tables."""
+    for name, value in variables.items():
+        if isinstance(value, float | int | np.integer) and not name.startswith("_") and -1e15 < value < 1e15:
+            yield name, float(value)
+        elif isinstance(value, cutline.Ranking | cutline.Cut):
+            metrics = _RANKING_NUMBERS if isinstance(value, cutline.Ranking) else _CUT_NUMBERS
+            yield from ((f"{name}.{metric}", float(getattr(value, metric))) for metric in metrics)
+        elif any(kind.__name__ == "DataFrame" for kind in type(value).__mro__):
+            yield f"len({name})", len(value)
 
 
 def _sort_folder_listings() -> None:

@@ -52,6 +52,7 @@ class Tracker:
     def __init__(self, root: Path) -> None:
         self._root = root
         self.inputs: dict[Input, str] = {}
+        self.written: set[Input] = set()
         self.unknown = ""
         self._signatures: dict[str, object] = {}
         self._written: dict[str, str] = {}
@@ -89,7 +90,9 @@ class Tracker:
         # A file that the page writes is an input too: if it goes missing, the page must write it again.
         for path, kind in self._written.items():
             if Path(path).is_relative_to(self._root):
-                self._record(Input(kind, self._names(path)[0]))
+                self.written.add(Input(kind, self._names(path)[0]))
+        for given in self.written:
+            self._record(given)
         for name in sorted(set(sys.modules) - self._modules_before):
             package = name.partition(".")[0]
             spec = getattr(sys.modules[name], "__dict__", {}).get("__spec__")

@@ -1,0 +1,37 @@
+# Each target sets up what it needs in .venv. `make site PYTHON=python3.12` chooses the interpreter.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: site serve test lint bench
+
+site: .venv/has-course
+	$(BIN)/python generate.py
+
+serve: .venv/has-course
+	$(BIN)/python generate.py serve
+
+test: .venv/has-test
+	$(BIN)/python -m pytest -n auto
+
+lint: .venv/has-test .venv/has-lint
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+
+bench: .venv/has-course .venv-peer/ready
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python benchmarks/builds.py --zensical .venv-peer/bin/zensical
+	$(BIN)/python benchmarks/report.py
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Cutline needs Python 3.11 or later. Name one: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$*]"
+	touch $@
+
+.venv-peer/ready: constraints.txt
+	$(PYTHON) -m venv .venv-peer
+	.venv-peer/bin/python -m pip install --quiet -c constraints.txt zensical markdown-exec pandas scikit-learn matplotlib tabulate
+	touch $@

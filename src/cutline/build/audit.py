@@ -1,0 +1,122 @@
+"""Everything that `cutline check` does: a build that writes nothing, and the checks on top of it."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from cutline.build.course import Course, Page
+from cutline.build.jobs import Computed, Job
+from cutline.build.layout import site_files
+from cutline.build.links import Links
+from cutline.build.lint import accessibility_gaps, typed_numbers
+from cutline.build.pages import Updater, templates_of
+from cutline.build.pipeline import in_order
+from cutline.build.pool import Pool
+from cutline.build.progress import Progress
+from cutline.errors import CutlineError, Fault
+from cutline.markup.document import Document
+from cutline.markup.notebook import notebook_cells
+from cutline.outputs import Printed, TableOutput
+from cutline.steps import Event, Step
+
+_IMPORTS_CUTLINE = re.compile(r"^\s*(from|import)\s+cutline\b", re.M)
+
+
+def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
+    updater = Updater(course, "", None, progress)
+    rendered: dict[Page, tuple[Document, Computed]] = {}
+    updater.rendered = rendered
+    pages = updater.update(pool)
+    links = Links(course, pages.articles)
+    faults = [*course.faults, *pages.faults, *links.faults]
+    if not faults:
+        try:
+            site_files(course, pages.articles, links, templates_of(course.root, updater.templates_version))
+        except CutlineError as error:
+            faults += error.faults
+
+    first_runs = {}
+    for page, (document, computed) in rendered.items():
+        faults += [*typed_numbers(document, computed.events, computed.numbers), *accessibility_gaps(document)]
+        source = document.source
+        if source.steps and source.runnable and not computed.faults:
+            first_runs[page.file] = page, document, computed
+            pool.submit(Job(course.root, page.file, source.steps, source.lines))
+            for job in _notebook_jobs(course, page, document):
+                pool.submit(job)
+    for job, again in pool.results(course.settings.timeout):
+        page, document, computed = first_runs[job.file]
+        if job.notebook:
+            faults += _notebook_faults(job, again, page, document, computed)
+        else:
+            faults += again.faults or _differences(job, computed, again)
+    return in_order(
+        list({(fault.file, fault.line, fault.message.partition(": ")[2] or fault): fault for fault in faults}.values())
+    )
+
+
+def _differences(job: Job, first: Computed, second: Computed) -> Iterator[Fault]:
+    if (first.events, first.attachments) != (second.events, second.attachments):
+        step = next((a.step for a, b in zip(first.events, second.events, strict=False) if a != b), 0)
+        message = (
+            "This page's output differs between two runs, first here. Seed its random draws, as in "
+            "np.random.default_rng(1) or random_state=1, and leave out the clock."
+        )
+        yield Fault(message, job.file, job.lines[min(step, len(job.lines) - 1)])
+
+
+def _notebook_jobs(course: Course, page: Page, document: Document) -> Iterator[Job]:
+    """Each notebook's cells alone, without the hidden cells and the names that a page gets for free."""
+    for name, solutions in (("learner's", False), ("solutions", True)) if document.source.meta.get("notebook") else ():
+        if cells := notebook_cells(document, solutions):
+            steps = [Step("cell", code, shown.step.options) for code, shown, _ in cells]
+            yield Job(course.root, page.file, steps, [line for *_, line in cells], notebook=name)
+
+
+def _notebook_faults(job: Job, ran: Computed, page: Page, document: Document, on_page: Computed) -> Iterator[Fault]:
+    remedy = "A notebook has only the visible cells. Show the hidden cell that this one depends on, or hide this one."
+    for fault in ran.faults:
+        cause = re.sub(r" (Did you mean|Set it in a cell).*", "", fault.message).rstrip(".")
+        yield fault._replace(message=f"This cell fails in the {job.notebook} notebook: {cause}. {remedy}")
+    for step, line in zip(job.steps, job.lines, strict=True):
+        if _IMPORTS_CUTLINE.search(step.source):
+            yield Fault(
+                "This cell imports Cutline, which a notebook doesn't have. Hide it, or use pandas.", job.file, line
+            )
+
+    folder = posixpath.dirname(page.file)
+    listed = {posixpath.normpath(posixpath.join(folder, name)) for name in document.source.meta.get("publish", [])}
+    for given in ran.inputs.keys() - ran.written:
+        if (
+            given.kind == "file"
+            and given.name not in listed
+            and (job.root / given.name).is_file()
+            and not posixpath.isabs(given.name)
+        ):
+            name = posixpath.relpath(given.name, folder)
+            line = next(
+                (
+                    line
+                    for step, line in zip(job.steps, job.lines, strict=True)
+                    if posixpath.basename(name) in step.source
+                ),
+                1,
+            )
+            message = f'The notebook reads {name} but won\'t download it. Add it to "publish" in the front matter.'
+            yield Fault(message, job.file, line)
+
+    if job.notebook == "solutions" and not ran.faults:
+        expected = _results(on_page.events, document.source.lines)
+        for line, results in _results(ran.events, job.lines).items():
+            if results != expected[line]:
+                yield Fault(f"This cell gives other results in the notebook than on the page. {remedy}", job.file, line)
+                break
+
+
+def _results(events: list[Event], lines: list[int]) -> dict[int, list[object]]:
+    found: dict[int, list[object]] = {}
+    for step, outputs in events:
+        if outputs is not None:
+            kept = (output[:2] for output in outputs if isinstance(output, Printed | TableOutput))
+            found.setdefault(lines[step], []).extend(kept)
+    return found

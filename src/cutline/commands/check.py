@@ -1,0 +1,21 @@
+"""cutline check"""
+
+import sys
+from pathlib import Path
+
+from cutline.build.audit import audit
+from cutline.build.course import find_course
+from cutline.build.pool import Pool
+from cutline.build.progress import Progress
+from cutline.commands.console import show_faults
+from cutline.formatting import counted
+
+
+def run(course: Path, timeout: float | None = None) -> int:
+    found = find_course(course, timeout=timeout)
+    with Pool() as pool:
+        faults = audit(found, pool, Progress())
+    show_faults(faults, found.root)
+    result = counted(len(faults), "fault") if faults else "no faults"
+    print(f"Checked {counted(len(found.pages), 'page')}: {result}.", file=sys.stderr if faults else sys.stdout)
+    return int(bool(faults))
