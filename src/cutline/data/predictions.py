@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,11 +15,15 @@ from cutline.data import limits
 from cutline.data.arrays import as_numpy
 from cutline.data.files import FilePath, open_source
 from cutline.data.header import NO_ROWS
+from cutline.data.in_memory import open_frame
 from cutline.data.names import no_such_column, positions_of, repeated_column
 from cutline.data.numbers import NumberReader
 from cutline.data.source import LineNumbers, Lines, Options, Source, fault, quoted
 from cutline.errors import CutlineError
 from cutline.metrics.inputs import Flags, Floats, RowError, as_scores, as_weights, coded_labels, name_places
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MOST_SPELLINGS = 256  # a label's code is one byte
 
@@ -40,7 +45,7 @@ class Predictions:
 
 
 def read_predictions(
-    path: FilePath,
+    table: "FilePath | pd.DataFrame",
     *,
     label: str,
     scores: Sequence[str],
@@ -51,7 +56,8 @@ def read_predictions(
 ) -> Predictions:
     """Every row must have a label and a number in each of the other columns. No row is left out."""
     asked = [label, *([scores] if isinstance(scores, str) else scores), *([] if weight is None else [weight])]
-    with open_source(path, Options(sheet=sheet)) as source:
+    options = Options(sheet=sheet)
+    with open_source(table, options) if isinstance(table, str | PathLike) else open_frame(table) as source:
         positions = _positions(asked, source)
         label_column, *names = (source.names[position] for position in positions)
         roles = ["score"] * (len(names) - (weight is not None)) + ["weight"] * (weight is not None)

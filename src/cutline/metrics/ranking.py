@@ -66,6 +66,11 @@ class Ranking:
         """The share of positives, which is the floor of precision and of average precision."""
         return ratio(self.positives, self.total, "there are no cases")
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether the totals are numbers of cases, which they aren't if a weight has a fraction."""
+        return self.weights is None or self.weights.dtype.kind != "f"
+
     @cached_property
     def average_precision(self) -> float:
         if not self.positives or not (self.negatives or self._is_search):
@@ -81,6 +86,10 @@ class Ranking:
     def roc_auc_interval(self, level: float = 0.95) -> tuple[float, float]:
         """DeLong's confidence interval, kept between 0 and 1."""
         return uncertainty.auc_interval(self, level)
+
+    def average_precision_interval(self, level: float = 0.95) -> tuple[float, float]:
+        """A confidence interval by the delta method, on the logit scale."""
+        return uncertainty.average_precision_interval(self, level)
 
     def curve(self, most: int | None = None) -> curves.Curve:
         """The PR and ROC curves at every distinct score, or at no more than `most` of them."""
@@ -124,20 +133,19 @@ class Ranking:
             caught = min(room, tied_tp) if ties == "best" else max(0, room - tied_fp)
         return self._cut(tp + caught, fp + room - caught, whole.threshold, tied=tied_tp + tied_fp)
 
-    def places(self, capacity: float) -> int:
+    def places(self, capacity: float) -> float:
         """How many cases a capacity allows: 0.2 (and 1.0) is a share, rounded down; 200 (and 1) is a count."""
         if not 0 <= capacity < math.inf or (capacity > 1 and capacity % 1):
             raise CutlineError(f"A capacity is a share from 0.0 to 1.0 or a whole number of cases, not {capacity}.")
         if isinstance(capacity, Integral) or capacity > 1:
             return int(capacity)
         # 0.29 * 100 is 28.999999999999996.
-        return math.floor(capacity * self.total * (1 + 1e-14))
+        room = capacity * self.total * (1 + 1e-14)
+        return math.floor(room) if self.is_counted else room
 
     def within(self, capacity: float) -> Cut:
         """The lowest threshold that fits the capacity. Ties stay whole, so places can be left unused."""
-        room: float = self.places(capacity)
-        if self.weights is not None and self.weights.dtype.kind == "f" and isinstance(capacity, float):
-            room = capacity * self.total * (1 + 1e-14) if capacity <= 1 else room
+        room = self.places(capacity)
         if room == 0:
             return self._cut(0, 0, None)
         score = self.counts.score_at_depth(room).item()
@@ -146,14 +154,23 @@ class Ranking:
         higher = self.counts.next_score_above(score)
         return self._cut(0, 0, None) if higher is None else self.at(higher)
 
-    def least_cost(self, *, cost_fp: float, cost_fn: float) -> Cut:
+    def least_cost(self, *, cost_fp: float, cost_fn: float, capacity: float | None = None) -> Cut:
         """The cheapest threshold, which may flag nothing. Of equally cheap ones, it takes the highest."""
         if not (0 <= cost_fp < math.inf and 0 <= cost_fn < math.inf):
             raise CutlineError(f"Costs are finite numbers of 0 or more, not {cost_fp} and {cost_fn}.")
         steps = self.counts.steps
         costs = float(cost_fp) * np.append(0, steps.fp) + float(cost_fn) * (self.positives - np.append(0, steps.tp))
+        if capacity is not None:
+            costs = costs[: 1 + np.count_nonzero(steps.tp + steps.fp <= self.places(capacity))]
         best = int(np.argmax(costs <= costs.min() * (1 + 1e-12)))
         return self.at(steps.thresholds[best - 1]) if best else self._cut(0, 0, None)
+
+    def best_f1(self) -> Cut:
+        """The threshold with the highest F1 score. Of equally good ones, it takes the highest."""
+        steps = self.counts.steps
+        if not len(steps.tp):
+            return self._cut(0, 0, None)
+        return self.at(steps.thresholds[np.argmax(steps.tp / (steps.tp + steps.fp + self.positives))])
 
     def with_precision(self, minimum: float) -> Cut:
         """The threshold that catches most while precision is at least `minimum`."""

@@ -1,4 +1,4 @@
-"""DeLong's interval for ROC AUC, and the paired test of two scores on the same cases."""
+"""Confidence intervals, and the paired test of two scores on the same cases."""
 
 import math
 from collections.abc import Sequence
@@ -10,13 +10,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cutline.errors import CutlineError
-from cutline.metrics.cut import Undefined
+from cutline.metrics.cut import Cut, Undefined
 from cutline.metrics.inputs import Floats
 
 if TYPE_CHECKING:
     from cutline.metrics.ranking import Ranking
 
+Interval = tuple[float, float]
+
+FEW_CASES = 10  # in a class: below this, the normal approximations are not to be trusted
 _BLOCK = 1 << 20
+_FRACTIONS = Undefined("the weights are not whole numbers, so they don't say how many cases there are")
 
 
 @dataclass(frozen=True)
@@ -24,11 +28,11 @@ class Comparison:
     """The first score's ROC AUC minus the second's."""
 
     difference: float
-    interval: tuple[float, float]
+    interval: Interval
     p_value: float
 
 
-def auc_interval(ranking: "Ranking", level: float) -> tuple[float, float]:
+def auc_interval(ranking: "Ranking", level: float) -> Interval:
     if undefined := _why_undefined(ranking):
         return undefined, undefined
     steps, auc = ranking.counts.steps, ranking.roc_auc
@@ -44,6 +48,51 @@ def auc_interval(ranking: "Ranking", level: float) -> tuple[float, float]:
     variance = _variance(ranking, float(among_positives), float(tied.sum() + between.sum()))
     low, high = _around(auc, variance, level)
     return max(0.0, low), min(1.0, high)
+
+
+def average_precision_interval(ranking: "Ranking", level: float) -> Interval:
+    """The variance is the sum over cases of the squared change in AP for a little more of that case."""
+    if not ranking.is_counted:
+        return _FRACTIONS, _FRACTIONS
+    steps, ap, positives = ranking.counts.steps, ranking.average_precision, ranking.positives
+    few = min(positives, ranking.negatives) < FEW_CASES
+    if few or not 0 < ap < 1:
+        reason = f"it needs at least {FEW_CASES} cases of each class" if few else "the sample shows no variation"
+        return Undefined(reason), Undefined(reason)
+    gained, flagged = steps.tp - steps.tp_before, steps.tp + steps.fp
+    # A case changes the precision of its own step and of every later one.
+    share = gained / flagged / flagged
+    squares = gained @ (np.cumsum((share * steps.fp)[::-1])[::-1] + steps.tp / flagged - ap) ** 2
+    squares += np.diff(steps.fp, prepend=0) @ np.cumsum((share * steps.tp)[::-1])[::-1] ** 2
+    variance = (squares + ranking.unretrieved * ap**2) / positives**2
+    low, high = _around(math.log(ap / (1 - ap)), variance / (ap * (1 - ap)) ** 2, level)
+    return (1 + math.tanh(low / 2)) / 2, (1 + math.tanh(high / 2)) / 2
+
+
+def cut_intervals(ranking: "Ranking", cut: Cut, level: float = 0.95) -> tuple[Interval, Interval]:
+    """Wilson's intervals for the precision and the recall of a cut."""
+
+    def interval(share: float, cases: float) -> Interval:
+        if isinstance(share, Undefined):
+            return share, share
+        return _wilson(share, cases, level) if ranking.is_counted else (_FRACTIONS, _FRACTIONS)
+
+    return interval(cut.precision, cut.flagged), interval(cut.recall, ranking.positives)
+
+
+def _wilson(share: float, cases: float, level: float) -> Interval:
+    pull = _normal_quantile(level) ** 2 / cases
+    low, high = _around(share + pull / 2, (share * (1 - share) + pull / 4) / cases, level)
+    return 0.0 if share == 0 else low / (1 + pull), 1.0 if share == 1 else high / (1 + pull)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Raises p-values so that the chance of any false finding among them all stays at the level of one test."""
+    adjusted, highest = list(p_values), 0.0
+    order = sorted((p, position) for position, p in enumerate(p_values) if not math.isnan(p))
+    for rank, (p, position) in enumerate(order):
+        adjusted[position] = highest = max(highest, min(1.0, p * (len(order) - rank)))
+    return adjusted
 
 
 def compare(first: "Ranking", second: "Ranking", level: float = 0.95) -> Comparison:
@@ -105,16 +154,20 @@ def _variance(ranking: "Ranking", among_positives: float, among_negatives: float
     return among_positives / positives / (positives - 1) + among_negatives / negatives / (negatives - 1)
 
 
-def _around(value: float, variance: float, level: float) -> tuple[float, float]:
-    if not 0 < level < 1:
-        raise CutlineError(f"The level of an interval is between 0 and 1, such as 0.95, not {level}.")
-    margin = NormalDist().inv_cdf((1 + level) / 2) * math.sqrt(variance)
+def _around(value: float, variance: float, level: float) -> Interval:
+    margin = _normal_quantile(level) * math.sqrt(variance)
     return value - margin, value + margin
 
 
+def _normal_quantile(level: float) -> float:
+    if not 0 < level < 1:
+        raise CutlineError(f"The level of an interval is between 0 and 1, such as 0.95, not {level}.")
+    return NormalDist().inv_cdf((1 + level) / 2)
+
+
 def _why_undefined(ranking: "Ranking") -> Undefined | None:
-    if ranking.weights is not None and ranking.weights.dtype.kind == "f":
-        return Undefined("the weights are not whole numbers, so they don't say how many cases there are")
+    if not ranking.is_counted:
+        return _FRACTIONS
     if min(ranking.positives, ranking.negatives) < 2:
         return Undefined("it needs at least two cases of each class")
     return None
