@@ -1,0 +1,43 @@
+"""Search results, with a bracket at two depths."""
+
+from collections.abc import Mapping, Sequence
+
+from _results import RIGHT, describe_results, draw_results, edge, new_canvas
+
+from cutline import Chart, Colour, Table, num
+
+
+def search_list(
+    query: str,
+    results: Mapping[str, bool],
+    missed: Sequence[str],
+    depths: tuple[int, int],
+    *,
+    caption: str = "",
+    label: str = "",
+) -> Chart:
+    """`results` says, in rank order, whether each title is relevant. `missed` are relevant but were not returned."""
+    canvas, relevant = new_canvas(results, missed), list(results.values())
+    draw_results(canvas, query, results, missed)
+    wanted, description = sum(relevant) + len(missed), [describe_results(query, results, missed)]
+    for k, outer in zip(sorted(depths), (False, True), strict=True):
+        hits, colour = sum(relevant[:k]), Colour.PURPLE if outer else Colour.GREEN
+        x = 436 if outer else RIGHT + 14
+        canvas.line([x - 8, x, x, x - 8], [edge(0) + 3, edge(0) + 3, edge(k) - 3, edge(k) - 3], colour, width=2)
+        # The outer bracket's text goes below the inner one's.
+        across, down = (x - 9, edge((k + min(depths)) / 2)) if outer else (x + 9, edge(k / 2))
+        for line, text in enumerate([f"k = {k}", f"Precision {hits}/{k}", f"Recall {hits}/{wanted}"]):
+            canvas.text(across, down + 19 * (line - 1), text, colour, align="right" if outer else "left", bold=not line)
+        description.append(
+            f"A bracket holds the first {k} results, with {hits} of the {wanted} relevant pages. "
+            f"Precision is {num(hits / k, 2)} and recall is {num(hits / wanted, 2)}."
+        )
+    rows = [[str(rank), title, "yes" if hit else "no"] for rank, (title, hit) in enumerate(results.items(), 1)]
+    return Chart(
+        canvas,
+        name="A list of search results, cut at two depths",
+        description=description,
+        table=Table(["Rank", "Page", "Relevant"], rows + [["Not in the list", title, "yes"] for title in missed]),
+        caption=caption or "One search, cut in two places. A tick marks a relevant page.",
+        label=label,
+    )
