@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
 from cutline.data import limits
+from cutline.data.advice import WITHOUT_READ_TABLE, reworded
 from cutline.data.arrays import as_numpy
 from cutline.data.files import FilePath, open_source
 from cutline.data.header import NO_ROWS
@@ -44,6 +45,7 @@ class Predictions:
         return len(self.labels)
 
 
+@reworded(WITHOUT_READ_TABLE)
 def read_predictions(
     table: "FilePath | pd.DataFrame",
     *,

@@ -86,7 +86,7 @@ def _read_sheet(workbook: CalamineWorkbook, wanted: str | None) -> tuple[list[Ro
         return [], ""
     numbered = enumerate(chosen.to_python(), start=chosen.start[0] + 1)
     rows = [row for line, cells in numbered if (row := make_row(line, [*map(_as_text, cells)])).cells]
-    hint = f" That is in sheet {quoted(chosen.name)}. {all_sheets} Move the right one to the front."
+    hint = f" That is in sheet {quoted(chosen.name)}. {all_sheets} Choose another with sheet=."
     return rows, hint if len(names) > 1 else ""
 
 

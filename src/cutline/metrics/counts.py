@@ -37,6 +37,15 @@ class SortedClass:
     def above(self, thresholds: ArrayLike) -> Amounts:
         return self._from(np.searchsorted(self.scores, thresholds, side="right"))
 
+    def at_least_and_above(self, thresholds: Floats) -> tuple[Amounts, Amounts]:
+        """Both for many thresholds, with a second search only for those that equal a score."""
+        positions = np.searchsorted(self.scores, thresholds, side="left")
+        at_least = self._from(positions)
+        if len(self.scores):
+            tied = np.flatnonzero(self.scores.take(positions, mode="clip") == thresholds)
+            positions[tied] = np.searchsorted(self.scores, thresholds[tied], side="right")
+        return at_least, self._from(positions)
+
     def groups(self) -> tuple[Floats, Amounts]:
         """Each distinct score from low to high, with the amount that scores at least that."""
         starts = np.flatnonzero(np.append(len(self.scores) > 0, self.scores[1:] != self.scores[:-1]))
@@ -57,7 +66,8 @@ class Steps(NamedTuple):
 
 
 class Counts:
-    def __init__(self, labels: Flags, scores: Floats, weights: Amounts | None) -> None:
+    def __init__(self, labels: Flags, scores: Floats, weights: Amounts | None, detail: int | None = None) -> None:
+        self._detail = detail
         self.positives = SortedClass(scores, labels, weights)
         self.negatives = SortedClass(scores, ~labels, weights)
         self.total = self.positives.total + self.negatives.total
@@ -73,7 +83,8 @@ class Counts:
     @cached_property
     def steps(self) -> Steps:
         scores, tp = self.positives.groups()
-        rising = scores, tp, self.negatives.at_least(scores), np.append(tp, 0)[1:], self.negatives.above(scores)
+        fp, fp_before = self.negatives.at_least_and_above(scores)
+        rising = scores, tp, fp, np.append(tp, 0)[1:], fp_before
         return Steps(*(values[::-1] for values in rising))
 
     @cached_property
@@ -109,6 +120,7 @@ class Counts:
 
         The spread depends on the counts alone, so grouped and raw rows give the same one.
         """
+        most = min(most, self._detail or most)
         if len(self.steps.thresholds) <= most:
             negatives = self.negatives.scores
             if np.count_nonzero(negatives[1:] != negatives[:-1]) < most:

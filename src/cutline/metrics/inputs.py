@@ -130,7 +130,7 @@ def _positive_key(spelling: dict[str, str], positive: object) -> str:
         if not pairs:
             raise CutlineError(
                 f"The labels are {found}, and Cutline doesn't guess which is the positive class. "
-                "Name it with positive= (on the command line, --positive)."
+                "Name it with positive=."
             )
         return pairs[0][1]
     key = _key(positive)

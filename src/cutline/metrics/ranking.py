@@ -16,13 +16,15 @@ from cutline.metrics.words import Words
 
 TieRule = Literal["order", "expected", "best", "worst"]
 _TIE_RULES = ("order", "expected", "best", "worst")
+_LEAST_DETAIL = 50
 
 
 class Ranking:
     """Cases with a label and a score each. A case is flagged when its score is at least the threshold.
 
     A row of weight 3 counts as three cases. `total_positives` includes positives that have no row, as when a
-    search misses a relevant page; they rank below every row and are never flagged.
+    search misses a relevant page; they rank below every row and are never flagged. `detail` limits how many
+    cut-offs charts and explorers show, for a lighter page; it changes no result.
     """
 
     def __init__(
@@ -34,7 +36,10 @@ class Ranking:
         weights: Any = None,
         total_positives: float | None = None,
         words: Words | None = None,
+        detail: int | None = None,
     ) -> None:
+        if detail is not None and detail < _LEAST_DETAIL:
+            raise CutlineError(f"detail is a number of cut-offs, {_LEAST_DETAIL} or more, not {detail}.")
         self.words = words or Words()
         self.labels, self.positive = inputs.as_labels(labels, positive)
         self.scores = _own(inputs.as_scores(scores), scores)
@@ -45,7 +50,7 @@ class Ranking:
             inputs.require_same_length(self.labels, self.weights, "weights")
             if (self.weights % 1 == 0).all() and self.weights.sum() < 2**53:
                 self.weights = self.weights.astype(np.int64)
-        self.counts = Counts(self.labels, self.scores, self.weights)
+        self.counts = Counts(self.labels, self.scores, self.weights, detail)
         if not self.counts.total:
             raise CutlineError("There are no cases to rank: there are no rows, or every weight is 0.")
 

@@ -144,8 +144,8 @@ def _squared_differences(rankings: Sequence["Ranking"], pairs: list[tuple[int, i
 def _placements(ranking: "Ranking", scores: Floats, positive: bool) -> Floats:
     others = ranking.counts.negatives if positive else ranking.counts.positives
     order = np.argsort(scores)  # searching in order is several times faster than at random
-    in_order, above = scores[order], np.empty(len(scores))
-    above[order] = (others.at_least(in_order) + others.above(in_order)) / (2 * others.total)
+    above = np.empty(len(scores))
+    above[order] = np.add(*others.at_least_and_above(scores[order])) / (2 * others.total)
     return 1 - above if positive else above
 
 

@@ -56,11 +56,14 @@ class Top(NamedTuple):
 
 
 class Score:
-    def __init__(self, name: str, ranking: Ranking, goal: Goal) -> None:
+    def __init__(self, name: str, ranking: Ranking, goal: Goal, among: int) -> None:
         self.name, self.ranking = name, ranking
         self.roc_auc_interval = ranking.roc_auc_interval()
         self.average_precision_interval = ranking.average_precision_interval()
-        self.verdict = _verdict(ranking, self.roc_auc_interval)
+        # One of many useless scores would beat guessing by luck, so each must clear a wider interval.
+        strict = ranking.roc_auc_interval(1 - _SIGNIFICANCE / among) if among > 1 else self.roc_auc_interval
+        self.verdict = _verdict(ranking, strict)
+        self.looks_inverted = ranking.roc_auc < _WELL_BELOW_HALF
         self.cut = goal.cut(ranking)
         self.precision_interval, self.recall_interval = cut_intervals(ranking, self.cut)
         self.cost = self.cut.cost(**goal.costs) if goal.costs else None
@@ -106,6 +109,11 @@ class Findings:
         """The score that catches most at the same workload, other than the lead."""
         return max(self.ranked[1:], key=lambda score: self.tops[score.name].expected.tp)
 
+    @property
+    def workload_changes_order(self) -> bool:
+        lead, rival = (self.tops[score.name].expected.tp for score in (self.lead, self.closest_at_workload))
+        return rival > lead and not math.isclose(rival, lead)
+
     def rivals(self, *, told_apart: bool) -> list[Score]:
         """The other scores that the paired test can, or can't, tell from the lead."""
         pairs = [pair for pair in self.pairs if self.lead in (pair.first, pair.second)]
@@ -114,8 +122,10 @@ class Findings:
 
 
 def examine(predictions: Predictions, goal: Goal) -> Findings:
+    count = len(predictions.scores)
+    detail = max(50, 300 // (count + 1))  # more scores get fewer cut-offs each, which keeps the page light
     scores = [
-        Score(name, Ranking(predictions.labels, values, weights=predictions.weights), goal)
+        Score(name, Ranking(predictions.labels, values, weights=predictions.weights, detail=detail), goal, count)
         for name, values in predictions.scores.items()
     ]
     # Rounded, so that noise in the last digits never decides between equal scores.
@@ -149,7 +159,7 @@ def _verdict(ranking: Ranking, interval: Interval) -> Verdict:
     if positives[0] > negatives[-1]:
         return "perfect"
     if not ranking.is_counted or _has_few_cases(ranking):
-        return "inverted" if auc < _WELL_BELOW_HALF else "untested"
+        return "untested"
     if high < 0.5:
         return "inverted" if auc < _WELL_BELOW_HALF else "worse"
     return "better" if low > 0.5 else "no_better"

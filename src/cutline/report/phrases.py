@@ -55,5 +55,13 @@ def caught(top: Top) -> str:
     return amount(top.expected.tp) + tie
 
 
+def share_of_positives(cut: Cut) -> str:
+    """'53 of the 183 positive cases'."""
+    if cut.tp + cut.fn == 1 and not cut.tp % 1:
+        return "the one positive case" if cut.tp else "no positive case"
+    part = "all" if not cut.fn else amount(cut.tp) if cut.tp else "none"
+    return f"{part} of the {amount(cut.tp + cut.fn)} positive cases"
+
+
 def price(value: float) -> str:
     return short(value, 6)

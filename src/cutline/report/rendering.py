@@ -22,7 +22,7 @@ from cutline.report.findings import Findings, Score
 
 _PAGE = Path(__file__).with_name("page.md")
 _MOST_DRAWN = 3
-_LONGEST_LABEL = 24
+_LONGEST_LABEL = 20
 
 
 def render(findings: Findings, title: str) -> str:

@@ -111,7 +111,8 @@ def cutoffs_table(findings: Findings) -> Table:
     lead = findings.lead
     chosen = [] if lead.cut.threshold is None else [lead.cut.threshold]
     thresholds = sorted({*lead.ranking.counts.spread(TABLE_CUTOFFS).tolist(), *chosen}, reverse=True)
-    spelt = [float(text.replace(",", "").replace("∞", "inf")) for text in spell_cutoffs(lead.ranking, thresholds)]
-    table = cutoff_table(lead.ranking, spelt, capacity=findings.goal.capacity)
+    table = cutoff_table(lead.ranking, thresholds, capacity=findings.goal.capacity)
+    for row, spelt in zip(table.rows, spell_cutoffs(lead.ranking, thresholds), strict=True):
+        row[0] = f"{spelt} or more"  # as the verdict spells it
     table.marked = tuple(map(thresholds.index, chosen))
     return table
