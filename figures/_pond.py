@@ -11,9 +11,9 @@ from cutline import Canvas, Colour, Cut, Plot, rule
 Point = tuple[float, float]
 HEIGHT = 220
 
-# Measured from the middle of the pond's left edge. Nothing touches the rim of a net, so readers can count too.
-FISH = [(76, 0), (84, 46), (96, -46), (162, 38), (268, -2), (298, -42)]
-BOOTS = [(126, 4), (158, -40), (216, 28), (214, -30), (298, 42), (328, 0), (372, -46), (404, 4), (362, 52)]
+# Measured from the middle of the pond's left edge. Nothing crosses the rim of a net, so readers can count too.
+FISH = [(76, 0), (85, 44), (95, -44), (169, 30), (268, -2), (307, -37)]
+BOOTS = [(126, 4), (164, -31), (216, 28), (214, -25), (304, 40), (326, 0), (371, -44), (404, 4), (362, 52)]
 
 
 class Net(NamedTuple):
@@ -108,7 +108,7 @@ def draw_net(plot: Plot, net: Net) -> list[Artist]:
 def draw_things(plot: Plot, points: list[Point], *, caught: bool) -> list[Artist]:
     """Solid when caught and hollow when not."""
     artists: list[Artist] = []
-    for kind, marker, colour, size in ((FISH, _FISH, Colour.BLUE, 35), (BOOTS, _BOOT, Colour.ORANGE, 27)):
+    for kind, marker, colour, size in ((FISH, _FISH, Colour.ORANGE, 33), (BOOTS, _BOOT, Colour.BLUE, 25)):
         if chosen := [point for point in points if point in kind]:
             x, y = zip(*chosen, strict=True)
             artists.append(plot.dots(x, y, colour, size=size, marker=marker, hollow=not caught))

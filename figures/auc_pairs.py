@@ -16,28 +16,28 @@ def auc_pairs(names: Sequence[str], ranking: Ranking, *, caption: str = "", labe
     wins = [[(score > other) + (score == other) / 2 for _, other in negatives] for _, score in positives]
     wide, high = len(negatives), len(positives)
 
-    canvas = Canvas(high * 50 + 126)
+    canvas = Canvas(high * 50 + 112)
     plot = canvas.plot((0, wide), (0, high), box=(70, 32, 382, 32 + high * 50))
     curve = ranking.curve()
     x, y = [0, *curve.fp], [0, *curve.tp]
-    plot.polygon([*x, wide], [*y, 0], None, fill=Colour.BLUE, opacity=0.18)
+    plot.polygon([*x, wide], [*y, 0], None, fill=Colour.GREEN, opacity=0.18)
     plot.rectangles(range(wide), range(1, wide + 1), 0, high, Colour.MUTED, width=0.6)
     plot.rectangles(0, wide, range(high), range(1, high + 1), Colour.MUTED, width=0.6)
-    plot.line(x, y, width=3)
+    plot.line(x, y, Colour.GREEN, width=3)
     for row, ((name, score), results) in enumerate(zip(positives, wins, strict=True)):
-        plot.text(-0.12, row + 0.5, f"{name} ({num(score)})", Colour.BLUE, align="right", bold=True)
+        plot.text(-0.12, row + 0.5, f"{name} ({num(score)})", Colour.ORANGE, align="right", bold=True)
         for column, win in enumerate(results):
             if win == 0.5:  # the curve runs through a tie
                 plot.dots(column + 0.5, row + 0.5, Colour.MUTED, size=23, hollow=True)
             plot.text(column + 0.5, row + 0.5, _MARKS[win], Colour.INK if win else Colour.MUTED, size=1.15)
         plot.text(wide + 0.55, row + 0.5, f"{sum(results):g}", bold=True, size=1.15)
     for column, (name, score) in enumerate(negatives):
-        plot.text(column + 0.5, -0.14, f"{name}\n({num(score)})", Colour.ORANGE, valign="top", bold=True)
+        plot.text(column + 0.5, -0.14, f"{name}\n({num(score)})", Colour.BLUE, valign="top", bold=True)
     won, pairs = sum(map(sum, wins)), wide * high
-    canvas.text(2, 14, f"{words.positives.capitalize()} ({words.score})", Colour.BLUE, align="left")
+    canvas.text(2, 14, f"{words.positives.capitalize()} ({words.score})", Colour.ORANGE, align="left")
     canvas.text(411, 14, "Wins")
     plot.text(wide + 0.55, -0.14, f"{won:g}\nof {pairs}", valign="top", bold=True)
-    plot.text(wide / 2, -1.1, f"{words.negatives.capitalize()} ({words.score})", Colour.ORANGE, valign="top")
+    plot.text(wide / 2, -1.1, f"{words.negatives.capitalize()} ({words.score})", Colour.BLUE, valign="top")
 
     every = [win for results in wins for win in results]
     description = [

@@ -26,7 +26,7 @@ def four_boxes(
     for (positive, flagged), title in _BOXES.items():
         members = [name for name, outcome in zip(names, outcomes, strict=True) if outcome == (positive, flagged)]
         left, top = _LEFT + _WIDTH * (not flagged), _TOP + _HEIGHT * (not positive)
-        colour = Colour.BLUE if positive else Colour.ORANGE
+        colour = Colour.ORANGE if positive else Colour.BLUE
         canvas.rectangles(left + 2, left + _WIDTH - 2, top + 2, top + _HEIGHT - 2, Colour.GRID, fill=Colour.TINT)
         canvas.text(left + 11, top + 21, title, align="left")
         canvas.text(left + _WIDTH - 11, top + 21, str(len(members)), align="right", bold=True, size=1.4)
