@@ -18,7 +18,7 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
 
-bench: .venv/has-course .venv-peer/ready
+bench: .venv/has-test .venv-peer/ready
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/builds.py --zensical .venv-peer/bin/zensical
 	$(BIN)/python benchmarks/report.py

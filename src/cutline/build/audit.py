@@ -44,15 +44,15 @@ def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
             pool.submit(Job(course.root, page.file, source.steps, source.lines))
             for job in _notebook_jobs(course, page, document):
                 pool.submit(job)
-    for job, again in pool.results(course.settings.timeout):
+    in_notebooks: dict[tuple[str, int], Fault] = {}  # one for each cell, though both notebooks have it
+    for job, again in sorted(pool.results(course.settings.timeout), key=lambda result: result[0].notebook):
         page, document, computed = first_runs[job.file]
         if job.notebook:
-            faults += _notebook_faults(job, again, page, document, computed)
+            for fault in _notebook_faults(job, again, page, document, computed):
+                in_notebooks.setdefault((fault.file, fault.line), fault)
         else:
             faults += again.faults or _differences(job, computed, again)
-    return in_order(
-        list({(fault.file, fault.line, fault.message.partition(": ")[2] or fault): fault for fault in faults}.values())
-    )
+    return in_order([*faults, *in_notebooks.values()])
 
 
 def _differences(job: Job, first: Computed, second: Computed) -> Iterator[Fault]:

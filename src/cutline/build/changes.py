@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from cutline.outputs import FAILED, Html, Output, Printed, TableOutput, Value
@@ -10,6 +9,8 @@ from cutline.steps import Event, Step
 
 if TYPE_CHECKING:
     from cutline.markup.source import Source
+
+_MOST_FOR_ONE_OUTPUT = 3
 
 
 class Change(NamedTuple):
@@ -28,10 +29,17 @@ def moved_values(old_steps: list[Step], old_events: list[Event], source: "Source
         step = source.steps[position]
         what = " ".join(step.source.split()) if step.kind == "value" else "cell output"
         for old, new in zip(before.get(key, ()), outputs, strict=False):
-            moved = [pair for pair in zip_longest(_texts(old), _texts(new), fillvalue="") if pair[0] != pair[1]]
-            if moved and new != Value(FAILED):
-                more = f" (and {len(moved) - 1} more)" * (len(moved) > 1)
-                changes.append(Change(source.file, source.lines[position], what + more, *moved[0]))
+            was, now = _texts(old), _texts(new)
+            moved = [place for place in was | now if was.get(place) != now.get(place) and new != Value(FAILED)]
+            moved.sort(key=lambda place: place not in was or place not in now)
+            for count, place in enumerate(moved[:_MOST_FOR_ONE_OUTPUT], 1):
+                more = f"; and {len(moved) - count} more" * (count == _MOST_FOR_ONE_OUTPUT < len(moved))
+                subject = (
+                    f"{what[:40]}{'…' * (len(what) > 40)}: {place}{more}" if isinstance(place, str) else what + more
+                )
+                changes.append(
+                    Change(source.file, source.lines[position], subject, was.get(place, ""), now.get(place, ""))
+                )
     return changes
 
 
@@ -49,15 +57,17 @@ def _keyed(steps: list[Step], events: list[Event]) -> Iterator[tuple[object, int
             yield (names[position], turns[position]), position, outputs
 
 
-def _texts(output: Output) -> list[str]:
+def _texts(output: Output) -> dict[str | int, str]:
+    """Each line by its number, or each cell by its row and column."""
     if isinstance(output, Value | Printed | Html):
-        return output[0].splitlines()
+        return dict(enumerate(output[0].splitlines()))
     table = output if isinstance(output, TableOutput) else output.table
     if table is None:
         assert not isinstance(output, TableOutput)
-        return output.description
-    return [
-        f"{row[0]}, {column}: {cell}"
-        for row in table.rows
-        for column, cell in zip(table.columns[1:], row[1:], strict=True)
-    ]
+        return dict(enumerate(output.description))
+    named = table.row_headers and len({row[0] for row in table.rows}) == len(table.rows)
+    return {
+        f"{column} at {row[0] if named else f'row {number}'}": cell
+        for number, row in enumerate(table.rows, 1)
+        for column, cell in list(zip(table.columns, row, strict=True))[named:]
+    }

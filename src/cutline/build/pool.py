@@ -140,7 +140,7 @@ class _Worker:
 def _start_process() -> "subprocess.Popen[bytes]":
     # A fixed hash seed gives sets one order, and so gives the same page every time.
     environment = os.environ | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-    command = [sys.executable, "-P", "-m", "cutline.build.runner.worker", str(os.getpid())]
+    command = [sys.executable, "-P", "-m", "cutline.build.runner.worker"]
     return subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
     )

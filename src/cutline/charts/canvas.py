@@ -48,7 +48,7 @@ class Plot:
         (across, down), (x0, y0) = self._scale, self._origin
         in_points = Affine2D.from_values(across, 0, 0, -down, x0, canvas.height - y0)
         self.transform = in_points.scale(1 / 72) + canvas.figure.dpi_scale_trans
-        self.crowd = Crowd((left + 2, max(top - 28, 0), min(right + 14, WIDTH), bottom - 1))
+        self.crowd = Crowd((left - 2, max(top - 28, 0), min(right + 14, WIDTH), bottom - 1))
 
     def position(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Where points of this panel lie on the canvas."""
@@ -82,7 +82,7 @@ class Plot:
         """`marker` is any matplotlib marker, including a Path."""
         points = self.position(x, y)
         for across, down in points[np.isfinite(points).all(axis=1)][:100].tolist():
-            self.crowd.add_box((across - size / 2, down - size / 2, across + size / 2, down + size / 2))
+            self.crowd.add_dot(across, down, size)
         face, edge = (Colour.PAPER, 1.6) if hollow else (colour, 1)
         style: dict[str, Any] = {"marker": marker, "ms": size, "mfc": face, "mec": colour, "mew": edge}
         return self.canvas.add(Line2D(*points.T, linestyle="none", **style))
@@ -245,7 +245,7 @@ def nice_ticks(low: float, high: float, most: int = 5, whole: bool = False) -> F
 def _ticks(limits: Range, ticks: Iterable[float] | None, labels: Sequence[str]) -> tuple[Floats, Sequence[str]]:
     if ticks is None:
         low, high = sorted(limits)
-        values, slack = nice_ticks(low, high), (high - low) * 1e-9
+        values, slack = nice_ticks(low, high, 7), (high - low) * 1e-9
         values = values[(values >= low - slack) & (values <= high + slack)]
     else:
         values = np.array(list(ticks), dtype=float)

@@ -59,7 +59,7 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
         trend("Recall", curve.recall[::-1], lambda value: num(value, 3), where)
         + " "
         + trend("The share flagged", curve.share_flagged[::-1], lambda value: pct(value, 1), where),
-        "" if capacity is None else f"A level dashed line marks the capacity. {capacity_fit(ranking, capacity)}",
+        "" if capacity is None else _capacity_fit(ranking, capacity),
     ]
     return Chart(
         canvas,
@@ -71,14 +71,14 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
     )
 
 
-def capacity_fit(ranking: Ranking, capacity: float) -> str:
+def _capacity_fit(ranking: Ranking, capacity: float) -> str:
     room, fit = ranking.places(capacity), ranking.within(capacity)
-    allowed = f"There is room for {ranking.words.count(room)}."
+    allowed = f"A level dashed line marks the capacity: room for {ranking.words.count(room)}."
     if fit.threshold is None:
         return f"{allowed} No cut-off that flags anything fits."
     unused = f" and leaves {counted(room - fit.flagged, 'place')} unused" * (fit.flagged < room)
     cutoff = spell_cutoffs(ranking, [fit.threshold])[0]
-    return f"{allowed} The lowest cut-off that fits is {cutoff}, which flags {amount(fit.flagged)}{unused}."
+    return f"{allowed} A ring marks the lowest cut-off that fits, {cutoff}, which flags {amount(fit.flagged)}{unused}."
 
 
 def score_range(ranking: Ranking) -> tuple[float, float]:

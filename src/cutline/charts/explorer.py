@@ -62,7 +62,7 @@ def catch(cut: Cut) -> str:
     words = cut.words
     flags = f"flags {words.count(cut.flagged)}" if cut.flagged else "flags nothing"
     if not cut.tp + cut.fn:
-        return f"{flags}; there are no {words.positives} to catch"
+        return f"{flags} (there are no {words.positives} to catch)"
     caught = amount(cut.tp) if cut.tp else "none"
     return f"{flags} and catches {caught} of the {words.count(cut.tp + cut.fn, words.positive)}"
 

@@ -20,6 +20,7 @@ from cutline.errors import CutlineError
 from cutline.formatting import counted, listing, num, sentence_case, short
 
 _MOST_SERIES = 12
+_FEW_POINTS = 6
 _ROWS_PER_SERIES = 24
 
 
@@ -143,12 +144,12 @@ def _legend_names(axes: Axes, series: list[Any]) -> dict[int, str]:
 def _scale(axis: Axis) -> _Scale:
     name = axis.get_label_text() or ("x" if axis is axis.axes.xaxis else "y")
     converter = axis.get_converter()
-    if isinstance(converter, DateConverter | ConciseDateConverter) or "Date" in type(converter).__name__:
-        return _Scale(name, _date, True)
-    if "Period" in type(converter).__name__:
+    if hasattr(axis, "freq"):  # pandas plots a regular time series by the number of its period
         import pandas as pd
 
-        return _Scale(name, lambda at: str(pd.Period(ordinal=round(at), freq=axis.freq)), True)  # type: ignore[attr-defined]
+        return _Scale(name, lambda at: str(pd.Period(ordinal=round(at), freq=axis.freq)), True)
+    if isinstance(converter, DateConverter | ConciseDateConverter) or "Date" in type(converter).__name__:
+        return _Scale(name, _date, True)
     if converter is not None or isinstance(axis.get_major_locator(), FixedLocator):
         places = np.asarray(axis.get_majorticklocs())
         labels = axis.get_major_formatter().format_ticks(places.tolist())
@@ -218,18 +219,20 @@ def _bars(bars: BarContainer, name: str, subject: str, x: _Scale, y: _Scale) -> 
 
 def _points(points: Any, name: str, subject: str, x: _Scale, y: _Scale) -> _Series:
     points = points[np.isfinite(points).all(axis=1)]
-    if len(points) < 2:
-        place = "".join(f", at {x.name} {x.show(across)} and {y.name} {y.show(up)}" for across, up in points)
-        return _Series("scatter", name, f"{subject} has {counted(len(points), 'point')}{place}.", _sample(points, x, y))
+    if len(points) <= _FEW_POINTS:
+        places = listing(f"{y.name} {y.show(up)} at {x.name} {x.show(across)}" for across, up in points)
+        text = f"{subject} has {counted(len(points), 'point')}{': ' * bool(places)}{places}."
+        return _Series("scatter", name, text, _sample(points, x, y))
     low, high = points.min(axis=0), points.max(axis=0)
     spans = [f"{scale.name} from {scale.show(low[i])} to {scale.show(high[i])}" for i, scale in enumerate((x, y))]
     text = f"{subject} has {len(points):,} points, with {listing(spans)}."
-    if len(points) > 2 and (high > low).all() and not (x.named or y.named):
+    if (high > low).all() and not (x.named or y.named):
         correlation = float(np.corrcoef(*points.T)[0, 1])
         direction = "rise" if correlation > 0 else "fall"
         relation = f"As {x.name} rises, {y.name} tends to {direction}"
         relation = relation if abs(correlation) >= 0.3 else "They show little or no straight-line trend"
-        text += f" {relation} (correlation {num(correlation, 2) if abs(correlation) >= 0.01 else 'near 0'})."
+        size = "-" * (correlation < 0) + num(abs(correlation), 2) if abs(correlation) >= 0.01 else "near 0"
+        text += f" {relation} (correlation {size})."
     ordered = points[np.argsort(points[:, 0], kind="stable")]
     return _Series("scatter", name, text, _sample(ordered, x, y), len(points) > _ROWS_PER_SERIES)
 

@@ -55,9 +55,8 @@ def draw_figure(figure: Figure, name: str) -> Drawing:
         _keep_prices([axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts, *(legend.texts if legend else ())])
         colour_mapped |= bool(axes.images) or any(marks.get_array() is not None for marks in axes.collections)
         for marks in axes.collections:
-            count = len(marks.get_offsets() if isinstance(marks, PathCollection) else marks.get_paths())  # type: ignore[arg-type]
-            shaded = isinstance(marks, TriMesh) or (isinstance(marks, QuadMesh) and count > 200)
-            marks.set_rasterized(marks.get_rasterized() or shaded or count > _MOST_VECTOR_MARKS)
+            if isinstance(marks, TriMesh | QuadMesh) or len(_instances(marks)) > _MOST_VECTOR_MARKS:
+                marks.set_rasterized(True)
         for line in axes.lines:
             if line.get_marker() not in ("None", "none", "") and len(line.get_xydata()) > _MOST_VECTOR_MARKS:  # type: ignore[arg-type]
                 line.set_rasterized(True)
@@ -70,6 +69,10 @@ def draw_figure(figure: Figure, name: str) -> Drawing:
     finally:
         figure.dpi = dpi
     return renderer.drawing(name, fluid=False)
+
+
+def _instances(marks: Any) -> Any:
+    return marks.get_offsets() if isinstance(marks, PathCollection) else marks.get_paths()
 
 
 def _keep_prices(texts: list[Text]) -> None:

@@ -30,9 +30,14 @@ class Crowd:
         self._bounds = bounds
         self._lines: list[tuple[Floats, Floats]] = []  # as given, and as evenly spaced points
         self._boxes: list[Box] = []
+        self._dots: list[tuple[float, float]] = []
 
     def add_line(self, points: Floats) -> None:
         self._lines.append((points, _along(points)))
+
+    def add_dot(self, x: float, y: float, size: float) -> None:
+        self._dots.append((x, y))
+        self.add_box((x - size / 2, y - size / 2, x + size / 2, y + size / 2))
 
     def add_box(self, box: Box) -> None:
         self._boxes.append(box)
@@ -74,6 +79,12 @@ class Crowd:
                 cost += (
                     4 * (np.hypot(x - anchors[:, :1], y - anchors[:, 1:]).min(axis=1) < 8)[which] * (len(anchors) > 1)
                 )
+        if self._dots and len(anchors) == 1 and distances is _NEAR:
+            # Without a leader, a label belongs to whichever dot is nearest.
+            dots = np.vstack([anchors, self._dots])
+            away = np.linalg.norm(np.maximum(np.maximum(low[:, None] - dots, dots - high[:, None]), 0), axis=2)
+            others = (dots != anchors).any(axis=1)
+            cost += 2 * _CLASH * (away[:, others] < away[:, :1] + 2).any(axis=1)
         if self._boxes:
             boxes = np.array(self._boxes)
             shared = np.minimum(high[:, None] + 1, boxes[:, 2:]) - np.maximum(low[:, None] - 1, boxes[:, :2])

@@ -38,7 +38,7 @@ def show_changes(changes: Sequence[Change], root: Path) -> None:
 
 def _brief(text: str) -> str:
     text = " ".join(text.split())
-    return text[:79] + "…" if len(text) > 80 else text or "(nothing)"
+    return text[:119] + "…" if len(text) > 120 else text or "(nothing)"
 
 
 def _inert(text: str) -> str:

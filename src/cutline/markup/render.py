@@ -111,7 +111,7 @@ class Renderer(RendererHTML):
         return f'<th scope="col"{self.renderAttrs(tokens[idx])}>' if tokens[idx + 1].content else "<td>"
 
     def th_close(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        return "</th>" if tokens[idx - 1].content else "</td>"
+        return "</th>\n" if tokens[idx - 1].content else "</td>\n"
 
     def _nodes(self, nodes: Sequence[Node]) -> Markup:
         parts: list[str] = []

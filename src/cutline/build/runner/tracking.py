@@ -5,9 +5,9 @@ the network, so a page that uses those is marked to run in every build.
 """
 
 import builtins
+import importlib
 import os
 import re
-import site
 import sys
 import sysconfig
 import threading
@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from pathlib import Path
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import matplotlib
@@ -24,11 +24,22 @@ from cutline.build.inputs import Input, state_of
 
 # Libraries whose native code reads users' files only through Python. Their versions are in every cache key.
 _KNOWN = {
-    *("cutline", "jinja2", "markupsafe", "yaml", "charset_normalizer", "python_calamine", "packaging", "six"),
+    *(
+        "cutline",
+        "jinja2",
+        "markupsafe",
+        "yaml",
+        "charset_normalizer",
+        "python_calamine",
+        "math_core",
+        "packaging",
+        "six",
+    ),
     *("matplotlib", "mpl_toolkits", "PIL", "contourpy", "cycler", "fontTools", "kiwisolver", "pyparsing"),
     *("numpy", "pandas", "pyarrow", "dateutil", "pytz", "tzdata"),
     *("scipy", "sklearn", "statsmodels", "joblib", "narwhals", "psutil", "threadpoolctl"),
 }
+_PARTLY_KNOWN = ("pyarrow", "scipy.io")  # safe as pandas and read_table use them, but not in a page's own hands
 _READS_NATIVELY = re.compile(r"pyarrow\.(csv|dataset|feather|fs|json|orc|parquet)|scipy\.io\._fast_matrix_market")
 _STARTS_PROCESSES = re.compile(r"\.popen_(spawn|fork|loky)|^_?(dbm|gdbm)\b")
 _UNKNOWABLE = {
@@ -39,6 +50,7 @@ _UNKNOWABLE = {
     **dict.fromkeys(("socket.connect", "socket.sendto", "socket.getaddrinfo"), "it uses the network"),
     "sqlite3.connect": "it reads through SQLite",
 }
+_HERE = os.path.dirname(__file__)
 _CHANGES_FILES = ("os.remove", "os.rename", "os.mkdir", "os.rmdir")
 _CLOCK = re.compile(
     r"""\b(now|utcnow|today|time|time_ns|localtime|gmtime|ctime|strftime(?<=time\.strftime))\(|\(["'](now|today)["']"""
@@ -59,9 +71,9 @@ class Tracker:
         self._paused = threading.local()
         self._modules_before = set(sys.modules)
         self._standard = tuple({os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "platstdlib")})
-        self._installed = tuple(
-            os.path.join(path, "") for path in (*site.getsitepackages(), site.getusersitepackages())
-        )
+        installed = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+        self._installed = tuple(os.path.join(path, "") for path in (*installed, Path(matplotlib.__file__).parents[1]))
+        self._standard += tuple(path for path in sys.path if path.startswith(sys.base_prefix) and path.endswith(".zip"))
         own = (os.fspath(Path(__file__).parents[2]), matplotlib.get_cachedir(), matplotlib.get_configdir())
         self._ignored = (*(os.path.join(path, "") for path in own), "/proc/", "/sys/", "/dev/", "/usr/share/fonts/")
 
@@ -104,7 +116,7 @@ class Tracker:
         if event == "open":
             self._on_open(arguments[0], arguments[2])
         elif event in ("os.listdir", "os.scandir"):
-            importing = any("importlib" in frame.f_code.co_filename for frame in list(_callers())[:1])
+            importing = "importlib" in next(_callers()).f_code.co_filename
             self._on_path("modules" if importing else "listing", "." if arguments[0] is None else arguments[0])
         elif event in _UNKNOWABLE:
             self._cannot_know(_UNKNOWABLE[event])
@@ -114,6 +126,12 @@ class Tracker:
                     self._written.setdefault(path, "kind" if event.endswith("dir") else "file")
         elif event == "ctypes.dlopen" and self._asked_by_course():
             self._cannot_know("it calls native code")
+
+    def _on_import(self, name: str, parts: tuple[str, ...]) -> None:
+        importer = str(next(_callers()).f_globals.get("__name__")).partition(".")[0]
+        native = any(_READS_NATIVELY.match(f"{name}.{part}") for part in parts)
+        if importer not in _KNOWN or (native and importer not in ("cutline", "pyarrow")):
+            self._cannot_know(f"{name.partition('.')[0]} can read files without Python seeing it")
 
     def _on_open(self, file: Any, flags: int) -> None:
         if not (path := self._absolute(file)):
@@ -210,17 +228,19 @@ class Tracker:
         mapping.__getitem__, mapping.__iter__ = watched_get, watched_iterate
 
     def _watch_imports(self) -> None:
-        plain_import, cached_code = builtins.__import__, SourceFileLoader.get_code
+        by_statement, by_name, cached_code = builtins.__import__, importlib.import_module, SourceFileLoader.get_code
 
-        def watched_import(
+        def watched_statement(
             name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
         ) -> Any:
-            if name.startswith(("pyarrow", "scipy.io")):
-                importer = str((globals or {}).get("__name__")).partition(".")[0]
-                native = any(_READS_NATIVELY.match(f"{name}.{part}") for part in fromlist or ("",))
-                if importer not in _KNOWN or (native and importer not in ("cutline", "pyarrow")):
-                    self._cannot_know(f"{name.partition('.')[0]} can read files without Python seeing it")
-            return plain_import(name, globals, locals, fromlist, level)
+            if name.startswith(_PARTLY_KNOWN):
+                self._on_import(name, fromlist or ("",))
+            return by_statement(name, globals, locals, fromlist, level)
+
+        def watched_name(name: str, package: str | None = None) -> ModuleType:
+            if name.startswith(_PARTLY_KNOWN):
+                self._on_import(name, ("",))
+            return by_name(name, package)
 
         def fresh_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             if self._is_library(loader.path):
@@ -233,7 +253,7 @@ class Tracker:
             self.read_source(source.decode(errors="replace"))
             return loader.source_to_code(source, loader.path)
 
-        builtins.__import__ = watched_import
+        builtins.__import__, importlib.import_module = watched_statement, watched_name
         SourceFileLoader.get_code = fresh_code  # type: ignore[method-assign, assignment]
         sys.dont_write_bytecode = True
         for folder in [folder for folder in sys.path_importer_cache if not self._is_library(folder)]:
@@ -254,7 +274,7 @@ class Tracker:
 def _callers() -> Iterator[FrameType]:
     frame: FrameType | None = sys._getframe(1)
     while frame:
-        if frame.f_code.co_filename != __file__:
+        if not frame.f_code.co_filename.startswith(_HERE):
             yield frame
         frame = frame.f_back
 

@@ -7,10 +7,10 @@ it runs one page and ends, and the pool starts another.
 import gc
 import os
 import pickle
+import select
 import signal
 import sys
 import threading
-import time
 import traceback
 from typing import BinaryIO
 
@@ -36,21 +36,21 @@ def main() -> None:
         libraries.load_for(job)
         gc.freeze()  # or the collector would touch, and so copy, every page of the parent's memory
         if not forks:
-            _run(job, replies, "last")
+            _run(job, jobs, replies, "last")
         if sys.platform != "win32":
             if (child := os.fork()) == 0:
-                _run(job, replies, "done")
+                _run(job, jobs, replies, "done")
             if (status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])) != _FINISHED:
                 _send(replies, "ended", status)
 
 
-def _run(job: Job, replies: BinaryIO, ending: str) -> None:
+def _run(job: Job, jobs: BinaryIO, replies: BinaryIO, ending: str) -> None:
     from cutline.build.runner.page import run_page
 
     status, process, errors = 1, os.getpid(), os.fdopen(os.dup(2), "w")
     try:
         gc.enable()
-        threading.Thread(target=_end_with_the_build, args=(int(sys.argv.pop()),), daemon=True).start()
+        threading.Thread(target=_end_with_the_build, args=(jobs,), daemon=True).start()
         computed = run_page(job, lambda step: _send(replies, "step", step) if os.getpid() == process else None)
         if os.getpid() == process:  # a cell may have forked
             _send(replies, ending, computed)
@@ -67,14 +67,13 @@ def _send(replies: BinaryIO, kind: str, value: object) -> None:
     replies.flush()
 
 
-def _end_with_the_build(build: int) -> None:
-    """A build that is killed outright can't stop its workers, so a page that hangs must notice by itself."""
-    while sys.platform != "win32":
-        time.sleep(0.5)
-        try:
-            os.kill(build, 0)
-        except OSError:
-            os.killpg(0, signal.SIGKILL)
+def _end_with_the_build(jobs: BinaryIO) -> None:
+    """A build that is killed outright can't stop its workers, so a page must notice that its pipe has closed."""
+    if sys.platform != "win32":
+        pipe = select.poll()
+        pipe.register(jobs, select.POLLHUP)
+        pipe.poll()
+        os.killpg(0, signal.SIGKILL)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,102 @@
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from support import CUTLINE, RANKING, cell, cutline, hidden, snapshot, wait_for
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+MEDDLE = """
+    import builtins, math, os, matplotlib.pyplot as plt, numpy as np, pandas as pd
+    secret = builtins.leaked = math.pi = 3
+    plt.style.use("ggplot"); np.set_printoptions(precision=1); pd.set_option("display.precision", 1)
+    os.environ["LEAK"] = "yes"; os.chdir("..")
+"""
+OBSERVE = """
+    import math, os, matplotlib.pyplot as plt, numpy as np
+    print("secret" in globals(), math.pi, os.getenv("LEAK"), np.array([1 / 3]), os.path.basename(os.getcwd()))
+    print({"a", "b", "c", "d", "e"})
+    plt.plot([1, 3, 2])
+"""
+
+
+@pytest.mark.parametrize("workers", ["", "spawn"])
+def test_pages_do_not_affect_one_another(course, tmp_path, workers):
+    course.write("content/z.md", hidden(OBSERVE) + RANKING + "{{ pr_chart(r) }}")
+    course.build()
+    alone = course.body("z")
+    for name in "abc":
+        course.write(f"content/{name}.md", hidden(MEDDLE))
+    assert cutline("build", course.root, "--clean", env={"CUTLINE_WORKERS": workers}).returncode == 0
+    assert course.body("z") == alone
+    assert "False 3.141592653589793 None [0.33333333] content" in course.text("z")
+    assert snapshot(course.site) == course.clean_copy(tmp_path / "again")
+
+
+@pytest.mark.parametrize("workers", ["", "spawn"])
+def test_cells_that_hang_or_die(course, workers):
+    course.write("content/a.md", cell("1") + cell("while True: pass"))
+    course.write("content/b.md", "\n" + cell("import os\nos.kill(os.getpid(), 9)"))
+    course.write("content/c.md", "{{ missing }}")
+    done = cutline("build", course.root, "--timeout", 3, env={"CUTLINE_WORKERS": workers})
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "content/a.md:5: This code ran past the time limit of 3 s" in done.stderr
+    assert "content/b.md:3: Python " in done.stderr and "content/c.md:1" in done.stderr
+
+
+@posix_only
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_stopping_a_build_stops_its_cells_and_keeps_the_site(course, tmp_path, stop):
+    course.build()
+    before, note = snapshot(course.site), tmp_path / "pid"
+    code = f"""
+        import subprocess, sys
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(200)"])
+        open({str(note)!r}, "w").write(str(child.pid))
+        child.wait()
+    """
+    course.write("content/slow.md", cell(code))
+    with subprocess.Popen([*CUTLINE, "build", course.root], stderr=subprocess.PIPE, text=True) as build:
+        wait_for(lambda: note.exists() and note.read_text())
+        started = psutil.Process(build.pid).children(recursive=True)
+        build.send_signal(getattr(signal, stop))
+        assert "Traceback" not in build.communicate(timeout=60)[1]
+    assert build.returncode == (-9 if stop == "SIGKILL" else 130)
+    wait_for(lambda: not any(map(is_alive, started)))
+    assert snapshot(course.site) == before
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_builds_at_the_same_time(course, tmp_path):
+    for number in range(4):
+        course.write(f"content/p{number}.md", RANKING + "{{ pr_chart(r) }}")
+    builds = [subprocess.Popen([*CUTLINE, "build", course.root], stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [build.wait(120) for build in builds] == [0, 0, 0]
+    assert snapshot(course.site) == course.clean_copy(tmp_path / "clean")
+
+
+def test_a_long_build_prints_plain_lines_and_a_summary(course):
+    course.write("content/index.md", hidden("import time, warnings; time.sleep(2.1); warnings.warn('careful')"))
+    done = cutline("build", course.root)
+    assert done.stdout.splitlines()[0] == "[1/1] content/index.md"
+    assert done.stdout.splitlines()[-1].startswith("Built 1 page (1 run) into ")
+    assert "careful" in done.stderr and "careful" not in course.html()
+
+
+@posix_only
+def test_a_terminal_gets_a_progress_bar(course):
+    import termios
+
+    course.write("content/index.md", "{{ 1 }}")
+    reader, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    subprocess.run([*CUTLINE, "build", course.root], stderr=terminal, stdout=subprocess.DEVNULL, check=True)
+    assert b"Running:" in os.read(reader, 4096)

@@ -1,0 +1,159 @@
+"""Small courses for tests, and ways to build and read them."""
+
+import functools
+import html
+import os
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+import threading
+import time
+from contextlib import contextmanager
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from cutline.build.course import find_course
+from cutline.build.pipeline import build
+from cutline.build.progress import Progress
+
+ROOT = Path(__file__).parents[1]
+CUTLINE = [sys.executable, "-m", "cutline"]
+ROWS = "label,score\n1,0.9\n0,0.8\n1,0.7\n0,0.4\n1,0.3\n0,0.1\n"
+
+
+def cell(code, **options):
+    lines = "".join(f"#| {name.replace('_', '-')}: {value}\n" for name, value in options.items())
+    return f"```{{python}}\n{lines}{textwrap.dedent(code).strip()}\n```\n"
+
+
+def hidden(code):
+    return cell(code, echo="false")
+
+
+RANKING = hidden('rows = read_table("data/rows.csv")\nr = Ranking(rows["label"], rows["score"])')
+
+
+def cutline(*arguments, env=None, **options):
+    environment = os.environ | {"PYTHONUTF8": "1"} | (env or {})
+    command = [*CUTLINE, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=300, **options)
+
+
+def probe(name):
+    """A function that browser tests run inside the page."""
+    return (ROOT / f"tests/browser/probes/{name}.js").read_text("utf-8")
+
+
+def snapshot(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def text_of(markup):
+    markup = re.sub(r"<(script|style|svg)\b.*?</\1>", "", markup, flags=re.S)
+    return " ".join(html.unescape(re.sub("<[^>]+>", "", markup)).split())
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def copy_shipped_course(target):
+    for name in ("content", "figures", "templates"):
+        shutil.copytree(ROOT / name, target / name)
+    shutil.copy(ROOT / "cutline.toml", target)
+    return target
+
+
+@contextmanager
+def served(folder):
+    """The folder on a loopback port. As on GitHub Pages, a missing address gets the nearest 404.html."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *arguments):
+            pass
+
+        def send_error(self, code, *arguments):
+            pages = list(folder.glob(f"{self.path.split('/')[1]}/404.html"))
+            self.send_response(code)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(pages[0].read_bytes() if pages else b"")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+class Course:
+    """Builds in this process with warm workers. Use `cutline(...)` to go through the command line."""
+
+    def __init__(self, root, pool):
+        self.root, self.site, self._pool = root, root / "site", pool
+        self.write("content/index.md", "Welcome.\n")
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def edit_unseen(self, name, old, new):
+        """An edit that keeps the file's size and time."""
+        path = self.root / name
+        before, content = path.stat(), path.read_bytes()
+        assert len(old) == len(new) and old.encode() in content
+        path.write_bytes(content.replace(old.encode(), new.encode(), 1))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def attempt(self, out=None, clean=False, **settings):
+        return build(find_course(self.root, **settings), out or self.site, self._pool, Progress(), clean=clean)
+
+    def build(self, **options):
+        outcome = self.attempt(**options)
+        assert not outcome.faults, "\n".join(map(str, outcome.faults))
+        return outcome
+
+    def html(self, name="index"):
+        return (self.site / ("" if name == "index" else name) / "index.html").read_text("utf-8")
+
+    def body(self, name="index"):
+        return re.search(r'<header class="opening">.*?</header>(.*?)(<nav |</main>)', self.html(name), re.S)[1].strip()
+
+    def render(self, page):
+        self.write("content/index.md", page)
+        self.build()
+        return self.body()
+
+    def text(self, name="index"):
+        return text_of(self.body(name))
+
+    def faults(self, page):
+        self.write("content/index.md", page)
+        return self.attempt().faults
+
+    def clean_copy(self, target):
+        """The same source, built in another folder with no cache."""
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.copytree(self.root, target, ignore=shutil.ignore_patterns(".cutline", "site"))
+        outcome = build(find_course(target), target / "site", self._pool, Progress())
+        assert not outcome.faults
+        return snapshot(target / "site")
+
+
+@contextmanager
+def previewed(root):
+    """`cutline serve` on a free port."""
+    with subprocess.Popen([*CUTLINE, "serve", root, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://\S+", server.stdout.readline())[0], server
+        finally:
+            server.terminate()

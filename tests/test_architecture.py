@@ -1,0 +1,58 @@
+import ast
+import re
+import subprocess
+import sys
+
+from support import RANKING, ROOT
+
+SOURCE = ROOT / "src/cutline"
+# A part may import only from the layers below its own.
+LAYERS = [
+    {"__main__"},
+    {"cli"},
+    {"commands"},
+    {"report", "preview"},
+    {"build"},
+    {"markup", "charts"},
+    {"data", "theme"},
+    {"metrics", "steps", "claims"},
+    {"formatting", "outputs"},
+    {"errors"},
+]
+DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_one_way():
+    wrong = []
+    for path in SOURCE.rglob("*.py"):
+        part = path.relative_to(SOURCE).parts[0].removesuffix(".py")
+        for name in imports(path) if part not in ("__init__", "starter") else ():
+            package, other, *_ = *name.split("."), ""
+            if package == "sklearn" or (package == "cutline" and other != part and DEPTH.get(other, 99) <= DEPTH[part]):
+                wrong.append(f"{path.relative_to(SOURCE)} imports {name}")
+    assert wrong == []
+
+
+def test_the_engine_knows_no_course():
+    assert [
+        path for path in SOURCE.rglob("*.py") if re.search("larkfield|titanic", path.read_text("utf-8"), re.I)
+    ] == []
+
+
+def test_rendering_loads_no_data_library_and_no_change_loads_no_renderer(course):
+    def loaded():
+        code = "import sys; from cutline.cli import main; assert not main(['build', sys.argv[1]]); print(*sys.modules)"
+        done = subprocess.run([sys.executable, "-c", code, course.root], capture_output=True, text=True, check=True)
+        return {"numpy", "pandas", "matplotlib", "jinja2", "markdown_it"} & set(done.stdout.split())
+
+    course.write("content/index.md", RANKING + "{{ pr_chart(r) }}")
+    assert loaded() == {"jinja2", "markdown_it"}
+    assert loaded() == set()

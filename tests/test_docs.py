@@ -1,0 +1,42 @@
+"""The examples in the manual run, in a new course."""
+
+import contextlib
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+from support import ROOT
+
+from cutline.cli import main
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLES = [
+    pytest.param(token.info, token.content, id=f"{page.name}:{token.map[0] + 1}")
+    for page in PAGES
+    for token in MarkdownIt().parse(page.read_text("utf-8"))
+    if token.type == "fence" and token.info in ("markdown", "python", "toml")
+]
+
+
+@pytest.mark.parametrize(("language", "example"), EXAMPLES)
+def test_example(course, tmp_path, language, example):
+    course.root, course.site = tmp_path / "new", tmp_path / "new/site"
+    assert main(["new", str(course.root)]) == 0
+    if language == "python":
+        with contextlib.chdir(course.root):
+            exec(example, {})
+    else:
+        course.write("content/example.md" if language == "markdown" else "cutline.toml", example)
+        course.build()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    prose = re.sub(r"(`+).*?\1", "", page.read_text("utf-8"), flags=re.S)
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            assert anchor in [
+                h.lower().replace(" ", "-") for h in re.findall("^#+ (.*)", target.read_text("utf-8"), re.M)
+            ]
