@@ -83,8 +83,9 @@ class Counts:
     @cached_property
     def steps(self) -> Steps:
         scores, tp = self.positives.groups()
+        tp = np.append(tp, 0)  # one array serves as two columns
         fp, fp_before = self.negatives.at_least_and_above(scores)
-        rising = scores, tp, fp, np.append(tp, 0)[1:], fp_before
+        rising = scores, tp[:-1], fp, tp[1:], fp_before
         return Steps(*(values[::-1] for values in rising))
 
     @cached_property

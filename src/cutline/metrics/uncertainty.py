@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cutline.errors import CutlineError
+from cutline.metrics.counts import Amounts
 from cutline.metrics.cut import Cut, Undefined
 from cutline.metrics.inputs import Floats
 
@@ -20,6 +24,7 @@ Interval = tuple[float, float]
 
 FEW_CASES = 10  # in a class: below this, the normal approximations are not to be trusted
 _BLOCK = 1 << 20
+_THREADS = 4  # numpy sorts and searches without holding the interpreter's lock
 _FRACTIONS = Undefined("the weights are not whole numbers, so they don't say how many cases there are")
 
 
@@ -41,11 +46,10 @@ def auc_interval(ranking: "Ranking", level: float) -> Interval:
     # all negatives between two steps, so the variance needs no pass over the rows.
     placements = 1 - (steps.fp + steps.fp_before) / (2 * negatives)
     among_positives = np.sum((steps.tp - steps.tp_before) * (placements - auc) ** 2) + ranking.unretrieved * auc**2
-    tied = (steps.fp - steps.fp_before) * ((steps.tp + steps.tp_before) / (2 * positives) - auc) ** 2
-    between = (np.append(steps.fp_before, negatives) - np.append(0, steps.fp)) * (
-        np.append(0, steps.tp) / positives - auc
-    ) ** 2
-    variance = _variance(ranking, float(among_positives), float(tied.sum() + between.sum()))
+    tied = np.sum((steps.fp - steps.fp_before) * ((steps.tp + steps.tp_before) / (2 * positives) - auc) ** 2)
+    gaps = np.append(steps.fp_before, negatives) - np.append(0, steps.fp)
+    between = np.sum(gaps * (np.append(0, steps.tp) / positives - auc) ** 2)
+    variance = _variance(ranking, float(among_positives), float(tied + between))
     low, high = _around(auc, variance, level)
     return max(0.0, low), min(1.0, high)
 
@@ -57,13 +61,18 @@ def average_precision_interval(ranking: "Ranking", level: float) -> Interval:
     steps, ap, positives = ranking.counts.steps, ranking.average_precision, ranking.positives
     few = min(positives, ranking.negatives) < FEW_CASES
     if few or not 0 < ap < 1:
-        reason = f"it needs at least {FEW_CASES} cases of each class" if few else "the sample shows no variation"
+        reason = f"it needs at least {FEW_CASES} cases of each class" if few else f"it is exactly {ap:g}"
         return Undefined(reason), Undefined(reason)
-    gained, flagged = steps.tp - steps.tp_before, steps.tp + steps.fp
-    # A case changes the precision of its own step and of every later one.
-    share = gained / flagged / flagged
-    squares = gained @ (np.cumsum((share * steps.fp)[::-1])[::-1] + steps.tp / flagged - ap) ** 2
-    squares += np.diff(steps.fp, prepend=0) @ np.cumsum((share * steps.tp)[::-1])[::-1] ** 2
+
+    def from_here_on(counts: Amounts) -> Floats:
+        """A case changes the precision of its own step and of every later one."""
+        changes = (steps.tp - steps.tp_before) / np.square(steps.tp + steps.fp, dtype=float) * counts
+        return np.cumsum(changes[::-1])[::-1]
+
+    squares = np.sum(
+        (from_here_on(steps.fp) + steps.tp / (steps.tp + steps.fp) - ap) ** 2 * (steps.tp - steps.tp_before)
+    )
+    squares += np.sum(from_here_on(steps.tp) ** 2 * np.diff(steps.fp, prepend=0))
     variance = (squares + ranking.unretrieved * ap**2) / positives**2
     low, high = _around(math.log(ap / (1 - ap)), variance / (ap * (1 - ap)) ** 2, level)
     return (1 + math.tanh(low / 2)) / 2, (1 + math.tanh(high / 2)) / 2
@@ -134,19 +143,21 @@ def _squared_differences(rankings: Sequence["Ranking"], pairs: list[tuple[int, i
     # In blocks, so that memory doesn't grow with rows times scores.
     for start in range(0, len(labels), _BLOCK):
         rows = start + np.flatnonzero(labels[start : start + _BLOCK] == positive)
-        centred = [_placements(ranking, ranking.scores[rows], positive) - ranking.roc_auc for ranking in rankings]
+        with ThreadPoolExecutor(_THREADS) as pool:
+            centred = list(pool.map(partial(_centred_placements, rows=rows, positive=positive), rankings))
         for position, (a, b) in enumerate(pairs):
             difference = centred[a] - centred[b]
             sums[position] += difference @ (difference if weights is None else difference * weights[rows])
     return [float(value) for value in sums]
 
 
-def _placements(ranking: "Ranking", scores: Floats, positive: bool) -> Floats:
+def _centred_placements(ranking: "Ranking", rows: NDArray[np.intp], positive: bool) -> Floats:
+    scores = ranking.scores[rows]
     others = ranking.counts.negatives if positive else ranking.counts.positives
     order = np.argsort(scores)  # searching in order is several times faster than at random
     above = np.empty(len(scores))
     above[order] = np.add(*others.at_least_and_above(scores[order])) / (2 * others.total)
-    return 1 - above if positive else above
+    return (1 - above if positive else above) - ranking.roc_auc
 
 
 def _variance(ranking: "Ranking", among_positives: float, among_negatives: float) -> float:

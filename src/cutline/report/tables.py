@@ -3,6 +3,7 @@
 from cutline.charts import Table, cutoff_table
 from cutline.charts.series import TABLE_CUTOFFS, spell_cutoffs
 from cutline.formatting import amount, counted
+from cutline.metrics import Undefined
 from cutline.report.findings import Findings
 from cutline.report.phrases import caught, cutoff, metric, p_value, price, span
 
@@ -17,15 +18,17 @@ def measures_table(findings: Findings) -> Table:
     ]
     if lead.cut.flagged:
         measures += [
-            (f"Precision at {cutoff(lead)}", lead.cut.precision, lead.precision_interval, ranking.base_rate),
-            (f"Recall at {cutoff(lead)}", lead.cut.recall, lead.recall_interval, lead.cut.share_flagged),
+            (f"Precision at cut-off {cutoff(lead)}", lead.cut.precision, lead.precision_interval, ranking.base_rate),
+            (f"Recall at cut-off {cutoff(lead)}", lead.cut.recall, lead.recall_interval, lead.cut.share_flagged),
         ]
-    reasons = {low.reason: None for _, _, (low, _), _ in measures if hasattr(low, "reason")}
+    reasons = [
+        f"{name} has no interval, as {low.reason}." for name, _, (low, _), _ in measures if isinstance(low, Undefined)
+    ]
     return Table(
         ["Measure", "Value", "95% interval", "Guessing"],
         [(name, metric(value), span(interval), metric(floor)) for name, value, interval, floor in measures],
         caption=f"How “{lead.name}” compares with guessing.",
-        note=f"Where an interval is not defined, {' or '.join(reasons)}." * bool(reasons),
+        note=" ".join(reasons) if ranking.is_counted else "",  # the verdict explains weights with fractions
     )
 
 
