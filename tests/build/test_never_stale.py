@@ -177,7 +177,8 @@ def test_only_what_changed_is_run(course):
     course.write("content/a.md", RANKING + "AP {{ r.average_precision | num }}\n\n{{ pr_chart(r) }}")
     course.write(
         "content/b.md",
-        RANKING.replace("data/rows", "other") + cell("import matplotlib.pyplot as plt\nplt.plot([1, 2])"),
+        RANKING.replace("data/rows", "other")
+        + cell("import warnings, matplotlib.pyplot as plt\nwarnings.warn('x')\nplt.plot([1, 2])"),
     )
     assert [course.build().ran, course.build().ran] == [2, 0]
     course.edit_unseen("content/a.md", "AP", "Ap")

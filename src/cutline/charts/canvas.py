@@ -163,9 +163,9 @@ class Plot:
         marks = [point for x in places for point in ((x, bottom), (x, bottom + 4), (np.nan, np.nan))]
         self.canvas.stroke(np.array([*marks, (left, bottom), (right, bottom)]), Colour.MUTED, 1)
         for x, text, width in list(zip(places, texts, widths, strict=True))[::every]:
-            self.canvas.text(np.clip(x, width / 2, WIDTH - width / 2), bottom + 7, text, Colour.MUTED, valign="top")
+            self.canvas.text(np.clip(x, width / 2, WIDTH - width / 2), bottom + 9, text, Colour.MUTED, valign="top")
         if title:
-            self.canvas.text((left + right) / 2, bottom + 28, wrapped(title, 48, 1), valign="top")
+            self.canvas.text((left + right) / 2, bottom + 29, wrapped(title, 48, 1), valign="top")
 
     def y_axis(self, title: str = "", ticks: Iterable[float] | None = None, labels: Sequence[str] = ()) -> None:
         """Grid lines with their values, under a level title."""

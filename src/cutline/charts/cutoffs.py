@@ -60,6 +60,7 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
         + " "
         + trend("The share flagged", curve.share_flagged[::-1], lambda value: pct(value, 1), where),
         "" if capacity is None else _capacity_fit(ranking, capacity),
+        series.thinning(),
     ]
     return Chart(
         canvas,
@@ -93,5 +94,5 @@ def score_range(ranking: Ranking) -> tuple[float, float]:
 def _with_steps(scores: Floats, low: float, high: float) -> Floats:
     """Nothing changes between two scores and everything just past one, so the lines are drawn as steps."""
     if len(scores) > 100:
-        return np.union1d(scores[::2], np.linspace(low, high, 100))
+        return np.union1d(scores, np.linspace(low, high, 60))
     return np.union1d(scores, np.nextafter(scores[:-1], np.inf))

@@ -191,6 +191,9 @@ def _line(axes: Axes, line: Line2D, name: str, subject: str, x: _Scale, y: _Scal
     elif (steps < 0).any():
         return _points(points, name, subject, x, y)._replace(kind="line")
     text = trend(subject, points[:, 1], y.show, lambda position: f"at {x.name} {x.show(points[position, 0])}")
+    middle = int(np.searchsorted(points[:, 0], points[:, 0][[0, -1]].mean())) if len(points) > 2 else 0
+    if 0 < middle < len(points) - 1 and np.ptp(points[:, 1]):
+        text += f" On the way it passes {y.show(points[middle, 1])} at {x.name} {x.show(points[middle, 0])}."
     return _Series("line", name, text, _sample(points, x, y), len(points) > _ROWS_PER_SERIES)
 
 
@@ -204,7 +207,7 @@ def _bars(bars: BarContainer, name: str, subject: str, x: _Scale, y: _Scale) -> 
 
     def bar(position: Any) -> str:
         where = f"for {place.show(points[position, 0])}" if place.named else None
-        return f"{size.show(points[position, 1])}, {where or f'at {place.name} {place.show(points[position, 0])}'}"
+        return f"{size.show(points[position, 1])}, {where or f'near {place.name} {place.show(points[position, 0])}'}"
 
     heights = points[:, 1]
     if heights.min() == heights.max():

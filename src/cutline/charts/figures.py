@@ -8,6 +8,7 @@ from cycler import cycler
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.collections import PathCollection, QuadMesh, TriMesh
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotParams
 from matplotlib.text import Text
 
 from cutline.charts.palette import SERIES, Colour
@@ -26,14 +27,17 @@ STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.titlesize": "medium",
     "figure.facecolor": "none",
-    "figure.figsize": (4.8, 3.4),  # with this font, the largest that a phone shows whole
+    "figure.figsize": (6, 4),  # with this font, the largest that a phone shows whole
     "figure.max_open_warning": 0,
+    "figure.subplot.bottom": 0.15,
+    "figure.subplot.left": 0.16,
     "figure.subplot.right": 0.97,
-    "figure.subplot.top": 0.95,
-    "font.size": 13,
+    "figure.subplot.top": 0.92,
+    "font.size": 15,
     "grid.color": Colour.GRID.value,
     "legend.edgecolor": Colour.GRID.value,
     "legend.facecolor": Colour.PAPER.value,
+    "legend.labelspacing": 0.3,
     "lines.linewidth": 2,
     "savefig.facecolor": "white",
     "text.color": Colour.INK.value,
@@ -61,6 +65,8 @@ def draw_figure(figure: Figure, name: str) -> Drawing:
             if line.get_marker() not in ("None", "none", "") and len(line.get_xydata()) > _MOST_VECTOR_MARKS:  # type: ignore[arg-type]
                 line.set_rasterized(True)
     _keep_prices(figure.texts)
+    if len(figure.axes) > 1 and _has_default_layout(figure):
+        figure.tight_layout()  # or the labels of one panel would run into the next
     inches, dpi = figure.get_size_inches(), figure.dpi
     renderer = SvgRenderer(*(inches * 72).tolist(), literal_colours=colour_mapped)
     figure.dpi = 72
@@ -69,6 +75,12 @@ def draw_figure(figure: Figure, name: str) -> Drawing:
     finally:
         figure.dpi = dpi
     return renderer.drawing(name, fluid=False)
+
+
+def _has_default_layout(figure: Figure) -> bool:
+    sides = ("left", "right", "bottom", "top", "wspace", "hspace")
+    untouched = all(getattr(figure.subplotpars, side) == getattr(SubplotParams(), side) for side in sides)
+    return untouched and figure.get_layout_engine() is None and all(axes.get_subplotspec() for axes in figure.axes)
 
 
 def _instances(marks: Any) -> Any:

@@ -47,6 +47,7 @@ def pr_chart(rankings: Rankings, *, rules: Rules = None, caption: str = "", labe
     description = [
         opening,
         *map(_describe, series),
+        max(each.thinning() for each in series),
         leader(series, [each.ranking.average_precision for each in series], "average precision"),
         " ".join(_describe_rule(name, cut, series) for name, cut in (rules or {}).items()),
     ]

@@ -40,6 +40,7 @@ def roc_chart(rankings: Rankings, *, rules: Rules = None, caption: str = "", lab
         f"A line chart of recall (vertical) against the false-positive rate (horizontal) for {compared(series)}. "
         "A dashed diagonal marks flagging at random, which has a ROC AUC of 0.5.",
         *map(_describe, series),
+        max(each.thinning() for each in series),
         leader(series, [each.ranking.roc_auc for each in series], "ROC AUC"),
         " ".join(_describe_rule(name, cut, series) for name, cut in (rules or {}).items()),
     ]

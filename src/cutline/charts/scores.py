@@ -33,9 +33,8 @@ class Histogram:
 
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = require_ranking(ranking)
-        few = ranking.counts.spread(5 * _MOST_BARS)[::-1]
-        in_few = sum(map(np.sum, ranking.counts.at(few))) - sum(map(np.sum, ranking.counts.above(few)))
-        self.by_value = len(few) <= _MOST_BARS and bool(np.isclose(in_few, ranking.counts.total, rtol=1e-12, atol=0))
+        few = ranking.counts.spread(_MOST_BARS)[::-1]
+        self.by_value = ranking.counts.has_only(few)
         self.edges: Floats
         if self.by_value:
             self.starts, self.edges = few, np.arange(len(few) + 1.0)

@@ -36,6 +36,13 @@ class Series:
         self.curve = ranking.curve(DRAWN_CUTOFFS)
         self.dotted = len(self.curve.thresholds) <= DOTTED_CUTOFFS
 
+    def thinning(self) -> str:
+        """A sentence for the description, unless every cut-off is drawn."""
+        drawn = self.curve.thresholds
+        return (
+            "" if self.ranking.counts.has_only(drawn) else "The chart and this text use an even spread of the cut-offs."
+        )
+
     def path(self) -> tuple[Floats, Floats]:
         """True and false positives along the curve, from the origin."""
         return path_in_counts(self.ranking.counts, self.curve.thresholds)

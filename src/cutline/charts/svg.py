@@ -36,7 +36,7 @@ class SvgRenderer(RendererBase):
         self._flip = Affine2D().scale(1, -1).translate(0, height)
         self._definitions: dict[tuple[str, str], str] = {}
         self._reach = [0.0, 0.0, width, height]
-        self._smallest_font = math.inf
+        self._smallest_font: float = FONT_SIZE
 
     def drawing(self, name: str, *, fluid: bool) -> Drawing:
         """A drawing that is not `fluid` grows to hold whatever was drawn past its edges."""
@@ -55,7 +55,7 @@ class SvgRenderer(RendererBase):
             f'style="{variables}"><title>{_xml(name)}</title>'
             f'<rect width="100%" height="100%" fill="#fff"/>{fixed}</svg>'
         )
-        least_width = 0 if fluid else max(1, math.ceil(width * _READABLE_PIXELS / self._smallest_font))
+        least_width = 0 if fluid else math.ceil(width * _READABLE_PIXELS / self._smallest_font)
         return Drawing(width, height, body, standalone, least_width)
 
     def draw_path(self, gc: Any, path: Any, transform: Any, rgbFace: Any = None) -> None:

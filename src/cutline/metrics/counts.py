@@ -108,6 +108,13 @@ class Counts:
                 found = np.where(low >= 0, np.maximum(found, scores[low]), found)
         return found
 
+    def has_only(self, scores: Floats) -> bool:
+        """Whether every case has one of these scores."""
+        return all(
+            np.sum(np.searchsorted(group, scores, "right") - np.searchsorted(group, scores)) == len(group)
+            for group in (self.positives.scores, self.negatives.scores)
+        )
+
     def next_score_above(self, score: float) -> float | None:
         higher = [
             float(scores[position])

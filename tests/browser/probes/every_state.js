@@ -4,7 +4,7 @@
   return Array.from({ length: Number(slider.max) + 1 }, (_, state) => {
     slider.value = state;
     slider.dispatchEvent(new Event('input'));
-    const dots = [...widget.querySelectorAll('.drawing ~ .drawing [data-move]')].map((mark) => {
+    const dots = [...widget.querySelectorAll('.drawing ~ .drawing [data-move]:has(use)')].map((mark) => {
       const dot = mark.querySelector('use'), { e, f } = mark.transform.baseVal[0].matrix;
       return mark.getAttribute('display') === 'none' ? null : [dot.x.baseVal.value + e, dot.y.baseVal.value + f];
     });

@@ -1,6 +1,7 @@
 """Sets up this process for one page, and runs it."""
 
 import builtins
+import linecache
 import os
 import re
 import sys
@@ -16,6 +17,7 @@ import numpy as np
 import cutline
 from cutline.build.jobs import Computed, Job
 from cutline.build.runner.interpreter import Interpreter
+from cutline.build.runner.listings import sort_folder_listings
 from cutline.build.runner.streams import Capture
 from cutline.build.runner.tracking import Tracker
 from cutline.errors import CutlineError, Fault
@@ -31,7 +33,8 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
     sys.path += [str(job.root / name) for name in ("content", "", "figures")]
     if "numpy.random" in sys.modules:
         np.random.seed()  # a fork inherits its parent's state, which would make unseeded draws look repeatable
-    _sort_folder_listings()
+    sort_folder_listings()
+    _remember_code(job)
     attachments: dict[str, bytes] = {}
     variables = {"__builtins__": vars(builtins)} if job.notebook else page_variables(attachments)
     sys.modules["__main__"] = main = types.ModuleType("__main__")
@@ -91,28 +94,11 @@ def _numbers(variables: dict[str, Any]) -> Iterator[tuple[str, float]]:
             yield f"len({name})", len(value)
 
 
-def _sort_folder_listings() -> None:
-    """Each disk lists a folder in its own order. Sorted, a glob gives the same page everywhere."""
-    listdir, scandir = os.listdir, os.scandir
-
-    class SortedEntries:
-        def __init__(self, path: Any = ".") -> None:
-            with scandir(path) as entries:
-                self._entries = iter(sorted(entries, key=lambda entry: entry.name))
-
-        def __iter__(self) -> Iterator[Any]:
-            return self
-
-        def __next__(self) -> Any:
-            return next(self._entries)
-
-        def __enter__(self) -> "SortedEntries":
-            return self
-
-        def close(self, *_: object) -> None:
-            """The real listing is closed already."""
-
-        __exit__ = close
-
-    os.listdir = lambda path=".": sorted(listdir(path))  # type: ignore[assignment]
-    os.scandir = SortedEntries  # type: ignore[assignment]
+def _remember_code(job: Job) -> None:
+    """Warnings and tracebacks quote the page's file. If they opened it, every edit to its prose would run it again."""
+    lines: list[str] = []
+    for step, first in zip(job.steps, job.lines, strict=True):
+        if step.kind == "cell":
+            lines += ["\n"] * (first - 1 - len(lines)) + f"{step.source}\n".splitlines(keepends=True)
+    file = str(job.root / job.file)
+    linecache.cache[file] = (0, None, lines, file)

@@ -72,7 +72,9 @@ class Tracker:
         self._modules_before = set(sys.modules)
         self._standard = tuple({os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "platstdlib")})
         installed = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-        self._installed = tuple(os.path.join(path, "") for path in (*installed, Path(matplotlib.__file__).parents[1]))
+        self._installed = tuple(
+            os.path.join(path, "") for path in (*installed, str(Path(matplotlib.__file__).parents[1]))
+        )
         self._standard += tuple(path for path in sys.path if path.startswith(sys.base_prefix) and path.endswith(".zip"))
         own = (os.fspath(Path(__file__).parents[2]), matplotlib.get_cachedir(), matplotlib.get_configdir())
         self._ignored = (*(os.path.join(path, "") for path in own), "/proc/", "/sys/", "/dev/", "/usr/share/fonts/")
