@@ -8,8 +8,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-# Seed 22 is there for a rare verdict: even the full capacity misses the target.
-SEEDS = [*range(20), 22]
+# The last three give rare verdicts: May misses the target, June misses it, and June is clear of it.
+SEEDS = [*range(17), 22, 23, 25]
 
 
 def top(tickets, k):
