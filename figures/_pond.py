@@ -1,5 +1,6 @@
 """The pond that two figures share: where things lie, what a net holds, and how to draw them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ def _outline(*corners: Point) -> Path:
     return Path([*corners, corners[0]], closed=True)
 
 
-def _curved(start: Point, *strokes: list[Point]) -> Path:
+def _curved(start: Point, *strokes: Sequence[Point]) -> Path:
     """A stroke of one point is a line. With two or three, the earlier points bend it."""
     kinds = {1: Path.LINETO, 2: Path.CURVE3, 3: Path.CURVE4}
     points = [point for stroke in strokes for point in stroke]
@@ -105,7 +106,7 @@ def draw_net(plot: Plot, net: Net) -> list[Artist]:
     return [mesh, plot.ellipse(net.centre, 0, net.radii, Colour.INK, width=2.4)]
 
 
-def draw_things(plot: Plot, points: list[Point], *, caught: bool) -> list[Artist]:
+def draw_things(plot: Plot, points: Sequence[Point], *, caught: bool) -> list[Artist]:
     """Solid when caught and hollow when not."""
     artists: list[Artist] = []
     for kind, marker, colour, size in ((FISH, _FISH, Colour.ORANGE, 33), (BOOTS, _BOOT, Colour.BLUE, 25)):
