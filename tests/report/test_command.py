@@ -50,7 +50,10 @@ def test_writes_one_self_contained_page_without_pandas(run, tmp_path):
 
 
 def test_replaces_its_own_report_but_keeps_it_after_a_fault(run, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/notes.txt").write_text("mine")
     assert run().returncode == run("--capacity", "3").returncode == 0
+    assert sorted(os.listdir(tmp_path / "out")) == ["index.html", "metrics.json", "notes.txt"]
     assert run(content="y,s\n1,\n").returncode == 1
     assert metrics_in(tmp_path)["capacity"] == 3
 

@@ -20,8 +20,8 @@ _LEFT_BY_THE_SYSTEM = {".DS_Store", "Thumbs.db", "desktop.ini"}
 class Output:
     """A folder that lists, in its manifest, the files that Cutline wrote there."""
 
-    def __init__(self, folder: Path, kind: str = "site") -> None:
-        self.folder, self._kind = folder.resolve(), kind
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
         self._spare = self.folder.with_name(f".{self.folder.name}.cutline-spare")
         self._drafts = self.folder / ".cutline-drafts"
         self._own = self._read_manifest()
@@ -32,7 +32,7 @@ class Output:
 
     def write(self, files: Mapping[str, bytes | Path]) -> dict[str, str]:
         """Makes the folder hold these files, and gives the digest of each."""
-        files = {**files, MANIFEST: self._manifest(files.keys())}
+        files = {**files, MANIFEST: _manifest(files.keys())}
         digests = {
             path: bytes_digest(content) if isinstance(content, bytes) else file_digest(content)
             for path, content in files.items()
@@ -49,7 +49,7 @@ class Output:
             for number, path in enumerate(changed):
                 content, draft = files[path], self._drafts / str(number)
                 draft.write_bytes(content) if isinstance(content, bytes) else shutil.copyfile(content, draft)
-            (self._drafts / MANIFEST).write_bytes(self._manifest(self._own | files.keys() - {MANIFEST}))
+            (self._drafts / MANIFEST).write_bytes(_manifest(self._own | files.keys() - {MANIFEST}))
             with _uninterrupted(), self._out_of_sight() as folder:
                 _replace_files(folder, folder / self._drafts.name, changed, dropped)
         finally:
@@ -62,7 +62,7 @@ class Output:
             raise CutlineError(f"{self.folder} is a file. Name a folder for the output.")
         try:
             manifest = json.loads((self.folder / MANIFEST).read_bytes())
-            kind, listed = manifest["kind"], [str(path) for path in manifest["files"]]
+            listed = [str(path) for path in manifest["files"]]
         except (OSError, ValueError, KeyError, TypeError):
             present = set(os.listdir(self.folder)) if self.folder.exists() else set()
             if others := sorted(present - _LEFT_BY_THE_SYSTEM - {self._drafts.name}):
@@ -71,12 +71,7 @@ class Output:
                     "Name another folder with --out, or empty this one yourself."
                 ) from None
             return set()
-        if kind != self._kind:
-            raise CutlineError(f"{self.folder} holds a Cutline {kind}, which this would remove. Name another folder.")
         return {path for path in listed if not (os.path.isabs(path) or ".." in Path(path).parts or Path(path).drive)}
-
-    def _manifest(self, paths: Iterable[str]) -> bytes:
-        return json.dumps({"format": 1, "kind": self._kind, "files": sorted(paths)}, indent=0).encode()
 
     def _differing(self, digests: Mapping[str, str]) -> list[str]:
         return [path for path, wanted in digests.items() if state_of(Input("file", path), self.folder) != wanted]
@@ -114,6 +109,10 @@ class Output:
                 _swap(self.folder, self._spare)
         finally:
             shutil.rmtree(self._spare, ignore_errors=True)
+
+
+def _manifest(paths: Iterable[str]) -> bytes:
+    return json.dumps({"format": 1, "files": sorted(paths)}, indent=0).encode()
 
 
 def _replace_files(folder: Path, drafts: Path, changed: list[str], dropped: set[str]) -> None:

@@ -26,9 +26,8 @@ class Report:
     metrics: dict[str, Any]
     findings: Findings = field(repr=False, compare=False)
 
-    def files(self) -> dict[str, bytes]:
-        metrics = json.dumps(self.metrics, indent=2, allow_nan=False) + "\n"
-        return {"index.html": self.html.encode(errors="replace"), "metrics.json": metrics.encode()}
+    def json(self) -> str:
+        return json.dumps(self.metrics, indent=2, allow_nan=False) + "\n"
 
 
 def make_report(

@@ -19,6 +19,7 @@ from cutline.markup.templates import Templates
 from cutline.metrics import Ranking
 from cutline.report import phrases, tables
 from cutline.report.findings import Findings, Score
+from cutline.report.summary import GENERATOR
 
 _PAGE = Path(__file__).with_name("page.md")
 _MOST_DRAWN = 3
@@ -39,6 +40,7 @@ def render(findings: Findings, title: str) -> str:
         site={"language": "en", "title": "Score report", "repo": ""},
         page=article.meta | {"title": title, "headings": article.headings},
         content=Markup(article.html),
+        generator=GENERATOR,
         styles=Markup(theme.styles()),
         scripts=Markup(theme.scripts()),
         icon=f"data:image/svg+xml;base64,{b64encode(theme.favicon()).decode()}",

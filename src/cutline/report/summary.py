@@ -5,11 +5,14 @@ from typing import Any
 
 from cutline.report.findings import Findings, Score
 
+GENERATOR = "Cutline report"
+
 
 def summarise(findings: Findings) -> dict[str, Any]:
     predictions, ranking, goal = findings.predictions, findings.lead.ranking, findings.goal
     summary: dict[str, Any] = _strict(
         {
+            "generator": GENERATOR,
             "rows": ranking.total,
             "positives": ranking.positives,
             "base_rate": ranking.base_rate,
