@@ -1,14 +1,7 @@
 """Words that follow the data."""
 
-from cutline import num
-
 
 def versus(value: float, other: float, above: str, below: str, level: str) -> str:
     """Compares at three places, as the pages show numbers, so that '0.315 is above 0.315' is never written."""
     value, other = round(value, 3), round(other, 3)
     return above if value > other else below if value < other else level
-
-
-def plural(count: float, noun: str) -> str:
-    """'1 review' or '2 reviews'."""
-    return f"{num(count)} {noun}{'' if count == 1 else 's'}"

@@ -101,8 +101,7 @@ def draw_net(plot: Plot, net: Net) -> list[Artist]:
             ends = (-slope * offset * across**2 + np.array([-reach, reach])) / (across**2 + up**2)
             x += [*(net.centre + ends), np.nan]
             y += [*(slope * ends + offset), np.nan]
-    mesh = plot.line(x, y, Colour.MUTED, width=0.6)
-    mesh.set_alpha(0.45)
+    mesh = plot.line(x, y, Colour.MUTED, width=0.3)
     return [mesh, plot.ellipse(net.centre, 0, net.radii, Colour.INK, width=2.4)]
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cutline.claims import claim as claim
     from cutline.data import read_table as read_table
     from cutline.errors import CutlineError as CutlineError
+    from cutline.formatting import counted as counted
     from cutline.formatting import listing as listing
     from cutline.formatting import num as num
     from cutline.formatting import pct as pct
@@ -25,7 +26,7 @@ _NAMES_BY_MODULE = {
     "claims": "claim",
     "data": "read_table",
     "errors": "CutlineError",
-    "formatting": "listing num pct",
+    "formatting": "counted listing num pct",
     "metrics": "Comparison Cut Ranking Undefined Words compare rule",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}

@@ -89,6 +89,12 @@ def test_a_computed_link_cannot_run_a_script(course, link):
     assert "would run a script" in fault.message
 
 
+def test_search_gives_no_answer_away(course):
+    course.render("Open {{ 1 + 1 }}.\n\n::: answer\nSecret.\n:::\n::: choice\nQ\n\n- [x] Hidden\n:::")
+    index = (course.site / "assets/search.js").read_text("utf-8")
+    assert "Open 2." in index and "Secret" not in index and "Hidden" not in index
+
+
 def test_attachments_and_safe_html(course):
     body = course.render('[rows]({{ attach("made.csv", "a,b") }}) {{ "<kbd>K</kbd>" | safe }}')
     assert 'href="made.csv"' in body and "<kbd>K</kbd>" in body

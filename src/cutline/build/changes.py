@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from cutline.build.inputs import Input
 from cutline.outputs import FAILED, Html, Output, Printed, TableOutput, Value
 from cutline.steps import Event, Step
 
@@ -19,6 +20,11 @@ class Change(NamedTuple):
     what: str
     old: str
     new: str
+
+
+def data_changed(before: dict[Input, str], now: dict[Input, str]) -> bool:
+    """Whether anything that both runs read, other than code, differs."""
+    return any(before[given] != now[given] and not given.name.endswith(".py") for given in before.keys() & now.keys())
 
 
 def moved_values(old_steps: list[Step], old_events: list[Event], source: "Source", events: list[Event]) -> list[Change]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 from cutline.build.cache import Cache
-from cutline.build.changes import Change, moved_values
+from cutline.build.changes import Change, data_changed, moved_values
 from cutline.build.course import Course, Page, decoded
 from cutline.build.inputs import Input, describe_change, digest, folder_digest, state_of
 from cutline.build.jobs import Computed, Job, prose_only
@@ -100,7 +100,7 @@ class Updater:
             for job, computed in pool.results(self._course.settings.timeout) if running else ():
                 page, source = running.pop(job.file)
                 self._progress.warn(computed.warnings)
-                if (before := self._load(page)) and before.computed.inputs != computed.inputs:
+                if (before := self._load(page)) and data_changed(before.computed.inputs, computed.inputs):
                     self._pages.changes += moved_values(before.steps, before.computed.events, source, computed.events)
                 self._render(page, source, computed)
                 count(page.file)

@@ -48,7 +48,7 @@ class Plot:
         (across, down), (x0, y0) = self._scale, self._origin
         in_points = Affine2D.from_values(across, 0, 0, -down, x0, canvas.height - y0)
         self.transform = in_points.scale(1 / 72) + canvas.figure.dpi_scale_trans
-        self.crowd = Crowd((left - 2, max(top - 28, 0), min(right + 14, WIDTH), bottom - 1))
+        self.crowd = Crowd((max(left - 30, 0), max(top - 28, 0), min(right + 14, WIDTH), bottom - 1))
 
     def position(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Where points of this panel lie on the canvas."""
@@ -176,6 +176,7 @@ class Plot:
         self.canvas.stroke(np.array(grid).reshape(-1, 2), Colour.GRID, 1)
         for y, text in zip(places, texts, strict=True):
             self.canvas.text(left - 6, y, text, Colour.MUTED, align="right")
+            self.crowd.add_box((left - 8 - text_size(text)[0], y - 12, left - 4, y + 12))
         if title:
             title, x = wrapped(title, 50, 1), max(left - 42, 2)
             self.canvas.text(x, top - 12, title, align="left", valign="bottom")

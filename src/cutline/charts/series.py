@@ -100,7 +100,9 @@ def _spell(value: float, next_lower: float) -> str:
     if not np.isfinite(value):
         return short(value)
     exact = Decimal(repr(value + 0.0))
-    for digits in range(max(3, min(exact.adjusted() + 1, 17)), 18):
+    # A score that a table rounds up to 0.403 is not written 0.402 here, but 0.4025.
+    least = 3 if float(f"{value:.3g}") <= value else 4
+    for digits in range(max(least, min(exact.adjusted() + 1, 17)), 18):
         spelt = exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_FLOOR).normalize()
         if float(spelt) > next_lower:
             break

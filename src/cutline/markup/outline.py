@@ -12,7 +12,7 @@ from cutline.errors import suggestion
 from cutline.formatting import sentence_case
 from cutline.markup import marks
 from cutline.markup.article import Heading, Link, Section
-from cutline.markup.blocks import Block, Node, walk
+from cutline.markup.blocks import QUESTIONS, Block, Node, walk
 from cutline.markup.document import Document, Shown
 from cutline.markup.exhibits import Number
 from cutline.outputs import Exhibit, TableOutput
@@ -37,6 +37,10 @@ class Outline:
         self.title = self._take_title(tree)
         self._number(tree, captioned=False)
         self._names = {number.id: number.name for number in self.numbers.values()}
+        self.words = 0
+        # Search must not give an answer away.
+        keyed = [node for node in walk(tree) if isinstance(node, Block) and node.name in ("answer", *QUESTIONS)]
+        self._unsearched = {id(node) for block in keyed for node in walk([block])}
         previous: Node | None = None
         for node in walk(tree):
             if isinstance(node, Token) and node.type == "inline":
@@ -121,8 +125,10 @@ class Outline:
                 document.fault(line, "A figure or table can't be part of a sentence. Put it on a line of its own.")
         if heading:
             self._heading(heading, inline)
-        else:
-            self._sections[-1][2].append(document.plain_inline(inline))
+        elif text := document.plain_inline(inline):
+            self.words += text.count(" ") + 1
+            if id(inline) not in self._unsearched:
+                self._sections[-1][2].append(text)
 
     def _heading(self, heading: Token, inline: Token) -> None:
         last = inline.children[-1] if inline.children else None

@@ -67,8 +67,6 @@ class Renderer(RendererHTML):
             notebooks = write_notebooks(self._document, self._tree, outline, self._place)
             if not any(isinstance(node, Block) and node.name == "notebook" for node in walk(self._tree)):
                 html = self._notebook_box("", "", "") + html
-        sections = outline.sections
-        words = sum(section.text.count(" ") for section in sections)
         return Article(
             title=outline.title,
             meta={"description": "", **source.meta, "id": outline.title_id},
@@ -77,10 +75,10 @@ class Renderer(RendererHTML):
             listed=[Link(path, line_of_key(source.text, "publish")) for path in source.meta.get("publish", [])],
             ids=frozenset(outline.ids | set(re.findall(r' id="(fn[\w:]+)"', html))),
             headings=outline.headings,
-            sections=sections,
+            sections=outline.sections,
             files=self._exhibits.files | attachments,
             notebooks=notebooks,
-            minutes=source.meta.get("minutes") or max(1, math.ceil(words / _WORDS_A_MINUTE)),
+            minutes=source.meta.get("minutes") or max(1, math.ceil(outline.words / _WORDS_A_MINUTE)),
         )
 
     def fence(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:

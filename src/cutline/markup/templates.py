@@ -16,10 +16,10 @@ from jinja2 import (
 from markupsafe import Markup
 
 from cutline.errors import CutlineError, Fault
-from cutline.formatting import listing, num, pct
+from cutline.formatting import counted, listing, num, pct
 from cutline.theme import FOLDER
 
-FILTERS = {"num": num, "pct": pct, "listing": listing}
+FILTERS = {"num": num, "pct": pct, "listing": listing, "counted": counted}
 
 
 class Templates:

@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import traceback
+import warnings
 from typing import BinaryIO
 
 from cutline.build.jobs import Job
@@ -38,10 +39,17 @@ def main() -> None:
         if not forks:
             _run(job, jobs, replies, "last")
         if sys.platform != "win32":
-            if (child := os.fork()) == 0:
+            if (child := _fork()) == 0:
                 _run(job, jobs, replies, "done")
             if (status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])) != _FINISHED:
                 _send(replies, "ended", status)
+
+
+def _fork() -> int:
+    assert sys.platform != "win32"
+    # The only other threads are the idle pools of OpenBLAS and Arrow, which both prepare for a fork.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return os.fork()
 
 
 def _run(job: Job, jobs: BinaryIO, replies: BinaryIO, ending: str) -> None:
