@@ -23,6 +23,7 @@ from cutline import CutlineError
         (cell("x = 1\nclaim(x > 2)"), 3, "not true"),
         ("a\n\n$\\frac{1}$", 3, "not valid LaTeX"),
         ("a\n\n$$\nx\n\ny", 3, "never closed"),
+        ("$AP = {{ ap | num(2) }}$", 1, "Write \\value{ap | num(2)}"),
         ("a\n\n::: note\nb", 3, "never closed"),
         ("::: nte\nb\n:::", 1, 'Did you mean "note"?'),
         ("a\n\n:::", 3, "closes no block"),

@@ -172,6 +172,25 @@ def test_a_file_that_a_page_writes_is_written_again(course):
     assert course.build().ran == 1
 
 
+def test_a_page_may_not_read_what_another_writes(course):
+    course.write("content/shared.txt", "old")
+    course.write("content/a.md", hidden("import pathlib; pathlib.Path('shared.txt').write_text('new')"))
+    [fault] = course.faults(hidden("open('shared.txt').read()"))
+    assert fault.file == "content/index.md" and "which content/a.md writes" in fault.message
+
+
+def test_a_lost_manifest_and_a_ruined_cache(course):
+    course.build()
+    whole = snapshot(course.site)
+    (course.site / ".cutline-files.json").unlink()
+    course.build()
+    assert snapshot(course.site) == whole
+    shutil.rmtree(course.root / ".cutline")
+    course.write(".cutline", "not a folder")
+    course.build()
+    assert snapshot(course.site) == whole
+
+
 def test_only_what_changed_is_run(course):
     course.write("content/other.csv", ROWS)
     course.write("content/a.md", RANKING + "AP {{ r.average_precision | num }}\n\n{{ pr_chart(r) }}")

@@ -9,7 +9,7 @@ from cutline.build.jobs import Computed, Job
 from cutline.build.layout import site_files
 from cutline.build.links import Links
 from cutline.build.lint import accessibility_gaps, typed_numbers
-from cutline.build.pages import Updater, templates_of
+from cutline.build.pages import Updater
 from cutline.build.pipeline import in_order
 from cutline.build.pool import Pool
 from cutline.build.progress import Progress
@@ -31,7 +31,7 @@ def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
     faults = [*course.faults, *pages.faults, *links.faults]
     if not faults:
         try:
-            site_files(course, pages.articles, links, templates_of(course.root, updater.templates_version))
+            site_files(course, pages.articles, links, updater.templates())
         except CutlineError as error:
             faults += error.faults
 

@@ -20,6 +20,8 @@ class Cache:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Builds of one course take turns. The system drops the lock if its holder is killed."""
+        if self._folder.is_file():
+            self._folder.unlink()
         self._folder.mkdir(exist_ok=True)
         if not (self._folder / ".gitignore").exists():
             (self._folder / ".gitignore").write_text("*\n")

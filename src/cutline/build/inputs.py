@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,7 +69,19 @@ def folder_digest(folder: Path) -> str:
 
 
 def software_digest() -> str:
-    """Python, Cutline's own code and the version of every installed library."""
+    """Python, Cutline's own code and the version of every installed library.
+
+    A preview that outlives an upgrade runs a mix of old and new code, whose results no later build may reuse.
+    """
+    return digest(_software_at_start(), _software_now())
+
+
+@cache
+def _software_at_start() -> str:
+    return _software_now()
+
+
+def _software_now() -> str:
     folders = [folder for folder in sys.path if os.path.isdir(folder)]
     libraries = sorted({name for f in folders for name in os.listdir(f) if name.endswith((".dist-info", ".egg-info"))})
     variables = [

@@ -18,13 +18,16 @@ _LEFT_BY_THE_SYSTEM = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class Output:
-    """A folder that lists, in its manifest, the files that Cutline wrote there."""
+    """A folder that lists, in its manifest, the files that Cutline wrote there.
 
-    def __init__(self, folder: Path) -> None:
+    If the manifest is lost, the digests of the last build still tell Cutline's files from others.
+    """
+
+    def __init__(self, folder: Path, last_written: Mapping[str, str]) -> None:
         self.folder = folder.resolve()
         self._spare = self.folder.with_name(f".{self.folder.name}.cutline-spare")
         self._drafts = self.folder / ".cutline-drafts"
-        self._own = self._read_manifest()
+        self._own = self._read_manifest(last_written)
 
     def holds(self, digests: Mapping[str, str]) -> bool:
         leftovers = self._spare.exists() or self._drafts.exists()
@@ -57,13 +60,15 @@ class Output:
         self._own = files.keys() - {MANIFEST}
         return digests
 
-    def _read_manifest(self) -> set[str]:
+    def _read_manifest(self, last_written: Mapping[str, str]) -> set[str]:
         if self.folder.exists() and not self.folder.is_dir():
             raise CutlineError(f"{self.folder} is a file. Name a folder for the output.")
         try:
             manifest = json.loads((self.folder / MANIFEST).read_bytes())
             listed = [str(path) for path in manifest["files"]]
         except (OSError, ValueError, KeyError, TypeError):
+            if "index.html" in (intact := last_written.keys() - self._differing(last_written)):
+                return intact
             present = set(os.listdir(self.folder)) if self.folder.exists() else set()
             if others := sorted(present - _LEFT_BY_THE_SYSTEM - {self._drafts.name}):
                 raise CutlineError(

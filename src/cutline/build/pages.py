@@ -1,5 +1,6 @@
 """Brings each page up to date, doing no more than its changes need: nothing, render it, or run and render it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -47,7 +48,7 @@ class Pages:
 
 
 @lru_cache(maxsize=1)
-def templates_of(root: Path, _version: str) -> "Templates":
+def _templates(root: Path, _version: str) -> "Templates":
     from cutline.markup.templates import Templates
 
     return Templates(root / "templates")
@@ -62,6 +63,7 @@ class Updater:
         self.templates_version = folder_digest(course.root / "templates")
         self._states: dict[Input, str] = {}
         self._pages = Pages()
+        self._files: dict[str, tuple[set[Input], set[Input]]] = {}  # what each page reads, and what it writes
         self.rendered: dict[Page, tuple[Document, Computed]] | None = None  # set it to a dictionary to keep them
 
     def update(self, pool: Pool, clean: bool = False) -> Pages:
@@ -104,7 +106,21 @@ class Updater:
                     self._pages.changes += moved_values(before.steps, before.computed.events, source, computed.events)
                 self._render(page, source, computed)
                 count(page.file)
+        self._pages.faults += self._faults_of_shared_files()
         return self._pages
+
+    def templates(self) -> "Templates":
+        return _templates(self._course.root, self.templates_version)
+
+    def _faults_of_shared_files(self) -> Iterator[Fault]:
+        """Pages run in any order, so one that reads what another writes would get the old file or the new by chance."""
+        writers = {
+            given: file for file, (_, written) in self._files.items() for given in written if given.kind == "file"
+        }
+        for file, (read, written) in self._files.items():
+            for given in (read - written) & writers.keys():
+                message = f"This page reads {given.name}, which {writers[given]} writes. Pages run in no set order."
+                yield Fault(f"{message} Move the shared work to a helper module or the data script.", file, 1)
 
     def _load(self, page: Page) -> Entry | None:
         entry = self._cache.load(page.file) if self._cache else None
@@ -147,8 +163,7 @@ class Updater:
         document = Document(source, computed.events, incomplete=bool(computed.faults))
         place = NotebookPlace(page.name, page.to_root, settings.url + quote(page.folder), settings.url, settings.repo)
         try:
-            templates = templates_of(self._course.root, self.templates_version)
-            article = Renderer(document, templates, place).article(computed.attachments)
+            article = Renderer(document, self.templates(), place).article(computed.attachments)
         except CutlineError as error:
             document.faults += error.faults
         self._pages.faults += [*source.faults, *computed.faults, *document.faults]
@@ -163,6 +178,7 @@ class Updater:
             self._cache.store(page.file, entry._replace(rendered_from=self._rendered_from(page) * faultless))
 
     def _keep(self, page: Page, entry: Entry) -> None:
+        self._files[page.file] = set(entry.computed.inputs), entry.computed.written
         self._pages.inputs.update(entry.computed.inputs)
         self._pages.written |= entry.computed.written
         if entry.article:

@@ -9,12 +9,17 @@ from cutline.build.course import SOURCE_FOLDERS, Course
 from cutline.build.inputs import Input, digest, file_digest, software_digest
 from cutline.build.links import Links
 from cutline.build.output import Output
-from cutline.build.pages import Pages, Updater, templates_of
+from cutline.build.pages import Updater
 from cutline.build.pool import Pool
 from cutline.build.progress import Progress
 from cutline.errors import CutlineError, Fault
 
 _SITE_ENTRY = "the site"
+
+
+class LastSite(NamedTuple):
+    parts: str  # a digest of everything that the site was made from
+    digests: dict[str, str]  # of each file in it
 
 
 class Outcome(NamedTuple):
@@ -32,7 +37,8 @@ def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: b
     _require_apart(course, out.resolve())
     cache = Cache(course.root)
     with cache.locked():
-        output = Output(out)
+        last = cache.load(_SITE_ENTRY) or LastSite("", {})
+        output = Output(out, last.digests)
         software = software_digest()
         pool.prepare(software)
 
@@ -43,33 +49,24 @@ def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: b
         links = Links(course, pages.articles)
         faults = [*course.faults, *pages.faults, *links.faults]
         if not faults:
-            try:
-                _write(course, pages, links, output, cache, (software, updater.templates_version), clean)
-            except CutlineError as error:
-                faults = error.faults
+            published = {path: file_digest(file) for path, file in sorted(links.published.items())}
+            ordered = [(page.name, pages.versions[page.name]) for page in course.pages]
+            parts = digest(software, updater.templates_version, course.settings, ordered, links.targets, published)
+            if clean or parts != last.parts or not output.holds(last.digests):
+                from cutline.build.layout import site_files  # slow to import, and often not needed
+
+                try:
+                    digests = output.write(site_files(course, pages.articles, links, updater.templates()))
+                    unchanged_meanwhile = published.items() <= digests.items()
+                    cache.store(_SITE_ENTRY, LastSite(parts * unchanged_meanwhile, digests))
+                except CutlineError as error:
+                    faults = error.faults
     changes = sorted(pages.changes, key=lambda change: change[:2])
     return Outcome(len(course.pages), pages.ran, in_order(faults), changes, pages.inputs, pages.written)
 
 
 def in_order(faults: list[Fault]) -> list[Fault]:
     return sorted(set(faults), key=lambda fault: (fault.file, fault.line, fault.message))
-
-
-def _write(
-    course: Course, pages: Pages, links: Links, output: Output, cache: Cache, versions: tuple[str, str], clean: bool
-) -> None:
-    """Skips the layout when the site was made from these same parts and is still intact."""
-    published = [(path, file_digest(file)) for path, file in sorted(links.published.items())]
-    ordered = [(page.name, pages.versions[page.name]) for page in course.pages]
-    parts = digest(versions, course.settings, ordered, links.targets, published)
-    last_parts, digests = cache.load(_SITE_ENTRY) or ("", {})
-    if clean or last_parts != parts or not output.holds(digests):
-        from cutline.build.layout import site_files
-
-        files = site_files(course, pages.articles, links, templates_of(course.root, versions[1]))
-        digests = output.write(files)
-        unchanged_meanwhile = all(digests[path] == state for path, state in published)
-        cache.store(_SITE_ENTRY, (parts * unchanged_meanwhile, digests))
 
 
 def _require_apart(course: Course, out: Path) -> None:

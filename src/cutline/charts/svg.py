@@ -44,7 +44,8 @@ class SvgRenderer(RendererBase):
         width, height = right - left, bottom - top
         definitions = "".join(f'<{tag} id="{id_}"{rest}</{tag}>' for (tag, rest), id_ in self._definitions.items())
         shift = f' transform="translate({-left} {-top})"' if left or top else ""
-        body = f'<g aria-hidden="true" fill="none" stroke-linejoin="round"{shift}><defs>{definitions}</defs>{"".join(self.parts)}</g>'
+        marks = f"<defs>{definitions}</defs>{''.join(self.parts)}"
+        body = f'<g aria-hidden="true" fill="none" stroke-linejoin="round"{shift}>{marks}</g>'
         fixed = re.sub(r' data-\w+="[^"<>]*"(?=[^<>]*>)', "", body.replace(ID_PREFIX, "c"))
         variables = "".join(f"{variable[4:-1]}:{colour};" for colour, variable in VARIABLES.items())
         for colour, variable in VARIABLES.items():

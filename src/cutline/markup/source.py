@@ -25,6 +25,7 @@ _INLINE_MATHS = re.compile(
 )
 _DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n[ \t>]*\n)[^\\])+?)\$\$", re.S)
 _IN_EXPRESSION = re.compile(r""""(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'|%\}|[{}]""", re.S)
+_JINJA_IN_MATHS = re.compile(r"(?<![\w^}])\{\{ ([a-z_][\w.]+) \}\}|\{\{ ?([^{}]+\| ?(?:num|pct)\b[^{}]*?) ?\}\}")
 _END_RAW = re.compile(r"\{%-?\s*endraw\s*-?%\}")
 _CLOSERS = {"elif": ("if",), "else": ("if", "for"), "endif": ("if",), "endfor": ("for",)}
 _STATEMENTS = ("if", "for", "set", "raw", *_CLOSERS)
@@ -141,6 +142,9 @@ class _Scanner:
 
     def _add_maths(self, latex: str, line: int, display: bool) -> None:
         self.source.prose[-1].append(Piece("display maths" if display else "inline maths", "", line))
+        if meant := _JINJA_IN_MATHS.search(latex):
+            message = f"Jinja leaves maths alone, so this would show as typed. Write \\value{{{meant[1] or meant[2]}}}."
+            self.source.faults.append(Fault(message, self.source.file, line + latex.count("\n", 0, meant.start())))
         position = 0
         while (start := latex.find(r"\value{", position)) >= 0 and (end := _closing(latex, start + 7, "}", len(latex))):
             self.source.prose[-1].append(Piece("text", latex[position:start], line))

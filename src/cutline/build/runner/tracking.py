@@ -39,7 +39,8 @@ _KNOWN = {
     *("numpy", "pandas", "pyarrow", "dateutil", "pytz", "tzdata"),
     *("scipy", "sklearn", "statsmodels", "joblib", "narwhals", "psutil", "threadpoolctl"),
 }
-_PARTLY_KNOWN = ("pyarrow", "scipy.io")  # safe as pandas and read_table use them, but not in a page's own hands
+# Safe as pandas and read_table use them, but not in a page's own hands.
+_PARTLY_KNOWN = ("pyarrow", "python_calamine", "scipy.io")
 _READS_NATIVELY = re.compile(r"pyarrow\.(csv|dataset|feather|fs|json|orc|parquet)|scipy\.io\._fast_matrix_market")
 _STARTS_PROCESSES = re.compile(r"\.popen_(spawn|fork|loky)|^_?(dbm|gdbm)\b")
 _UNKNOWABLE = {
