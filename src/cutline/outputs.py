@@ -30,6 +30,7 @@ class TableOutput(NamedTuple):
     note: str = ""
     marked: tuple[int, ...] = ()  # rows to emphasise
     row_headers: bool = True
+    file_rows: list[list[str]] | None = None  # for the CSV download, where it holds more than the page
 
 
 class Drawing(NamedTuple):

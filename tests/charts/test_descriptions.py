@@ -38,7 +38,8 @@ TEN = Ranking(
 @given(ROWS)
 def test_any_ranking_gives_a_sound_figure(name, rows):
     output = getattr(cutline, name)(Ranking(*zip(*rows, strict=True))).output()
-    text = repr([getattr(output, "description", ""), getattr(output, "table", output)])
+    table = getattr(output, "table", output)
+    text = repr([getattr(output, "description", ""), output.caption, table.columns, table.rows, table.note])
     assert not re.search(r"\b(nan|inf|None)\b|\b1 cases|\.\.", text)
     for drawing in [output.drawing] if hasattr(output, "drawing") else [d for _, d in getattr(output, "drawings", [])]:
         assert not re.search(

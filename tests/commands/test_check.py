@@ -36,6 +36,9 @@ def check(course, pool):
         (NOTEBOOK + cell("import cutline"), 5, "imports Cutline"),
         (NOTEBOOK + cell("open('data/rows.csv').read()"), 5, 'Add it to "publish"'),
         (NOTEBOOK + cell("y = 1", role="solution") + cell("y"), 9, "learner's notebook"),
+        (NOTEBOOK + cell("import random\nrandom.random()"), 5, "differs between two runs"),
+        ("a\nIt is `{python} x`.", 2, "Write {{ the expression }}"),
+        ("It is \\(x^2\\), unlike `\\(this\\)`.", 1, "Put maths in"),
         ("[x](no.md)", 1, "broken"),
     ],
 )

@@ -66,6 +66,18 @@ def test_a_large_frame_shows_its_ends(course):
     assert body.count("<tr") == 21 and "first and last 10 of 100,000 rows" in body and ">99999<" in body
 
 
+def test_frames_keep_what_the_author_chose(course):
+    def shown(code):
+        body = course.render(
+            hidden(f"import pandas as pd\nf = pd.DataFrame({{'a': [0.5, 0.123456], 'b': [7, 8]}})\n{code}")
+        )
+        return re.findall(r"<t[dh] [^>]*>([^<]*)", body)
+
+    assert shown("f.style.hide(['b'], axis='columns').format('{:.0%}')") == ["a", "50%", "12%"]
+    assert shown("f.set_index('b').style.hide().hide([7]).format('{:.1f}')") == ["a", "0.1"]
+    assert shown("f.sort_values('a')[['a']]") == ["Row", "a", "1", "0.123456", "0", "0.500000"]
+
+
 NASTY = '=<img src=x onerror=alert(1)> *a* {{ 7*7 }} $x$ [l](x.md) </script> "q" | \ufdd00\ufdd3'
 
 

@@ -8,7 +8,7 @@ from cutline.build.course import Course, Page
 from cutline.build.jobs import Computed, Job
 from cutline.build.layout import site_files
 from cutline.build.links import Links
-from cutline.build.lint import accessibility_gaps, typed_numbers
+from cutline.build.lint import accessibility_gaps, foreign_syntax, typed_numbers
 from cutline.build.pages import Updater
 from cutline.build.pipeline import in_order
 from cutline.build.pool import Pool
@@ -35,23 +35,29 @@ def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
         except CutlineError as error:
             faults += error.faults
 
+    for path in course.content.rglob("[!_.]*.qmd"):
+        faults.append(Fault("Only .md files are pages. Rename it.", path.relative_to(course.root).as_posix(), 1))
     first_runs = {}
     for page, (document, computed) in rendered.items():
         faults += [*typed_numbers(document, computed.events, computed.numbers), *accessibility_gaps(document)]
+        faults += foreign_syntax(document)
         source = document.source
         if source.steps and source.runnable and not computed.faults:
             first_runs[page.file] = page, document, computed
             pool.submit(Job(course.root, page.file, source.steps, source.lines))
             for job in _notebook_jobs(course, page, document):
                 pool.submit(job)
+    repeatable: set[str] = set()
     in_notebooks: dict[tuple[str, int], Fault] = {}  # one for each cell, though both notebooks have it
     for job, again in sorted(pool.results(course.settings.timeout), key=lambda result: result[0].notebook):
         page, document, computed = first_runs[job.file]
         if job.notebook:
-            for fault in _notebook_faults(job, again, page, document, computed):
+            for fault in _notebook_faults(job, again, page, document, computed if job.file in repeatable else None):
                 in_notebooks.setdefault((fault.file, fault.line), fault)
         else:
-            faults += again.faults or _differences(job, computed, again)
+            differences = again.faults or list(_differences(job, computed, again))
+            repeatable |= set() if differences else {job.file}
+            faults += differences
     return in_order([*faults, *in_notebooks.values()])
 
 
@@ -73,7 +79,9 @@ def _notebook_jobs(course: Course, page: Page, document: Document) -> Iterator[J
             yield Job(course.root, page.file, steps, [line for *_, line in cells], notebook=name)
 
 
-def _notebook_faults(job: Job, ran: Computed, page: Page, document: Document, on_page: Computed) -> Iterator[Fault]:
+def _notebook_faults(
+    job: Job, ran: Computed, page: Page, document: Document, on_page: Computed | None
+) -> Iterator[Fault]:
     remedy = "A notebook has only the visible cells. Show the hidden cell that this one depends on, or hide this one."
     for fault in ran.faults:
         cause = re.sub(r" (Did you mean|Set it in a cell).*", "", fault.message).rstrip(".")
@@ -105,7 +113,7 @@ def _notebook_faults(job: Job, ran: Computed, page: Page, document: Document, on
             message = f'The notebook reads {name} but won\'t download it. Add it to "publish" in the front matter.'
             yield Fault(message, job.file, line)
 
-    if job.notebook == "solutions" and not ran.faults:
+    if job.notebook == "solutions" and on_page and not ran.faults:
         expected = _results(on_page.events, document.source.lines)
         for line, results in _results(ran.events, job.lines).items():
             if results != expected[line]:

@@ -6,11 +6,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from cutline.build.inputs import digest
 
 FOLDER = ".cutline"
+Stored = TypeVar("Stored")
 
 
 class Cache:
@@ -29,12 +30,13 @@ class Cache:
             _wait_for_lock(file.fileno())
             yield
 
-    def load(self, name: str) -> Any:
+    def load(self, name: str, kind: type[Stored]) -> Stored | None:
         try:
             stored = self._path(name).read_bytes()
-            return pickle.loads(stored[32:]) if stored[:32] == digest(name, stored[32:]).encode() else None
+            value = pickle.loads(stored[32:]) if stored[:32] == digest(name, stored[32:]).encode() else None
         except Exception:  # an entry from another version of Cutline can fail in any way
             return None
+        return value if isinstance(value, kind) else None
 
     def store(self, name: str, value: object) -> None:
         data = pickle.dumps(value)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from cutline.build.inputs import Input
-from cutline.outputs import FAILED, Html, Output, Printed, TableOutput, Value
+from cutline.outputs import FAILED, FigureOutput, Html, Output, Printed, TableOutput, Value, WidgetOutput
 from cutline.steps import Event, Step
 
 if TYPE_CHECKING:
@@ -38,8 +38,9 @@ def moved_values(old_steps: list[Step], old_events: list[Event], source: "Source
             was, now = _texts(old), _texts(new)
             moved = [place for place in was | now if was.get(place) != now.get(place) and new != Value(FAILED)]
             moved.sort(key=lambda place: place not in was or place not in now)
-            for count, place in enumerate(moved[:_MOST_FOR_ONE_OUTPUT], 1):
-                more = f"; and {len(moved) - count} more" * (count == _MOST_FOR_ONE_OUTPUT < len(moved))
+            most = 1 if isinstance(new, FigureOutput | WidgetOutput) else _MOST_FOR_ONE_OUTPUT
+            for count, place in enumerate(moved[:most], 1):
+                more = f"; and {len(moved) - count} more" * (count == most < len(moved))
                 subject = (
                     f"{what[:40]}{'…' * (len(what) > 40)}: {place}{more}" if isinstance(place, str) else what + more
                 )

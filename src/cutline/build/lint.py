@@ -15,6 +15,12 @@ from cutline.steps import Event
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?(%?)"
 _TYPED = re.compile(rf"(?<![\w.,:/#@-]){_NUMBER}(?![\w/-]|[.,:]\d)")
 _NAMES_SOMETHING = re.compile(r"(?i)\b(figure|table|section|lesson|chapter|page|step|version|python|room|no\.) $")
+_FOREIGN = {
+    r"`\{python\} [^`]+`": "Write {{ the expression }}.",
+    r"\\\(.+?\\\)|\\begin\{\w+\*?\}|\$ \\[a-zA-Z][^$]*\$": "Put maths in $...$, with no space inside, or in $$...$$.",
+    r"\{#eq-[\w-]+\}|(?<!\w)@eq-[\w-]+": "Formulas have no labels. Number one with \\tag{1}.",
+    r"(?<=\))\{(width|height|#fig-)[^}]*\}": "Use <img width=...> for a size, and a ::: figure block for a label.",
+}
 _IMAGE_WITHOUT_ALT = re.compile(r"<img\b(?![^>]*\salt\s*=)", re.I)
 
 
@@ -65,6 +71,18 @@ def accessibility_gaps(document: Document) -> Iterator[Fault]:
             elif part.type.startswith("html_"):
                 for image in _IMAGE_WITHOUT_ALT.finditer(part.content):
                     yield Fault(missing_alt, file, line + part.content.count("\n", 0, image.start()))
+
+
+def foreign_syntax(document: Document) -> Iterator[Fault]:
+    """Habits from Quarto and LaTeX that would reach the page as typed."""
+    for token in document.tokens:
+        for down, line in enumerate(token.content.split("\n") if token.type == "inline" else ()):
+            prose = re.sub(r"(`+)(?!\{python\} ).*?\1", "", line)
+            for pattern, remedy in _FOREIGN.items():
+                if found := re.search(pattern, prose):
+                    yield Fault(
+                        f'"{found[0]}" shows as typed. {remedy}', document.source.file, document.line_of(token, down)
+                    )
 
 
 def _shown_numbers(document: Document, events: list[Event]) -> dict[str, tuple[str, bool]]:

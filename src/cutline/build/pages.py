@@ -123,8 +123,7 @@ class Updater:
                 yield Fault(f"{message} Move the shared work to a helper module or the data script.", file, 1)
 
     def _load(self, page: Page) -> Entry | None:
-        entry = self._cache.load(page.file) if self._cache else None
-        return entry if isinstance(entry, Entry) else None
+        return self._cache.load(page.file, Entry) if self._cache else None
 
     def _reason_to_run(self, entry: Entry | None) -> str:
         if entry is None:

@@ -37,7 +37,7 @@ def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: b
     _require_apart(course, out.resolve())
     cache = Cache(course.root)
     with cache.locked():
-        last = cache.load(_SITE_ENTRY) or LastSite("", {})
+        last = cache.load(_SITE_ENTRY, LastSite) or LastSite("", {})
         output = Output(out, last.digests)
         software = software_digest()
         pool.prepare(software)

@@ -1,22 +1,23 @@
 """Draws an ordinary matplotlib figure for a page."""
 
-import re
 from typing import Any
 
 import matplotlib
 from cycler import cycler
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.collections import PathCollection, QuadMesh, TriMesh
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotParams
 from matplotlib.text import Text
 
+from cutline.charts.axis_scale import MATHS
 from cutline.charts.palette import SERIES, Colour
-from cutline.charts.svg import SvgRenderer
+from cutline.charts.svg import FIXED_COLOURS, SvgRenderer
 from cutline.outputs import Drawing
 
 _MOST_VECTOR_MARKS = 2_000
-_MATHS = re.compile(r"\$[^\s$]([^$]*[^\s$])?\$(?!\d)")
+_GROWTH = (1, 1.25, 1.55, 1.95)
 
 STYLE: dict[Any, Any] = {
     "axes.edgecolor": Colour.MUTED.value,
@@ -65,16 +66,35 @@ def draw_figure(figure: Figure, name: str) -> Drawing:
             if line.get_marker() not in ("None", "none", "") and len(line.get_xydata()) > _MOST_VECTOR_MARKS:  # type: ignore[arg-type]
                 line.set_rasterized(True)
     _keep_prices(figure.texts)
-    if len(figure.axes) > 1 and _has_default_layout(figure):
-        figure.tight_layout()  # or the labels of one panel would run into the next
+    for text in (text for axes in figure.axes for text in axes.texts):
+        if text.get_bbox_patch() or (isinstance(text.axes, Axes) and (text.axes.images or _has_mesh(text.axes))):
+            text.set_gid(FIXED_COLOURS)  # its ground doesn't change with the theme
+    lay_out = len(figure.axes) > 1 and _has_default_layout(figure)
     inches, dpi = figure.get_size_inches(), figure.dpi
-    renderer = SvgRenderer(*(inches * 72).tolist(), literal_colours=colour_mapped)
     figure.dpi = 72
     try:
-        figure.draw(MixedModeRenderer(figure, inches[0], inches[1], 144, renderer))  # type: ignore[no-untyped-call, arg-type]
+        # Text here is larger than in a notebook, for phones. Where labels then collide, a larger figure parts them.
+        attempts = []
+        for growth in _GROWTH:
+            figure.set_size_inches(inches[0] * growth, inches[1] * growth, forward=False)
+            if lay_out:
+                figure.tight_layout()
+            attempts.append(_render(figure, colour_mapped))
+            if not attempts[-1].collisions():
+                break
     finally:
+        figure.set_size_inches(inches[0], inches[1], forward=False)
         figure.dpi = dpi
-    return renderer.drawing(name, fluid=False)
+    return (attempts[0] if attempts[-1].collisions() * 2 > attempts[0].collisions() else attempts[-1]).drawing(
+        name, fluid=False
+    )
+
+
+def _render(figure: Figure, colour_mapped: bool) -> SvgRenderer:
+    width, height = figure.get_size_inches().tolist()
+    renderer = SvgRenderer(width * 72, height * 72, literal_colours=colour_mapped)
+    figure.draw(MixedModeRenderer(figure, width, height, 144, renderer))  # type: ignore[no-untyped-call, arg-type]
+    return renderer
 
 
 def _has_default_layout(figure: Figure) -> bool:
@@ -83,12 +103,15 @@ def _has_default_layout(figure: Figure) -> bool:
     return untouched and figure.get_layout_engine() is None and all(axes.get_subplotspec() for axes in figure.axes)
 
 
+def _has_mesh(axes: Axes) -> bool:
+    return any(isinstance(marks, TriMesh | QuadMesh) for marks in axes.collections)
+
+
 def _instances(marks: Any) -> Any:
     return marks.get_offsets() if isinstance(marks, PathCollection) else marks.get_paths()
 
 
 def _keep_prices(texts: list[Text]) -> None:
-    """'$5 to $10' is not maths, by the same rule as in prose."""
     for text in texts:
-        if not _MATHS.search(text.get_text()):
+        if not MATHS.search(text.get_text()):
             text.set_parse_math(False)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import RendererBase
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
@@ -25,6 +25,8 @@ _COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 _ANCHORS = {"left": "", "center": ' text-anchor="middle"', "right": ' text-anchor="end"'}
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _READABLE_PIXELS = 11
+_MOST_TEXTS_COMPARED = 1000
+FIXED_COLOURS = "fixed colours"  # the gid of an artist that keeps its colours in both themes
 
 
 class SvgRenderer(RendererBase):
@@ -37,6 +39,8 @@ class SvgRenderer(RendererBase):
         self._definitions: dict[tuple[str, str], str] = {}
         self._reach = [0.0, 0.0, width, height]
         self._smallest_font: float = FONT_SIZE
+        self._text_boxes: list[list[float]] = []
+        self._groups: list[str | None] = []
 
     def drawing(self, name: str, *, fluid: bool) -> Drawing:
         """A drawing that is not `fluid` grows to hold whatever was drawn past its edges."""
@@ -58,6 +62,17 @@ class SvgRenderer(RendererBase):
         )
         least_width = 0 if fluid else math.ceil(width * _READABLE_PIXELS / self._smallest_font)
         return Drawing(width, height, body, standalone, least_width)
+
+    def collisions(self) -> int:
+        """How many pairs of level or upright texts touch."""
+        low, high = np.array(self._text_boxes[:_MOST_TEXTS_COMPARED]).reshape(-1, 2, 2).swapaxes(0, 1)
+        return int(np.triu((np.minimum(high[:, None], high) > np.maximum(low[:, None], low)).all(axis=2), 1).sum())
+
+    def open_group(self, s: str, gid: str | None = None) -> None:
+        self._groups.append(gid)
+
+    def close_group(self, s: str) -> None:
+        del self._groups[-1:]
 
     def draw_path(self, gc: Any, path: Any, transform: Any, rgbFace: Any = None) -> None:
         simplify = path.should_simplify and rgbFace is None
@@ -99,6 +114,9 @@ class SvgRenderer(RendererBase):
         along = np.array([math.cos(math.radians(angle)), -math.sin(math.radians(angle))])
         up = np.array([along[1], -along[0]])
         self._extend(np.array([(x, y) + along * a + up * b for a in (0, width) for b in (size, -size / 4)]))
+        if angle % 90 == 0 and s.strip():
+            ends = np.array([(x, y) - along * 2, (x, y) + along * (width + 2) + up * size * 0.8])
+            self._text_boxes.append([*ends.min(axis=0), *ends.max(axis=0)])
         # The reader's font is not the one that was measured, so text is pinned where the figure aligned it.
         align = mtext.get_horizontalalignment() if mtext and not angle else "center"
         x, y = (x, y) + along * width * {"left": 0, "center": 0.5, "right": 1}[align]
@@ -169,7 +187,9 @@ class SvgRenderer(RendererBase):
     def _paint(self, kind: str, rgba: Any) -> str:
         red, green, blue, alpha = map(float, rgba)
         opacity = f";{kind}-opacity:{alpha:.2g}" * (alpha < 1)
-        return f"{kind}:{css_colour((red, green, blue), self._literal_colours)}{opacity}"
+        rgb = red, green, blue
+        colour = to_hex(rgb) if FIXED_COLOURS in self._groups else css_colour(rgb, self._literal_colours)
+        return f"{kind}:{colour}{opacity}"
 
     def _add(self, gc: Any, element: str) -> None:
         path, transform = gc.get_clip_path()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from itertools import islice
+from itertools import islice, product
 from numbers import Real
 from typing import Any, Self
 
 from cutline.errors import CutlineError
-from cutline.formatting import num, short
+from cutline.formatting import listing, num, short
 from cutline.outputs import TableOutput
 
 MOST_ROWS = 2_000
@@ -31,6 +31,7 @@ class Table:
         self.rows = [[_cell(value) for value in row] for row in islice(rows, MOST_ROWS + 1)]
         self.caption, self.label, self.note, self.marked = caption, label, note, tuple(marked)
         self._row_headers = True
+        self.file_rows: list[list[str]] | None = None
         if len(self.rows) > MOST_ROWS:
             raise CutlineError(f"A table holds at most {MOST_ROWS:,} rows. Summarise the data, or link to its file.")
         for number, row in enumerate(self.rows, 1):
@@ -39,13 +40,18 @@ class Table:
 
     @classmethod
     def from_frame(cls, frame: Any) -> Self:
-        """A pandas DataFrame or Series. A large one shows only its ends, as it does in a notebook."""
+        """A pandas DataFrame, Series or Styler. A large one shows only its ends, as it does in a notebook."""
+        if type(frame).__name__ == "Styler":
+            return cls._from_styler(frame)
         if frame.ndim == 1:
             frame = frame.to_frame("Value" if frame.name is None else frame.name)
         height, width = frame.shape
         notes = []
-        # An index without a name holds row numbers, unless it is text.
-        show_index = any(name is not None for name in frame.index.names) or frame.index.dtype.kind not in "iu"
+        # An index that only counts the rows from 0 says nothing.
+        counts = frame.index.dtype.kind in "iu" and bool((frame.index == range(height)).all())
+        show_index = any(name is not None for name in frame.index.names) or not counts
+        if by := [str(name) for name in frame.columns.names if name is not None]:
+            notes.append(f"The columns are by {listing(by)}.")
         if height > _FRAME_ROWS:
             frame = frame.iloc[[*range(_FRAME_ENDS), *range(-_FRAME_ENDS, 0)]]
             notes.append(f"The first and last {_FRAME_ENDS} of {height:,} rows.")
@@ -61,8 +67,27 @@ class Table:
         table._row_headers = show_index
         return table
 
+    @classmethod
+    def _from_styler(cls, styler: Any) -> Self:
+        """Keeps what it hides, its formats and its caption. Its colours would not follow the theme."""
+        data = styler.data
+        rows, columns = (
+            sorted(set(range(size)) - set(hidden))
+            for size, hidden in zip(data.shape, (styler.hidden_rows, styler.hidden_columns), strict=True)
+        )
+        frame = data.iloc[rows, columns].astype(object)
+        ends = range(len(rows)) if len(rows) <= _FRAME_ROWS else [*range(_FRAME_ENDS), *range(-_FRAME_ENDS, 0)]
+        for i, (j, column) in product(ends, enumerate(columns)):
+            frame.iat[i, j] = str(styler._display_funcs[rows[i], column](data.iat[rows[i], column]))
+        hidden_levels = [level for level, hidden in enumerate(styler.hide_index_) if hidden]
+        table = cls.from_frame(frame.reset_index(hidden_levels, drop=True) if hidden_levels else frame)
+        table.caption = str(styler.caption or "")
+        return table
+
     def output(self) -> TableOutput:
-        return TableOutput(self.columns, self.rows, self.caption, self.label, self.note, self.marked, self._row_headers)
+        return TableOutput(
+            self.columns, self.rows, self.caption, self.label, self.note, self.marked, self._row_headers, self.file_rows
+        )
 
     def __repr__(self) -> str:
         lines = [self.columns, *self.rows]
@@ -84,11 +109,11 @@ def _cell(value: object) -> str:
 
 
 def _frame_column(series: Any) -> list[str]:
-    """Whole numbers stay bare, as they may be years or ids. Fractions get as many places as they need, up to four."""
+    """Whole numbers stay bare, as they may be years or ids. Rounded fractions keep their places; others get four."""
     values, missing = series.tolist(), series.isna().tolist()
     if series.dtype.kind == "f":
         present = [value for value, absent in zip(values, missing, strict=True) if not absent]
-        places = next((n for n in range(4) if all(round(value, n) == value for value in present)), 4)
+        places = next((n for n in range(9) if all(round(value, n) == value for value in present)), 4)
         texts = [num(value, places).replace(",", "") for value in values]
     elif series.dtype.kind == "M":
         texts = series.astype(str).tolist()

@@ -39,6 +39,8 @@ def read_cell(content: str, file: str, fence_line: int) -> tuple[Step, int, list
         value = options[name] = value[1:-1] if re.fullmatch(r"\".*\"|'.*'", value) else value
         if name not in _CHOICES:
             hint = suggestion(name, _CHOICES) or f" The options are {listing(_CHOICES)}."
+            if name in ("fig-width", "fig-height"):
+                hint = " Size the figure in the code, with figsize=(6, 4)."
             faults.append(Fault(f'There is no cell option "{name}".{hint}', file, places[name]))
         elif _CHOICES[name]:
             options[name] = value.split("#")[0].strip().lower()

@@ -1,6 +1,7 @@
 """The settings at the top of a page."""
 
 import re
+from difflib import get_close_matches
 from typing import Any
 
 import yaml
@@ -9,6 +10,12 @@ from cutline.errors import Fault
 
 _FRONT_MATTER = re.compile(r"\s*?^---[ \t]*\n((?![ \t]*\n[^:\n]*\n).*?)^(?:---|\.\.\.)[ \t]*$\n?", re.S | re.M)
 _TEXTS = ("title", "description", "layout")
+_KNOWN = (*_TEXTS, "publish", "notebook", "minutes")
+# To pass over these would publish what the author meant to hide.
+_FROM_OTHER_TOOLS = {
+    "draft": "To leave a page out, start its file's name with _.",
+    "execute": "To hide a cell's code, start the cell with #| echo: false.",
+}
 
 
 def split_front_matter(text: str, file: str) -> tuple[dict[str, Any], int, list[Fault]]:
@@ -43,6 +50,11 @@ def split_front_matter(text: str, file: str) -> tuple[dict[str, Any], int, list[
         faults.append(fault("notebook", "true or false"))
     if not isinstance(meta.get("minutes", 1), int):
         faults.append(fault("minutes", "a whole number"))
+    for key in (key for key in meta if isinstance(key, str)):
+        meant = get_close_matches(key.lower(), [known for known in _KNOWN if known not in meta], 1, 0.8)
+        if key not in _KNOWN and (meant or key in _FROM_OTHER_TOOLS) and (key, meta[key]) != ("draft", False):
+            remedy = _FROM_OTHER_TOOLS.get(key) or f'Did you mean "{meant[0]}"?'
+            faults.append(Fault(f'There is no setting "{key}". {remedy}', file, line_of_key(text, key)))
     # As typed: YAML would read the title 'No' as false and '1.10' as 1.1.
     as_typed = (
         yaml.load(match[1], yaml.BaseLoader) if any(not isinstance(meta.get(k, ""), str) for k in _TEXTS) else meta

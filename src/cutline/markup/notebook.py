@@ -16,7 +16,7 @@ from cutline.outputs import Exhibit, Html, TableOutput, Value
 
 BRANCH = "notebooks"
 _CODE_SPAN = re.compile(r"(`+[^`]*`+)")
-_LINK_TARGET = re.compile(r"(?<=\]\()([^\s()<>]+)|(?<=\]: )(\S+)$")
+_LINK_TARGET = re.compile(r"(?<=\]\()(<[^<>]*>|[^\s()<>]+)|(?<=\]: )(\S+)$")
 _OPTION = re.compile(rf"[-*+] \[([ xX]|{marks.SLOT.pattern})\] +")
 _DOWNLOAD = """\
 # Gets this lesson's data from the course's site, unless it is here already.
@@ -31,12 +31,21 @@ for name, address in FILES.items():
             raise FileNotFoundError(f"Set SITE above to the course's address, or save the data as {{name}}.")
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         urlretrieve(SITE + address, name)"""
+_ENTER_FOLDER = """\
+# This lesson reads from the folder above its own, so it works in a new folder inside this one.
+import os
+
+if not os.getcwd().replace(os.sep, "/").endswith({folder!r}):
+    os.makedirs({folder!r}, exist_ok=True)
+    os.chdir({folder!r})"""
 _CHECK = """\
 # Run this cell to check your answer.
 try:
 {body}
+except AssertionError as hint:
+    print("Not yet:", hint)
 except Exception as problem:
-    print("Not yet:", problem)
+    print(f"Not yet: the answer is missing, or not of the right kind ({{problem}})")
 else:
     print("Correct.")"""
 
@@ -154,6 +163,8 @@ class _Notebook:
         folder = posixpath.dirname(source.file.partition("/")[2])
         if files := source.meta.get("publish"):
             rows = (f"    {name!r}: {quote(posixpath.normpath(posixpath.join(folder, name)))!r},\n" for name in files)
+            if any(name.startswith("..") for name in files):
+                self._add_code(_ENTER_FOLDER.format(folder=folder))
             self._add_code(_DOWNLOAD.format(site=self._place.site_url, files="{\n" + "".join(rows) + "}"))
 
     def _add_shown(self, slot: int) -> None:
@@ -182,7 +193,7 @@ class _Notebook:
 
     def _address(self, target: str) -> str:
         targets = [link.target for link in self._outline.links]
-        target = self._document.plain(target)
+        target = self._document.plain(target.strip("<>"))
         return f"{marks.LINK}{targets.index(target)}{marks.END}" if target in targets else quote(target, ":/?#=&%+@")
 
     def _slot(self, match: re.Match[str]) -> str:

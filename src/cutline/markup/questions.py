@@ -11,6 +11,8 @@ from cutline.markup.document import Document
 from cutline.outputs import FAILED
 
 _BOX = re.compile(rf"\[([ xX]|{marks.SLOT.pattern})\] +")
+_MISTYPED_BOX = re.compile(r"[-*]? ?\[[ xX]?\]")
+_HOW_TO_START = "An option starts with '- [x] ', '- [ ] ' or a condition such as '- [{{ a > b }}] ', all in one list."
 _NUMBER = re.compile(r"[$€£]?([-−]?[\d,]*\.?(\d*))(%?)")
 
 
@@ -57,6 +59,10 @@ def read_question(block: Block, document: Document) -> Question:
             (question.explanation if question.options else question.prompt).append(node)
         position = end
 
+    for inline in (node for node in nodes if isinstance(node, Token) and node.type == "inline"):
+        for part, line in document.inline_children(inline):
+            if part.type == "text" and _MISTYPED_BOX.match(part.content):
+                document.fault(line, _HOW_TO_START)
     line = document.line_of(block.start)
     if block.name == "predict" and not question.options:
         if not question.explanation:
@@ -71,7 +77,7 @@ def _option(item: list[Node], block: Block, document: Document) -> list[Option]:
     assert isinstance(opening, Token)
     line = document.line_of(opening)
     if not isinstance(text, Token) or (right := take_box(text, document)) is None:
-        document.fault(line, "An option starts with [x], [ ], or a true-or-false value such as [{{ a > b }}].")
+        document.fault(line, _HOW_TO_START)
         return []
     quote = ("blockquote_open", "blockquote_close")
     feedback = [node for node in item[4:] if not any(_is(node, kind, opening.level + 1) for kind in quote)]

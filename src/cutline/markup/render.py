@@ -25,7 +25,7 @@ from cutline.markup.questions import read_question, take_box
 from cutline.markup.templates import Templates
 from cutline.outputs import Exhibit, Html, Printed, Value
 
-_WORDS_A_MINUTE = 200
+_WORDS_A_MINUTE, _FIGURES_A_MINUTE = 200, 3
 Tokens = Sequence[Token]
 
 
@@ -67,6 +67,7 @@ class Renderer(RendererHTML):
             notebooks = write_notebooks(self._document, self._tree, outline, self._place)
             if not any(isinstance(node, Block) and node.name == "notebook" for node in walk(self._tree)):
                 html = self._notebook_box("", "", "") + html
+        shown = sum(isinstance(c, Shown) and (c.echoed or bool(c.outputs)) for c, _ in self._document.slots)
         return Article(
             title=outline.title,
             meta={"description": "", **source.meta, "id": outline.title_id},
@@ -78,7 +79,8 @@ class Renderer(RendererHTML):
             sections=outline.sections,
             files=self._exhibits.files | attachments,
             notebooks=notebooks,
-            minutes=source.meta.get("minutes") or max(1, math.ceil(outline.words / _WORDS_A_MINUTE)),
+            minutes=source.meta.get("minutes")
+            or max(1, math.ceil(outline.words / _WORDS_A_MINUTE + shown / _FIGURES_A_MINUTE)),
         )
 
     def fence(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:

@@ -24,11 +24,7 @@ class Cell:
         self._outputs: list[Output] = []
 
     def run(self, variables: dict[str, Any]) -> tuple[Output, ...]:
-        try:
-            tree = ast.increment_lineno(ast.parse(self._step.source, self._file), self._line - 1)
-        except SyntaxError as error:
-            error.lineno = (error.lineno or 1) + self._line - 1
-            raise
+        tree = ast.parse("\n" * (self._line - 1) + self._step.source, self._file)
         last = tree.body[-1] if tree.body and not re.search(r";\s*(#.*)?$", self._step.source) else None
         if isinstance(last, ast.Expr):
             tree.body.pop()

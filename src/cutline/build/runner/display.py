@@ -71,8 +71,8 @@ def _rich(value: Any) -> Output | None:
     if isinstance(value, Figure):
         return figure_output(value)
     if library == "pandas" and kind == "Styler":
-        value = value.data
-    elif library in ("polars", "pyarrow") and kind in ("DataFrame", "Table"):
+        return Table.from_frame(value).output()
+    if library in ("polars", "pyarrow") and kind in ("DataFrame", "Table"):
         value = value.to_pandas()
     if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame | pandas.Series):
         return Table.from_frame(value).output()

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from jinja2 import TemplateSyntaxError, UndefinedError
+from jinja2 import TemplateSyntaxError
 
 from cutline.build.jobs import Job
 from cutline.build.runner import display
 from cutline.build.runner.cells import Cell
+from cutline.build.runner.explanations import explained, unknown_name
 from cutline.build.runner.expressions import Expressions, targets
 from cutline.build.runner.streams import Capture
 from cutline.claims import on_false_claim
-from cutline.errors import CutlineError, Fault, suggestion
+from cutline.errors import CutlineError, Fault
 from cutline.outputs import FAILED, Value
 from cutline.steps import Event, Step
 
@@ -116,27 +117,10 @@ class Interpreter:
         if self._lost_names.intersection(unknown):
             return
         frames = traceback.extract_tb(error.__traceback__)
-        if unknown:
-            known = [name for name in (*self._expressions.names, *self._variables["__builtins__"]) if name[0] != "_"]
-            hint = suggestion(unknown[0], known) or " Set it in a cell above this line."
-            message = f'The name "{unknown[0]}" is not defined{"" if in_jinja else " (NameError)"}.{hint}'
-        elif isinstance(error, CutlineError):
-            message = str(error)
-        elif isinstance(error, TemplateSyntaxError):
-            hint = " Expressions are Jinja: move f-strings and comprehensions to a cell." * ("filter" not in str(error))
-            message = f"This expression is not valid: {str(error.message).rstrip('.')}.{hint}"
-        elif isinstance(error, UndefinedError):
-            message = f"{error}. Check the spelling."
-        elif isinstance(error, SystemExit):
-            message = f"This code exits (SystemExit: {error.code}), so the rest of the cell can't run. Remove the call."
-        elif isinstance(error, SyntaxError):
+        if isinstance(error, SyntaxError):
             frames.append(traceback.FrameSummary(error.filename or "", error.lineno, "", lookup_line=False))
-            magic = (error.text or "").lstrip().startswith(("%", "!"))
-            message = f"{type(error).__name__}: {error.msg}." + " Cells are plain Python, without % or !." * magic
-        else:
-            hint = " Paths start from the page's own folder." * isinstance(error, FileNotFoundError)
-            message = "".join(traceback.format_exception_only(error)).strip() + f".{hint}" * bool(hint)
-        self._fault(message, frames)
+        names = self._variables["__builtins__"] | self._expressions.names
+        self._fault(unknown_name(unknown[0], names, in_jinja) if unknown else explained(error, step, names), frames)
 
     def _fault(self, message: str, frames: traceback.StackSummary) -> None:
         """At the page's own line, or at the figure's where no page is running yet; with the helper's line too."""
