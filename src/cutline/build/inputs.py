@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sys
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from typing import NamedTuple
 _SILENT_VARIABLES = ("TZ", "LANG", "LC_ALL", "LC_TIME", "LC_NUMERIC", "PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
 _SILENT_PREFIXES = ("PANDAS_", "SKLEARN_", "SCIPY_", "NPY_", "NUMPY_")
 ABSENT = "absent"
+_software_seen: set[str] = set()
 
 
 class Input(NamedTuple):
@@ -26,7 +26,7 @@ def digest(*parts: object) -> str:
     return hasher.hexdigest()[:32]
 
 
-def state_of(given: Input, root: Path) -> str:
+def state_of(given: Input, root: str | Path) -> str:
     if given.kind == "location":
         return digest(str(root))
     if given.kind == "variable":
@@ -53,8 +53,11 @@ def bytes_digest(content: bytes) -> str:
 
 
 def file_digest(path: str | Path) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    hasher = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 16):  # hashlib.file_digest clears a large buffer for every small file
+            hasher.update(block)
+    return hasher.hexdigest()[:32]
 
 
 def folder_digest(folder: Path) -> str:
@@ -62,32 +65,25 @@ def folder_digest(folder: Path) -> str:
     for parent, folders, files in os.walk(folder, followlinks=True):
         folders[:] = sorted(name for name in folders if name != "__pycache__" and not name.startswith("."))
         for name in sorted(name for name in files if not name.startswith(".")):
-            found.append(
-                (parent[len(str(folder)) :].replace(os.sep, "/"), name, state_of(Input("file", name), Path(parent)))
-            )
+            found.append((parent[len(str(folder)) :].replace(os.sep, "/"), name, state_of(Input("file", name), parent)))
     return digest(found)
 
 
 def software_digest() -> str:
     """Python, Cutline's own code and the version of every installed library.
 
-    A preview that outlives an upgrade runs a mix of old and new code, whose results no later build may reuse.
+    A preview that outlives an upgrade runs a mix of old and new code, whose results no later build may reuse. So the
+    digest covers every state that this process has seen.
     """
-    return digest(_software_at_start(), _software_now())
-
-
-@cache
-def _software_at_start() -> str:
-    return _software_now()
-
-
-def _software_now() -> str:
     folders = [folder for folder in sys.path if os.path.isdir(folder)]
     libraries = sorted({name for f in folders for name in os.listdir(f) if name.endswith((".dist-info", ".egg-info"))})
     variables = [
         (n, v) for n, v in sorted(os.environ.items()) if n in _SILENT_VARIABLES or n.startswith(_SILENT_PREFIXES)
     ]
-    return digest(sys.version, sys.platform, libraries, variables, folder_digest(Path(__file__).parents[1]))
+    _software_seen.add(
+        digest(sys.version, sys.platform, libraries, variables, folder_digest(Path(__file__).parents[1]))
+    )
+    return digest(sorted(_software_seen))
 
 
 def _kind(path: str) -> str:

@@ -1,11 +1,21 @@
-"""The messages between a build and the process that runs a page."""
+"""The messages between a build and the process that runs a page.
 
+The build sends a Job. It gets back (process id, step) as each step begins, and then a Computed or an exit status.
+"""
+
+import pickle
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from cutline.build.inputs import Input
 from cutline.errors import Fault
 from cutline.steps import Event, Step
+
+WORKER_VARIABLES = {
+    "PYTHONHASHSEED": "0",  # gives sets one order, and so the same page every time
+    "PYTHONUTF8": "1",
+    "OPENBLAS_THREAD_TIMEOUT": "4",  # or its idle threads spin while Python starts
+}
 
 
 class Job(NamedTuple):
@@ -25,6 +35,11 @@ class Computed(NamedTuple):
     unknown_inputs: str  # why the page must run in every build, or nothing
     faults: list[Fault]
     warnings: list[Fault]
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    stream.write(pickle.dumps(message))
+    stream.flush()
 
 
 def prose_only(steps: int, faults: list[Fault]) -> Computed:

@@ -1,7 +1,6 @@
 """Brings each page up to date, doing no more than its changes need: nothing, render it, or run and render it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -36,15 +35,17 @@ class Entry(NamedTuple):
     version: str  # a digest of the article
 
 
-@dataclass
 class Pages:
-    articles: dict[str, Article] = field(default_factory=dict)
-    versions: dict[str, str] = field(default_factory=dict)
-    faults: list[Fault] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    inputs: set[Input] = field(default_factory=set)
-    written: set[Input] = field(default_factory=set)
-    ran: int = 0
+    """What a build knows about all its pages."""
+
+    def __init__(self) -> None:
+        self.articles: dict[str, Article] = {}
+        self.versions: dict[str, str] = {}
+        self.faults: list[Fault] = []
+        self.changes: list[Change] = []
+        self.inputs: set[Input] = set()
+        self.written: set[Input] = set()
+        self.ran = 0
 
 
 @lru_cache(maxsize=1)

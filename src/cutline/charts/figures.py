@@ -51,6 +51,7 @@ def use_page_style() -> None:
     """Matplotlib's defaults and the theme's colours, whatever the builder's own matplotlibrc says."""
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(STYLE)
+    matplotlib.rcParams["backend"] = "module://cutline.charts.pyplot_backend"
 
 
 def draw_figure(figure: Figure, name: str) -> Drawing:

@@ -17,6 +17,8 @@ def as_csv(table: TableOutput) -> bytes:
 
 
 def _field(cell: str) -> str:
+    if cell[:1].isalnum() and "," not in cell:  # nearly every cell, and there can be many
+        return cell
     if _NUMBER.fullmatch(cell):
         return cell.replace(",", "")
     # A spreadsheet would run these as formulas.

@@ -64,7 +64,12 @@ class Exhibits:
 
     def table(self, table: TableOutput, name: str) -> Markup:
         kinds = [_kind(column) for column in zip([""] * len(table.columns), *table.rows, strict=True)]
-        return self._templates.render("parts/table.html", table=table, name=name, kinds=kinds)
+        rows = []
+        for number, row in enumerate(table.rows):
+            cells, headers = list(zip(row, kinds, strict=True)), int(table.row_headers and bool(row[0].strip()))
+            rows.append((number in table.marked, cells[:headers], cells[headers:]))
+        header = zip(table.columns, kinds, strict=True)
+        return self._templates.render("parts/table.html", name=name, header=header, rows=rows, note=table.note)
 
     def _svg(self, name: str, drawing: Drawing, part: str) -> Markup:
         body = Markup(drawing.body.replace(ID_PREFIX, f"cl-{part}"))
@@ -78,6 +83,6 @@ class Exhibits:
         return {"name": name, "url": url, "kind": kind}
 
 
-def _kind(column: tuple[str, ...]) -> str:
+def _kind(column: tuple[str, ...]) -> Markup:
     """The class of a column's cells: numbers, short words that don't wrap, or text that does."""
-    return "n" if all(map(_NUMERIC.fullmatch, column)) else "w" if max(map(len, column)) <= 14 else "t"
+    return Markup("n" if all(map(_NUMERIC.fullmatch, column)) else "w" if max(map(len, column)) <= 14 else "t")

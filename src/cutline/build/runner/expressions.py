@@ -26,7 +26,7 @@ class Expressions:
         return self._variables | self._local
 
     def evaluate(self, source: str) -> Any:
-        return _expression(source)(self.names)
+        return compiled(source)(self.names)
 
     def fill(self, text: str) -> str:
         """Text with expressions in it, such as a caption."""
@@ -73,7 +73,7 @@ def _parse(keyword: str, source: str) -> nodes.Template:
 
 
 @lru_cache(maxsize=1024)
-def _expression(source: str) -> TemplateExpression:
+def compiled(source: str) -> TemplateExpression:
     return _ENVIRONMENT.compile_expression(source, undefined_to_none=False)
 
 

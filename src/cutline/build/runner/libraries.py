@@ -3,9 +3,17 @@
 import contextlib
 import re
 import sys
+import tempfile
+from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 
+from matplotlib.figure import Figure
+
+import cutline
 from cutline.build.jobs import Job
+from cutline.build.runner.display import figure_output
+from cutline.build.runner.expressions import compiled
 
 # Loading these early changes nothing for a page that doesn't use them.
 _IMPORT = re.compile(
@@ -14,40 +22,45 @@ _IMPORT = re.compile(
 _CHANGES_OTHERS = ("experimental", "scipy.io", "datasets", "backends", "testing")
 
 
-def load(rehearse: bool) -> None:
-    import matplotlib
-
-    matplotlib.rcParams["backend"] = "module://cutline.charts.pyplot_backend"
-    import_module("cutline.build.runner.page")
-    import_module("cutline.charts.figures").use_page_style()
-    if rehearse:
-        _rehearse()
-
-
 def load_for(job: Job) -> None:
-    had_pyplot = "matplotlib.pyplot" in sys.modules
     for module, names in _IMPORT.findall("\n".join(step.source for step in job.steps)):
         for name in (module, *(f"{module}.{name.split()[0]}" for name in names.split(",") if name.strip())):
             if not any(part in name for part in _CHANGES_OTHERS):
                 with contextlib.suppress(Exception):  # the page reports its own bad imports
                     import_module(name)
-    if "matplotlib.pyplot" in sys.modules and not had_pyplot:
-        import_module("cutline.charts.figure_description")
+    for module in sorted(_REHEARSALS.keys() & sys.modules.keys()):
+        _REHEARSALS.pop(module)()
+    for step in job.steps:
+        if step.kind == "value":
+            with contextlib.suppress(Exception):
+                compiled(step.source)  # kept for other pages, and for this one after its data changes
 
 
-def _rehearse() -> None:
-    """First calls import modules and fill caches, which every forked page would otherwise do again."""
-    import tempfile
-    from pathlib import Path
-
-    import cutline
-    from cutline.build.runner.expressions import Expressions
-    from cutline.data import read_table
-
+def rehearse_charts() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "rows.csv").write_text("label,score\n" + "".join(f"{n % 2},0.{n:03}\n" for n in range(400)))
-        rows = read_table(Path(folder, "rows.csv"))
+        rows = cutline.read_table(Path(folder, "rows.csv"))
     ranking = cutline.Ranking(rows["label"], rows["score"])
-    for chart in (cutline.pr_chart, cutline.score_chart):
+    for chart in (cutline.pr_chart, cutline.roc_chart, cutline.cutoff_chart, cutline.score_chart):
         chart(ranking).output()
-    Expressions({"ranking": ranking}).evaluate("ranking.roc_auc | num(3)")
+
+
+def _rehearse_pyplot() -> None:
+    figure = Figure()
+    axes = figure.subplots()
+    axes.plot([0, 1], label="A")
+    axes.hist([0, 1])
+    axes.legend()
+    figure_output(figure)
+
+
+def _rehearse_scikit_learn() -> None:
+    labels = import_module("pandas").Series([0, 1])
+    import_module("sklearn.metrics").roc_auc_score(labels, labels)
+
+
+# First calls import modules and fill caches, which every forked page would otherwise do again.
+_REHEARSALS: dict[str, Callable[[], None]] = {
+    "matplotlib.pyplot": _rehearse_pyplot,
+    "sklearn.metrics": _rehearse_scikit_learn,
+}

@@ -21,6 +21,7 @@ from typing import Any
 import matplotlib
 
 from cutline.build.inputs import Input, state_of
+from cutline.build.jobs import WORKER_VARIABLES
 
 # Libraries whose native code reads users' files only through Python. Their versions are in every cache key.
 _KNOWN = {
@@ -216,8 +217,8 @@ class Tracker:
 
         def watched_get(environment: Any, name: Any) -> Any:
             key = os.fsdecode(name) if isinstance(name, bytes) else name
-            # A variable that the page set for itself is no input. The pool sets two for every page.
-            if not getattr(self._paused, "on", False) and key not in ("PYTHONHASHSEED", "PYTHONUTF8"):
+            # A variable that the page set for itself is no input. Nor are those that every page is given.
+            if not getattr(self._paused, "on", False) and key not in WORKER_VARIABLES:
                 with self._pause():
                     if os.environ.get(key) == at_start.get(key.upper() if os.name == "nt" else key):
                         self._record(Input("variable", key))
