@@ -132,6 +132,6 @@ def test_base_url_gives_sitemap_canonical_and_social_tags(course):
 def test_page_order(course):
     for name in ("lesson-10", "lesson-2", "zeta", "_draft"):
         course.write(f"content/{name}.md", "Text")
-    course.write("cutline.toml", 'pages = ["zeta"]')
+    course.write("Cutline.TOML", 'pages = ["zeta"]')
     course.build()
     assert re.findall(r'class="card" href="([^/]+)', course.html()) == ["zeta", "lesson-2", "lesson-10"]

@@ -60,7 +60,9 @@ def find_course(root: Path, base_url: str = "", timeout: float | None = None) ->
     root = root.resolve()
     if not (root / "content").is_dir():
         raise CutlineError(f"{root} has no content/ folder. Name a course's folder, or start one with: cutline new DIR")
-    text = decoded((root / SETTINGS_FILE).read_bytes(), SETTINGS_FILE) if (root / SETTINGS_FILE).is_file() else ""
+    # In any letter case, or a course that works on a Mac would lose its settings in CI.
+    found = sorted(path for path in root.iterdir() if path.name.lower() == SETTINGS_FILE)
+    text = decoded(found[-1].read_bytes(), SETTINGS_FILE) if found else ""
     settings = _read_settings(text)
     repo = settings.repo or os.environ.get("GITHUB_REPOSITORY", "")
     settings = settings._replace(url=site_url(base_url or settings.url), repo=_repository(repo, _line_of("repo", text)))
