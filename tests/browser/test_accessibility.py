@@ -22,7 +22,7 @@ def violations(page):
     return [(rule["id"], [node["html"][:120] for node in rule["nodes"][:3]]) for rule in found]
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 1280), ("dark", 360)])
 @pytest.mark.parametrize("path", PAGES)
 def test_axe_finds_nothing(visit, path, scheme, width):
     with visit(path, width, color_scheme=scheme) as page:

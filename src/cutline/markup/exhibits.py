@@ -10,7 +10,7 @@ from cutline.markup.downloads import as_csv
 from cutline.markup.templates import Templates
 from cutline.outputs import ID_PREFIX, Drawing, Exhibit, FigureOutput, TableOutput, WidgetOutput
 
-_NUMERIC = re.compile(r"(< ?)?[-−+$€£]?[\d.∞]([^A-Za-z]|to|e[-+]|\([A-Z]+\))*|not defined|missing|")
+_NUMERIC = re.compile(r"(< ?)?[-−+$€£]?[\d.∞]([^A-Za-z]|to|e[-+]|\([A-Z]+\))*|not defined.*|missing|")
 _MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv"}
 
 
