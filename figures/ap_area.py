@@ -9,7 +9,7 @@ _NARROWEST_LABELLED = 0.15
 def ap_area(ranking: Ranking, *, caption: str = "", label: str = "") -> Chart:
     """For a ranking with a few cut-offs."""
     canvas, curve = Canvas(330), ranking.curve()
-    plot = canvas.plot(y=(0, 1.1), box=(44, 26, 424, 280))
+    plot = canvas.plot(y=(0, 1.1), box=(44, 34, 424, 280))
     plot.y_axis("Precision", _TICKS)
     plot.x_axis("Recall", _TICKS)
     rows, areas, before = [], [], 0.0

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import shlex
 
 import pytest
 from markdown_it import MarkdownIt
@@ -28,6 +29,16 @@ def test_example(course, tmp_path, language, example):
     else:
         course.write("content/example.md" if language == "markdown" else "cutline.toml", example)
         course.build()
+
+
+def test_commands(tmp_path):
+    lines = [line for page in PAGES for line in re.findall("^cutline .*", page.read_text("utf-8"), re.M)]
+    # serve never ends, and counts.parquet comes from a query; each has its own test.
+    commands = [shlex.split(line, comments=True)[1:] for line in lines if not re.search("serve|counts.parquet", line)]
+    assert len(commands) >= 6
+    for command in commands:
+        with contextlib.chdir(tmp_path if "demo" in " ".join(command) else tmp_path / "demo"):
+            assert main(command) == 0, command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

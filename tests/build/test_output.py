@@ -70,9 +70,6 @@ def test_a_build_killed_at_any_point_leaves_a_whole_site(course, tmp_path):
             old.unlink()
         course.write(f"content/v{number}.md", f"Version {number}")
 
-    def visible():
-        return {path: content for path, content in snapshot(course.site).items() if not path.startswith(".cutline-d")}
-
     version(2)
     new, kills = course.clean_copy(tmp_path / "new"), 0
     for step in range(1, 200, 3):
@@ -83,10 +80,19 @@ def test_a_build_killed_at_any_point_leaves_a_whole_site(course, tmp_path):
         if subprocess.run([sys.executable, "-c", KILL_AT, str(step), course.root], capture_output=True).returncode == 0:
             break
         kills += 1
-        assert visible() in (old, new)
+        assert snapshot(course.site) in (old, new)
         course.build()
         assert snapshot(course.site) == new
     assert kills > 5
+
+
+def test_where_folders_cannot_be_swapped(course, tmp_path, monkeypatch):
+    monkeypatch.setattr("cutline.build.output._swap", lambda *folders: False)
+    course.write("content/old.md", "Text")
+    course.build()
+    (course.root / "content/old.md").rename(course.root / "content/new.md")
+    course.build()
+    assert snapshot(course.site) == course.clean_copy(tmp_path / "clean")
 
 
 def test_data_is_published_only_when_linked_or_listed(course):

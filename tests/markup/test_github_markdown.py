@@ -73,7 +73,7 @@ def test_prices_around_values(course):
 def test_title_falls_back_to_heading_then_file_name(course):
     course.write("content/a.md", "# From *heading*\n\nText")
     course.write("content/second-try.md", "Text")
-    course.write("content/c.md", "---\ntitle: No\n---\n")
+    course.write("content/c.md", "---\ntitle: No\n---\n## No {#no}\n[up](a.md#from-heading)")
     course.build()
     titles = [re.findall("<h1[^>]*>(.*?)<", course.html(name)) for name in ("a", "second-try", "c")]
     assert titles == [["From heading"], ["Second try"], ["No"]]

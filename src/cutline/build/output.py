@@ -47,16 +47,18 @@ class Output:
             shutil.rmtree(leftover, ignore_errors=True)
         if not changed:
             return digests
-        self._drafts.mkdir(parents=True)
-        try:
-            for number, path in enumerate(changed):
-                content, draft = files[path], self._drafts / str(number)
-                draft.write_bytes(content) if isinstance(content, bytes) else shutil.copyfile(content, draft)
-            (self._drafts / MANIFEST).write_bytes(_manifest(self._own | files.keys() - {MANIFEST}))
-            with _uninterrupted(), self._out_of_sight() as folder:
-                _replace_files(folder, folder / self._drafts.name, changed, dropped)
-        finally:
-            shutil.rmtree(self._drafts, ignore_errors=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self._out_of_sight() as folder:
+            (drafts := folder / self._drafts.name).mkdir()
+            try:
+                for number, path in enumerate(changed):
+                    content, draft = files[path], drafts / str(number)
+                    draft.write_bytes(content) if isinstance(content, bytes) else shutil.copyfile(content, draft)
+                (drafts / MANIFEST).write_bytes(_manifest(self._own | files.keys() - {MANIFEST}))
+                with _uninterrupted():
+                    _replace_files(folder, drafts, changed, dropped)
+            finally:
+                shutil.rmtree(drafts)
         self._own = files.keys() - {MANIFEST}
         return digests
 
@@ -104,13 +106,11 @@ class Output:
         swapped = False
         with suppress(OSError):  # as on a mount point, or a disk without hard links
             if sys.platform != "win32":
-                ignore = shutil.ignore_patterns(self._drafts.name)
-                shutil.copytree(self.folder, self._spare, symlinks=True, ignore=ignore, copy_function=os.link)
+                shutil.copytree(self.folder, self._spare, symlinks=True, copy_function=os.link)
                 swapped = _swap(self.folder, self._spare)
         try:
             yield self._spare if swapped else self.folder
             if swapped:
-                shutil.rmtree(self._spare / self._drafts.name)
                 _swap(self.folder, self._spare)
         finally:
             shutil.rmtree(self._spare, ignore_errors=True)

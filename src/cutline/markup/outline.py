@@ -70,17 +70,17 @@ class Outline:
         """The front matter's title, or else an opening `# heading`, or else the name of the file."""
         title = str(self._document.source.meta.get("title", ""))
         tokens = [node for node in tree[:40] if isinstance(node, Token)]
+        self.title_id = "cl-title"
         first = next((at for at, token in enumerate(tokens) if token.type != "html_block"), None)
         if first is not None and tokens[first].tag == "h1":
             heading = _OWN_ID.sub("", self._document.plain_inline(tokens[first + 1]))
             if title in ("", heading):
                 title, dropped = heading, set(map(id, tokens[first : first + 3]))
+                self.title_id = self._fresh_id(title)
                 tree[:] = [node for node in tree if id(node) not in dropped]
         path = PurePosixPath(self._document.source.file)
         name = path.stem if path.stem != "index" else "Home" if len(path.parts) <= 2 else path.parent.name
-        title = title or sentence_case(re.sub("[-_]", " ", name))
-        self.title_id = self._fresh_id(title)
-        return title
+        return title or sentence_case(re.sub("[-_]", " ", name))
 
     def _number(self, nodes: list[Node], captioned: bool) -> None:
         for node in nodes:
