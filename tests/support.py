@@ -65,7 +65,7 @@ def wait_for(condition, seconds=60):
 
 def copy_shipped_course(target):
     for name in ("content", "figures", "templates"):
-        shutil.copytree(ROOT / name, target / name)
+        shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "cutline.toml", target)
     return target
 

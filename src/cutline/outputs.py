@@ -71,12 +71,5 @@ class WidgetOutput(NamedTuple):
     label: str = ""
 
 
-class Attachment(NamedTuple):
-    """A file that a page made, to be published beside it."""
-
-    name: str
-    content: bytes
-
-
 Exhibit = TableOutput | FigureOutput | WidgetOutput
 Output = Value | Printed | Html | Exhibit

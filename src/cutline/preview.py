@@ -24,7 +24,7 @@ class Preview:
         self.news = threading.Condition()
         self.state: dict[str, Any] | None = None  # until the first build ends
         try:
-            self._server = _Server(self, port or 0) if port is not None else self._on_usual_port()
+            self._server = _Server(self, port) if port is not None else self._on_usual_port()
         except OSError as error:
             raise CutlineError(f"Port {port} can't be used: {error.strerror}. Choose another with --port.") from None
         self.address = f"http://127.0.0.1:{self._server.server_port}/"

@@ -1,16 +1,13 @@
 """Builds temporary copies of the course, and reads their pages as a reader would."""
 
 import re
-import shutil
 import subprocess
 import sys
 from html import unescape
-from pathlib import Path
 
 import pandas as pd
 import pytest
-
-ROOT = Path(__file__).parents[2]
+from support import copy_shipped_course, cutline
 
 
 def plain(html):
@@ -49,13 +46,10 @@ class Page:
 class Course:
     def __init__(self, folder):
         self.folder, self.data, self.site = folder, folder / "content" / "data", folder / "site"
-        for name in ("content", "figures", "templates"):
-            shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-        shutil.copy(ROOT / "cutline.toml", folder)
+        copy_shipped_course(folder)
 
     def cutline(self, command):
-        arguments = [sys.executable, "-m", "cutline", command, self.folder]
-        return subprocess.run(arguments, capture_output=True, encoding="utf-8", errors="replace")
+        return cutline(command, self.folder)
 
     def build(self):
         result = self.cutline("build")

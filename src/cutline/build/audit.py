@@ -43,16 +43,16 @@ def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
         faults += foreign_syntax(document)
         source = document.source
         if source.steps and source.runnable and not computed.faults:
-            first_runs[page.file] = page, document, computed
+            first_runs[page.file] = document, computed
             pool.submit(Job(course.root, page.file, source.steps, source.lines))
             for job in _notebook_jobs(course, page, document):
                 pool.submit(job)
     repeatable: set[str] = set()
     in_notebooks: dict[tuple[str, int], Fault] = {}  # one for each cell, though both notebooks have it
     for job, again in sorted(pool.results(course.settings.timeout), key=lambda result: result[0].notebook):
-        page, document, computed = first_runs[job.file]
+        document, computed = first_runs[job.file]
         if job.notebook:
-            for fault in _notebook_faults(job, again, page, document, computed if job.file in repeatable else None):
+            for fault in _notebook_faults(job, again, document, computed if job.file in repeatable else None):
                 in_notebooks.setdefault((fault.file, fault.line), fault)
         else:
             differences = again.faults or list(_differences(job, computed, again))
@@ -79,9 +79,7 @@ def _notebook_jobs(course: Course, page: Page, document: Document) -> Iterator[J
             yield Job(course.root, page.file, steps, [line for *_, line in cells], notebook=name)
 
 
-def _notebook_faults(
-    job: Job, ran: Computed, page: Page, document: Document, on_page: Computed | None
-) -> Iterator[Fault]:
+def _notebook_faults(job: Job, ran: Computed, document: Document, on_page: Computed | None) -> Iterator[Fault]:
     remedy = "A notebook has only the visible cells. Show the hidden cell that this one depends on, or hide this one."
     for fault in ran.faults:
         cause = re.sub(r" (Did you mean|Set it in a cell).*", "", fault.message).rstrip(".")
@@ -92,7 +90,7 @@ def _notebook_faults(
                 "This cell imports Cutline, which a notebook doesn't have. Hide it, or use pandas.", job.file, line
             )
 
-    folder = posixpath.dirname(page.file)
+    folder = posixpath.dirname(job.file)
     listed = {posixpath.normpath(posixpath.join(folder, name)) for name in document.source.meta.get("publish", [])}
     for given in ran.inputs.keys() - ran.written:
         if (

@@ -98,7 +98,7 @@ class Links:
             return "it leads out of content/, where published files live. Move the file, or use a full address."
         if "\\" in path:
             return "write / between folders, also on Windows."
-        if posixpath.basename(path).startswith("www.") or "/www." in f"/{path}":
+        if "/www." in f"/{path}":
             return "an address on the web starts with https://."
         folder = posixpath.dirname(path)
         nearby = [posixpath.join(folder, name) for name in self._listings.get(self._course.content / folder, [])]

@@ -169,13 +169,14 @@ class Updater:
         self._pages.faults += [*source.faults, *computed.faults, *document.faults]
         if self.rendered is not None:
             self.rendered[page] = document, computed
+        rendered_from = self._rendered_from(page)
         entry = Entry(self._software, self._figures, source.steps, computed, "", article, "")
         if computed.events:
-            entry = entry._replace(version=digest(self._rendered_from(page), computed.events, computed.attachments))
+            entry = entry._replace(version=digest(rendered_from, computed.events, computed.attachments))
             self._keep(page, entry)
         if self._cache and source.runnable and not computed.faults:
             faultless = not (source.faults or document.faults)
-            self._cache.store(page.file, entry._replace(rendered_from=self._rendered_from(page) * faultless))
+            self._cache.store(page.file, entry._replace(rendered_from=rendered_from * faultless))
 
     def _keep(self, page: Page, entry: Entry) -> None:
         self._files[page.file] = set(entry.computed.inputs), entry.computed.written

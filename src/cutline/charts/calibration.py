@@ -5,7 +5,7 @@ import numpy as np
 from cutline.charts.canvas import Canvas
 from cutline.charts.chart import Chart
 from cutline.charts.palette import Colour
-from cutline.charts.series import GUIDE_DASH, UNIT_TICKS, Line, Rankings, Series, all_series, compared, draw_curves
+from cutline.charts.series import UNIT_TICKS, Line, Rankings, Series, all_series, compared, draw_curves, draw_guide
 from cutline.charts.table import Table
 from cutline.formatting import amount, num, sentence_case, short
 from cutline.metrics.calibration import Band, calibration
@@ -19,11 +19,11 @@ def calibration_chart(rankings: Rankings, *, caption: str = "", label: str = "")
     plot = canvas.plot()
     plot.y_axis(f"Observed share {words.positive}", UNIT_TICKS)
     plot.x_axis("Predicted probability", UNIT_TICKS)
-    plot.line([0, 1], [0, 1], Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    draw_guide(plot, [0, 1], [0, 1])
     lines = [Line(*np.array([(band.predicted, band.observed) for band in found]).T) for found in bands]
     for each, line in zip(series, lines, strict=True):
         plot.dots(*line, each.colour, size=6)
-    draw_curves(plot, series, lines, [Line(np.empty(0), np.empty(0))] * len(series), {})
+    draw_curves(plot, series, lines)
     plot.label([0.1, 0.9], [0.1, 0.9], "Perfect", Colour.MUTED)
 
     named = any(each.name for each in series)

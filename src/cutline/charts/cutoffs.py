@@ -5,10 +5,10 @@ import numpy as np
 from cutline.charts.canvas import Canvas
 from cutline.charts.chart import Chart
 from cutline.charts.palette import Colour, series_style
-from cutline.charts.series import GUIDE_DASH, UNIT_TICKS, Series, curve_table, population, spell_cutoffs
+from cutline.charts.series import UNIT_TICKS, Series, curve_table, draw_guide, population, spell_cutoff
 from cutline.charts.trend import trend
 from cutline.formatting import amount, counted, num, pct
-from cutline.metrics import Ranking
+from cutline.metrics import Cut, Ranking
 from cutline.metrics.curves import curve_at
 from cutline.metrics.inputs import Floats
 
@@ -30,10 +30,11 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
     plot = canvas.plot((low - margin, high + margin))
     plot.y_axis("Share", UNIT_TICKS)
     plot.x_axis(f"Cut-off ({words.score})", scores if whole else None)
+    capacity_text = ""
     if capacity is not None:
-        limit = min(1, ranking.places(capacity) / ranking.total)
-        plot.line(plot.x, limit, Colour.MUTED, width=1.3, dash=GUIDE_DASH)
-        fit = ranking.within(capacity)
+        room, fit = ranking.places(capacity), ranking.within(capacity)
+        limit, capacity_text = min(1, room / ranking.total), _capacity_fit(ranking, room, fit)
+        draw_guide(plot, plot.x, limit)
         if fit.threshold is not None and np.isfinite(fit.threshold):
             plot.dots(fit.threshold, fit.share_flagged, Colour.INK, size=15, hollow=True)
     for number, metric in enumerate(_LINES.values()):
@@ -59,7 +60,7 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
         trend("Recall", curve.recall[::-1], lambda value: num(value, 3), where)
         + " "
         + trend("The share flagged", curve.share_flagged[::-1], lambda value: pct(value, 1), where),
-        "" if capacity is None else _capacity_fit(ranking, capacity),
+        capacity_text,
         series.thinning(),
     ]
     return Chart(
@@ -72,13 +73,12 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
     )
 
 
-def _capacity_fit(ranking: Ranking, capacity: float) -> str:
-    room, fit = ranking.places(capacity), ranking.within(capacity)
+def _capacity_fit(ranking: Ranking, room: float, fit: Cut) -> str:
     allowed = f"A level dashed line marks the capacity: room for {ranking.words.count(room)}."
     if fit.threshold is None:
         return f"{allowed} No cut-off that flags anything fits."
     unused = f" and leaves {counted(room - fit.flagged, 'place')} unused" * (fit.flagged < room)
-    cutoff = spell_cutoffs(ranking, [fit.threshold])[0]
+    cutoff = spell_cutoff(ranking, fit.threshold)
     return f"{allowed} A ring marks the lowest cut-off that fits, {cutoff}, which flags {amount(fit.flagged)}{unused}."
 
 

@@ -7,7 +7,7 @@ from cutline.charts.palette import Colour
 from cutline.charts.pr import pr_line
 from cutline.charts.roc import roc_line
 from cutline.charts.scores import HEIGHT, Histogram
-from cutline.charts.series import GUIDE_DASH, Series, spell_cutoffs
+from cutline.charts.series import Series, draw_guide, spell_cutoffs
 from cutline.charts.widget import State, Widget
 from cutline.formatting import amount, num, pct, sentence_case
 from cutline.metrics import Cut, Ranking
@@ -22,8 +22,9 @@ def explorer(
     """`start` is a threshold. Without it, the explorer opens at the capacity, or else at the best F1 score."""
     series, histogram = Series(ranking), Histogram(ranking)
     room = None if capacity is None else ranking.places(capacity)
-    opening = ranking.at(start) if start is not None else None if capacity is None else ranking.within(capacity)
-    wanted = [cut.flagged for cut in (opening, None if capacity is None else ranking.within(capacity)) if cut]
+    fit = None if capacity is None else ranking.within(capacity)
+    opening = fit if start is None else ranking.at(start)
+    wanted = [cut.flagged for cut in (opening, fit) if cut]
     exact = ranking.counts.score_at_depth([depth for depth in wanted if depth])
     thresholds = np.union1d(ranking.counts.spread(MOST_STATES), exact)
     cuts = [*map(ranking.at, thresholds.tolist()), ranking.top(0)]
@@ -89,7 +90,7 @@ def two_curves(canvas: Canvas) -> tuple[Plot, Plot]:
         canvas.text(left, 42, y, align="left", valign="bottom")
         plot.y_axis("", _TICKS)
         plot.x_axis(x, _TICKS)
-    roc.line([0, 1], [0, 1], Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    draw_guide(roc, [0, 1], [0, 1])
     return pr, roc
 
 
@@ -128,7 +129,7 @@ def _classes(histogram: Histogram, thresholds: np.ndarray) -> Canvas:
 def _curves(series: Series, cuts: list[Cut]) -> Canvas:
     canvas = Canvas(300)
     pr, roc = two_curves(canvas)
-    pr.line([0, 1], series.ranking.base_rate, Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    draw_guide(pr, [0, 1], series.ranking.base_rate)
     pr.line(*pr_line(series), Colour.GREEN)
     roc.line(*roc_line(series), Colour.GREEN)
     recall = [cut.recall for cut in cuts]

@@ -32,8 +32,8 @@ def chart_from_figure(figure: Figure, *, alt: str = "", caption: str = "") -> Ch
         return Chart(figure, name=caption or alt.split(". ")[0], description=alt, caption=caption)
 
     twins = len(panels) == 2 and panels[0].get_position().bounds == panels[1].get_position().bounds
-    leads = ["On the first scale: ", "On the second scale: "] if twins else [f"Panel {n}: " for n in range(1, 13)]
-    leads = leads[: len(panels)] if len(panels) > 1 else [""]
+    numbered = [f"Panel {n}: " for n in range(1, len(panels) + 1)] if len(panels) > 1 else [""]
+    leads = ["On the first scale: ", "On the second scale: "] if twins else numbered
     paragraphs = [
         " ".join([sentence_case(lead + _overview(axes, found)), *(each.text for each in found)])
         for lead, axes, found in zip(leads, panels, marks, strict=True)

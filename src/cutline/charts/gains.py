@@ -5,14 +5,23 @@ import numpy as np
 from cutline.charts.canvas import Canvas, Plot, nice_ticks
 from cutline.charts.chart import Chart
 from cutline.charts.palette import Colour
-from cutline.charts.series import GUIDE_DASH, UNIT_TICKS, Line, Rankings, Series, all_series, compared, draw_curves
+from cutline.charts.series import (
+    PERCENT_TICKS,
+    UNIT_TICKS,
+    Line,
+    Rankings,
+    Series,
+    all_series,
+    compared,
+    draw_curves,
+    draw_guide,
+)
 from cutline.charts.table import Table
 from cutline.formatting import listing, num, pct
 from cutline.metrics.inputs import Floats
 
 _LISTED = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1])
 _TOLD = (3, 4, 7)  # positions in _LISTED
-_PERCENTS = [pct(tick) for tick in UNIT_TICKS]
 
 
 def gains_chart(rankings: Rankings, *, caption: str = "", label: str = "") -> Chart:
@@ -21,8 +30,8 @@ def gains_chart(rankings: Rankings, *, caption: str = "", label: str = "") -> Ch
     words, shares = series[0].words, np.linspace(0, 1, 201)
     canvas = Canvas(340)
     plot = canvas.plot(box=(50, 34, 418, 290))
-    plot.y_axis(f"Share of {words.positives} caught", UNIT_TICKS, _PERCENTS)
-    plot.line([0, 1], [0, 1], Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    plot.y_axis(f"Share of {words.positives} caught", UNIT_TICKS, PERCENT_TICKS)
+    draw_guide(plot, [0, 1], [0, 1])
     _finish(plot, series, [Line(shares, _recall(each, shares)) for each in series], ([0.3, 0.9], [0.3, 0.9]))
     listed = [[pct(value, 1) for value in _recall(each, _LISTED)] for each in series]
     description = [
@@ -44,7 +53,7 @@ def lift_chart(rankings: Rankings, *, caption: str = "", label: str = "") -> Cha
     canvas = Canvas(340)
     plot = canvas.plot(y=(0, ticks[-1]), box=(50, 34, 418, 290))
     plot.y_axis("Lift", ticks)
-    plot.line([0, 1], 1, Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    draw_guide(plot, [0, 1], 1)
     _finish(plot, series, lines, ([0, 0.6], [1, 1]))
     listed = [[num(value, 2) for value in _recall(each, _LISTED) / _LISTED] for each in series]
     description = [
@@ -70,8 +79,8 @@ def _recall(series: Series, shares: Floats) -> Floats:
 
 
 def _finish(plot: Plot, series: list[Series], lines: list[Line], random: tuple[list[float], list[float]]) -> None:
-    plot.x_axis(f"Share of {series[0].words.cases} flagged", UNIT_TICKS, _PERCENTS)
-    draw_curves(plot, series, lines, [Line(np.empty(0), np.empty(0))] * len(series), {})
+    plot.x_axis(f"Share of {series[0].words.cases} flagged", UNIT_TICKS, PERCENT_TICKS)
+    draw_curves(plot, series, lines)
     plot.label(*random, "Random", Colour.MUTED)
 
 

@@ -29,14 +29,15 @@ def cutoff_table(
     label: str = "",
 ) -> Table:
     """A row for each threshold, then for each rule. `divisions` shows how precision and recall are worked out."""
-    room = None if capacity is None else require_ranking(ranking).places(capacity)
+    require_ranking(ranking)
+    room = None if capacity is None else ranking.places(capacity)
     fit = None if capacity is None else ranking.within(capacity)
     if thresholds is None:
-        values = require_ranking(ranking).counts.spread(TABLE_CUTOFFS).tolist()
+        values = ranking.counts.spread(TABLE_CUTOFFS).tolist()
         values = sorted({*values, *([] if fit is None or fit.threshold is None else [fit.threshold])}, reverse=True)
     else:
         values = list(thresholds)
-    cuts = [require_ranking(ranking).at(value) for value in values]
+    cuts = [ranking.at(value) for value in values]
     names = spell_cutoffs(ranking, values) if thresholds is None else _as_given(ranking, values)
     named = [(f"{name} or more", cut) for name, cut in zip(names, cuts, strict=True)] + list((rules or {}).items())
     rows = [

@@ -6,7 +6,6 @@ from cutline.charts.canvas import Canvas
 from cutline.charts.chart import Chart
 from cutline.charts.palette import Colour
 from cutline.charts.series import (
-    GUIDE_DASH,
     UNIT_TICKS,
     Line,
     Rankings,
@@ -16,6 +15,7 @@ from cutline.charts.series import (
     compared,
     curve_table,
     draw_curves,
+    draw_guide,
     leader,
     relation,
 )
@@ -33,7 +33,7 @@ def pr_chart(rankings: Rankings, *, rules: Rules = None, caption: str = "", labe
     plot.x_axis("Recall", UNIT_TICKS)
     floors = {num(each.ranking.base_rate, 3): each.ranking.base_rate for each in series}
     for floor in floors.values():
-        plot.line([0, 1], floor, Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+        draw_guide(plot, [0, 1], floor)
     dots = [Line(each.curve.recall, each.curve.precision) for each in series]
     points = {name: (cut.recall, cut.precision) for name, cut in (rules or {}).items()}
     draw_curves(plot, series, [pr_line(each) for each in series], dots, points)

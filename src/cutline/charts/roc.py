@@ -6,7 +6,6 @@ from cutline.charts.canvas import Canvas
 from cutline.charts.chart import Chart
 from cutline.charts.palette import Colour
 from cutline.charts.series import (
-    GUIDE_DASH,
     UNIT_TICKS,
     Line,
     Rankings,
@@ -16,6 +15,7 @@ from cutline.charts.series import (
     compared,
     curve_table,
     draw_curves,
+    draw_guide,
     leader,
     relation,
 )
@@ -30,7 +30,7 @@ def roc_chart(rankings: Rankings, *, rules: Rules = None, caption: str = "", lab
     plot = canvas.plot()
     plot.y_axis("Recall (true-positive rate)", UNIT_TICKS)
     plot.x_axis("False-positive rate", UNIT_TICKS)
-    plot.line([0, 1], [0, 1], Colour.MUTED, width=1.3, dash=GUIDE_DASH)
+    draw_guide(plot, [0, 1], [0, 1])
     dots = [Line(each.curve.false_positive_rate, each.curve.recall) for each in series]
     points = {name: (cut.false_positive_rate, cut.recall) for name, cut in (rules or {}).items()}
     draw_curves(plot, series, [roc_line(each) for each in series], dots, points)

@@ -1,16 +1,18 @@
 """What the charts of one or several rankings have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import ROUND_FLOOR, Decimal
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
 
 from cutline.charts.canvas import Plot
 from cutline.charts.palette import Colour, series_style
 from cutline.charts.table import Table
 from cutline.errors import CutlineError
-from cutline.formatting import amount, listing, num, sentence_case, short
+from cutline.formatting import amount, listing, num, pct, sentence_case, short
 from cutline.metrics import Cut, Ranking
 from cutline.metrics.curves import Curve, path_in_counts
 from cutline.metrics.inputs import Floats
@@ -22,7 +24,7 @@ DRAWN_CUTOFFS = 300
 DOTTED_CUTOFFS = 15
 TABLE_CUTOFFS = 20
 UNIT_TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
-GUIDE_DASH = (4, 5)
+PERCENT_TICKS = tuple(map(pct, UNIT_TICKS))
 _RULE_MARKERS = "Ds^vPX"
 
 
@@ -48,7 +50,7 @@ class Series:
         return path_in_counts(self.ranking.counts, self.curve.thresholds)
 
     def cutoff(self, position: int) -> str:
-        return spell_cutoffs(self.ranking, [self.curve.thresholds[position]])[0]
+        return spell_cutoff(self.ranking, self.curve.thresholds[position])
 
     def listed(self) -> Curve:
         """The drawn cut-offs, or an even choice of them where a table of all would be too long to read."""
@@ -96,6 +98,11 @@ def spell_cutoffs(ranking: Ranking, thresholds: Iterable[float]) -> list[str]:
     return [_spell(value, floor) for value, floor in zip(values.tolist(), floors.tolist(), strict=True)]
 
 
+def spell_cutoff(ranking: Ranking, threshold: float | None) -> str:
+    """A cut that flags nothing has no threshold."""
+    return "flag nothing" if threshold is None else spell_cutoffs(ranking, [threshold])[0]
+
+
 def _spell(value: float, next_lower: float) -> str:
     if not np.isfinite(value):
         return short(value)
@@ -123,15 +130,24 @@ def compared(series: list[Series]) -> str:
     return f"{names}, on {people.pop()}" if names else people.pop()
 
 
+def draw_guide(plot: Plot, x: ArrayLike, y: ArrayLike, width: float = 1.3) -> Line2D:
+    """A dashed line to read the data against: chance, or a capacity."""
+    return plot.line(x, y, Colour.MUTED, width=width, dash=(4, 5))
+
+
 def draw_curves(
-    plot: Plot, series: list[Series], lines: list[Line], dots: list[Line], rules: Mapping[str, tuple[float, float]]
+    plot: Plot,
+    series: list[Series],
+    lines: list[Line],
+    dots: Sequence[Line] = (),
+    rules: Mapping[str, tuple[float, float]] | None = None,
 ) -> None:
-    """Draws the curves and rule points, and then names each beside its mark."""
-    rules = {name: point for name, point in rules.items() if np.isfinite(point).all()}
-    for each, line, points in zip(series, lines, dots, strict=True):
+    """Draws the curves and rule points, and then names each beside its mark. Only a lone curve gets its dots."""
+    rules = {name: point for name, point in (rules or {}).items() if np.isfinite(point).all()}
+    for each, line in zip(series, lines, strict=True):
         plot.line(*line, each.colour, dash=each.dash)
-        if each.dotted and len(series) == 1:
-            plot.dots(*points, each.colour, size=7)
+    if len(dots) == 1 and series[0].dotted:
+        plot.dots(*dots[0], series[0].colour, size=7)
     for number, point in enumerate(rules.values()):
         plot.dots(*point, Colour.INK, marker=_RULE_MARKERS[number % len(_RULE_MARKERS)], hollow=True, size=7)
     drawn = [index for index, line in enumerate(lines) if np.isfinite(line).all(axis=0).any()]
@@ -139,7 +155,7 @@ def draw_curves(
         plot.text(np.mean(plot.x).item(), np.mean(plot.y).item(), "Not defined for one class", halo=True)
     for name, point in rules.items():
         plot.label(*point, name)
-    if drawn and len(series) == 1 and len(dots[0].x) <= 6:
+    if drawn and len(dots) == 1 and len(dots[0].x) <= 6:
         for position, point in enumerate(zip(*dots[0], strict=True)):
             plot.label(*point, f"≥ {series[0].cutoff(position)}", series[0].colour)
     for index in drawn:

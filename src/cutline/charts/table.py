@@ -12,6 +12,7 @@ from cutline.outputs import TableOutput
 
 MOST_ROWS = 2_000
 _FRAME_ROWS, _FRAME_ENDS, _FRAME_COLUMNS = 60, 10, 30
+_END_ROWS = [*range(_FRAME_ENDS), *range(-_FRAME_ENDS, 0)]
 
 
 class Table:
@@ -53,7 +54,7 @@ class Table:
         if by := [str(name) for name in frame.columns.names if name is not None]:
             notes.append(f"The columns are by {listing(by)}.")
         if height > _FRAME_ROWS:
-            frame = frame.iloc[[*range(_FRAME_ENDS), *range(-_FRAME_ENDS, 0)]]
+            frame = frame.iloc[_END_ROWS]
             notes.append(f"The first and last {_FRAME_ENDS} of {height:,} rows.")
         if width > _FRAME_COLUMNS:
             frame = frame.iloc[:, :_FRAME_COLUMNS]
@@ -76,7 +77,7 @@ class Table:
             for size, hidden in zip(data.shape, (styler.hidden_rows, styler.hidden_columns), strict=True)
         )
         frame = data.iloc[rows, columns].astype(object)
-        ends = range(len(rows)) if len(rows) <= _FRAME_ROWS else [*range(_FRAME_ENDS), *range(-_FRAME_ENDS, 0)]
+        ends = range(len(rows)) if len(rows) <= _FRAME_ROWS else _END_ROWS
         for i, (j, column) in product(ends, enumerate(columns)):
             frame.iat[i, j] = str(styler._display_funcs[rows[i], column](data.iat[rows[i], column]))
         hidden_levels = [level for level, hidden in enumerate(styler.hide_index_) if hidden]

@@ -9,7 +9,7 @@ from cutline.charts.explorer import catch, follow, two_curves
 from cutline.charts.palette import Colour
 from cutline.charts.pr import pr_line
 from cutline.charts.roc import roc_line
-from cutline.charts.series import GUIDE_DASH, UNIT_TICKS, Series, population, spell_cutoffs
+from cutline.charts.series import PERCENT_TICKS, UNIT_TICKS, Series, draw_guide, population, spell_cutoff
 from cutline.charts.widget import State, Widget
 from cutline.errors import CutlineError
 from cutline.formatting import amount, distinct, num, pct, short
@@ -32,7 +32,7 @@ def capacity_explorer(
     fits = [ranking.within(share) for share in shares]
     for share, percent, fit in zip(shares, distinct(100 * share for share in shares), fits, strict=True):
         room = ranking.places(share)
-        cutoff = "none" if fit.threshold is None else spell_cutoffs(ranking, [fit.threshold])[0]
+        cutoff = "none" if fit.threshold is None else spell_cutoff(ranking, fit.threshold)
         subject = "no cut-off fits, so the list" if fit.threshold is None else f"cut-off {cutoff}"
         readings = {
             "Lowest cut-off that fits": cutoff,
@@ -46,8 +46,8 @@ def capacity_explorer(
     canvas = Canvas(300)
     plot = canvas.plot(box=(44, 34, 416, 250))
     plot.y_axis("Recall", UNIT_TICKS)
-    plot.x_axis(f"Share of {words.cases} flagged", UNIT_TICKS, [pct(tick) for tick in UNIT_TICKS])
-    plot.move(plot.line(shares[0], [0, 1], Colour.MUTED, width=1.5, dash=GUIDE_DASH), shares, 0)
+    plot.x_axis(f"Share of {words.cases} flagged", UNIT_TICKS, PERCENT_TICKS)
+    plot.move(draw_guide(plot, shares[0], [0, 1], width=1.5), shares, 0)
     plot.line(np.append(0, series.curve.share_flagged), np.append(0, series.curve.recall))
     if series.dotted:
         plot.dots(series.curve.share_flagged, series.curve.recall, hollow=True, size=7)
@@ -87,7 +87,7 @@ def cost_explorer(
     for number, (cost, name, cheapest) in enumerate(zip(costs, distinct(costs), best, strict=True)):
         totals = [cut.cost(cost_fp=1, cost_fn=cost) for cut in cuts]
         least = cheapest.cost(cost_fp=1, cost_fn=cost)
-        cutoff = "flag nothing" if cheapest.threshold is None else spell_cutoffs(ranking, [cheapest.threshold])[0]
+        cutoff = spell_cutoff(ranking, cheapest.threshold)
         drawn = len(canvas.figure.artists)
         ticks = nice_ticks(0, max(totals), 4)
         plot = canvas.plot(y=(0, ticks[-1]), box=(62, 34, 416, 250))
@@ -110,7 +110,7 @@ def cost_explorer(
             State(name, f"When a miss costs {price}, the cheapest choice {catch(cheapest)}.", readings, price)
         )
     canvas.text(2, 22, "Total cost, in false alarms", align="left", valign="bottom")
-    plot.x_axis(f"Share of {words.cases} flagged", UNIT_TICKS, [pct(tick) for tick in UNIT_TICKS])
+    plot.x_axis(f"Share of {words.cases} flagged", UNIT_TICKS, PERCENT_TICKS)
     description = (
         f"A line chart of the total cost of mistakes against the share flagged, for {population(ranking)}. A solid dot "
         f"marks the cheapest cut-off. It flags {pct(best[0].share_flagged, 1)} when a miss costs {states[0].spoken}, "
@@ -141,7 +141,7 @@ def rarity_explorer(ranking: Ranking, kept: Sequence[float] = _KEPT, *, caption:
     for number, (share, percent) in enumerate(zip(kept, distinct(100 * share for share in kept), strict=True)):
         base_rate = share * ranking.positives / (share * ranking.positives + ranking.negatives)
         averages.append(num(average_precision(ranking.counts, ranking.positives, 1 / share), 3))
-        pr.show(pr.line([0, 1], base_rate, Colour.MUTED, width=1.3, dash=GUIDE_DASH), [number])
+        pr.show(draw_guide(pr, [0, 1], base_rate), [number])
         pr.show(pr.line(*pr_line(series, 1 / share)), [number])
         readings = {
             "Base rate": pct(base_rate, 1),

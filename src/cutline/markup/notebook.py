@@ -12,12 +12,13 @@ from cutline.markup.blocks import QUESTIONS, Block, Node, build_tree, walk
 from cutline.markup.document import Document, Maths, Shown
 from cutline.markup.outline import Outline, exhibits_in
 from cutline.markup.parser import REFERENCE
+from cutline.markup.questions import BOX
 from cutline.outputs import Exhibit, Html, TableOutput, Value
 
 BRANCH = "notebooks"
 _CODE_SPAN = re.compile(r"(`+[^`]*`+)")
 _LINK_TARGET = re.compile(r"(?<=\]\()(<[^<>]*>|[^\s()<>]+)|(?<=\]: )(\S+)$")
-_OPTION = re.compile(rf"[-*+] \[([ xX]|{marks.SLOT.pattern})\] +")
+_OPTION = re.compile(f"[-*+] {BOX.pattern}")
 _DOWNLOAD = """\
 # Gets this lesson's data from the course's site, unless it is here already.
 from pathlib import Path
@@ -182,19 +183,18 @@ class _Notebook:
                     self._prose += ["", textwrap.indent(marks.harmless(output.text), "    "), ""]
 
     def _line(self, line: str) -> str:
-        names = {number.id: number.name for number in self._outline.numbers.values()}
         parts = _CODE_SPAN.split(re.sub(r"(?<=^#)(.*?)\s*\{#\S+\}\s*$", r"\1", line))
         for position in range(0, len(parts), 2):
             # Jupyter takes any two dollar signs for maths.
             text = re.sub(r"(?<!\\)\$", r"\\$", parts[position])
-            text = REFERENCE.sub(lambda match: names.get(match[1], match[0]), text)
+            text = REFERENCE.sub(lambda match: self._outline.names.get(match[1], match[0]), text)
             parts[position] = _LINK_TARGET.sub(lambda match: self._address(match[0]), text)
         return marks.SLOT.sub(self._slot, "".join(parts))
 
     def _address(self, target: str) -> str:
-        targets = [link.target for link in self._outline.links]
         target = self._document.plain(target.strip("<>"))
-        return f"{marks.LINK}{targets.index(target)}{marks.END}" if target in targets else quote(target, ":/?#=&%+@")
+        number = next((number for number, link in enumerate(self._outline.links) if link.target == target), None)
+        return quote(target, ":/?#=&%+@") if number is None else f"{marks.LINK}{number}{marks.END}"
 
     def _slot(self, match: re.Match[str]) -> str:
         content = self._document.slots[int(match[1])].content

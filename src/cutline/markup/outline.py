@@ -36,7 +36,7 @@ class Outline:
         self._sections: list[tuple[str, str, list[str]]] = [("", "", [])]
         self.title = self._take_title(tree)
         self._number(tree, captioned=False)
-        self._names = {number.id: number.name for number in self.numbers.values()}
+        self.names = {number.id: number.name for number in self.numbers.values()}
         self.words = 0
         # Search must not give an answer away.
         keyed = [node for node in walk(tree) if isinstance(node, Block) and node.name in ("answer", *QUESTIONS)]
@@ -148,11 +148,12 @@ class Outline:
     def _reference(self, token: Token, line: int) -> None:
         label = token.content
         # A step that failed may have been the one to draw it, and has its own fault.
-        promised = any(label in f"{step.source}{step.options}" for step in self._document.source.steps)
-        if label not in self._names and not (promised and self._document.incomplete):
-            hint = suggestion(label, self._names) or " Give one this label, or write \\@ for a plain sign."
+        steps = self._document.source.steps
+        promised = self._document.incomplete and any(label in f"{step.source}{step.options}" for step in steps)
+        if label not in self.names and not promised:
+            hint = suggestion(label, self.names) or " Give one this label, or write \\@ for a plain sign."
             self._document.fault(line, f'No figure or table on this page is labelled "{label}".{hint}')
-        token.meta["name"] = self._names.get(label, label)
+        token.meta["name"] = self.names.get(label, label)
 
     def _raw_html(self, html: str, line: int) -> str:
         def tag(element: re.Match[str]) -> str:

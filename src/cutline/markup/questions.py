@@ -10,7 +10,7 @@ from cutline.markup.blocks import Block, Node
 from cutline.markup.document import Document
 from cutline.outputs import FAILED
 
-_BOX = re.compile(rf"\[([ xX]|{marks.SLOT.pattern})\] +")
+BOX = re.compile(rf"\[([ xX]|{marks.SLOT.pattern})\] +")
 _MISTYPED_BOX = re.compile(r"[-*]? ?\[[ xX]?\]")
 _HOW_TO_START = "An option starts with '- [x] ', '- [ ] ' or a condition such as '- [{{ a > b }}] ', all in one list."
 _NUMBER = re.compile(r"[$€£]?([-−]?[\d,]*\.?(\d*))(%?)")
@@ -34,7 +34,7 @@ class Question(NamedTuple):
 def take_box(inline: Token, document: Document) -> bool | None:
     """Removes the `[x]`, `[ ]` or `[{{ condition }}]` that starts a list item, and says whether it is ticked."""
     first = inline.children[0] if inline.children else None
-    if first is None or first.type != "text" or not (box := _BOX.match(first.content)):
+    if first is None or first.type != "text" or not (box := BOX.match(first.content)):
         return None
     ticked = {" ": False, "x": True, "X": True, "False": False, "True": True, FAILED: True}.get(document.plain(box[1]))
     if ticked is not None:
@@ -99,4 +99,4 @@ def _is(node: Node, kind: str, level: int) -> bool:
 
 
 def _has_box(nodes: list[Node]) -> bool:
-    return any(isinstance(node, Token) and _BOX.match(node.content) for node in nodes)
+    return any(isinstance(node, Token) and BOX.match(node.content) for node in nodes)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cutline.data import read_predictions
 from cutline.data.files import FilePath
 from cutline.errors import CutlineError
-from cutline.report.findings import Findings, Goal, examine
+from cutline.report.findings import Goal, examine
 from cutline.report.rendering import render
 from cutline.report.summary import summarise
 
@@ -24,7 +24,6 @@ MOST_SCORES = 50
 class Report:
     html: str = field(repr=False)
     metrics: dict[str, Any]
-    findings: Findings = field(repr=False, compare=False)
 
     def json(self) -> str:
         return json.dumps(self.metrics, indent=2, allow_nan=False) + "\n"
@@ -54,4 +53,4 @@ def make_report(
     )
     findings = examine(predictions, goal)
     title = name or (Path(source).name if isinstance(source, str | PathLike) else "Predictions")
-    return Report(render(findings, title), summarise(findings), findings)
+    return Report(render(findings, title), summarise(findings))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from cutline.charts.series import spell_cutoffs
+from cutline.charts.series import spell_cutoff
 from cutline.formatting import NOT_DEFINED, amount, listing, num, short
 from cutline.metrics import Cut
 from cutline.metrics.uncertainty import Interval
@@ -23,8 +23,7 @@ def names(scores: Sequence[Score], last: str = "and") -> str:
 
 
 def cutoff(score: Score, cut: Cut | None = None) -> str:
-    threshold = (cut or score.cut).threshold
-    return "flag nothing" if threshold is None else spell_cutoffs(score.ranking, [threshold])[0]
+    return spell_cutoff(score.ranking, (cut or score.cut).threshold)
 
 
 def metric(value: float) -> str:

@@ -11,7 +11,7 @@ from cutline.build.jobs import Job
 from cutline.build.runner.interpreter import Interpreter
 from cutline.build.runner.page import page_variables
 from cutline.errors import CutlineError
-from cutline.formatting import amount, counted
+from cutline.formatting import amount
 from cutline.markup.document import Document
 from cutline.markup.render import Renderer
 from cutline.markup.source import read_source
@@ -62,7 +62,6 @@ def _variables(findings: Findings) -> dict[str, Any]:
         "curves": _labelled(drawn, findings),
         "probabilities": _labelled([score for score in drawn if score.bands], findings),
         "amount": amount,
-        "counted": counted,
         "say": phrases,
         "tables": tables,
     }

@@ -1,1 +1,1 @@
-"""The compute stage. Everything here runs in a worker process, never in the build's own."""
+"""The compute stage. A build runs it in worker processes; a report, which has no user code, runs it in its own."""
