@@ -3,7 +3,7 @@ import os
 import pytest
 from support import ROWS, Course
 
-from cutline.build.pool import Pool
+from cutline.execute.pool import Pool
 
 # Builds under test must not write into the summary of the job that runs the tests.
 for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_REPOSITORY", "GITHUB_WORKSPACE"):

@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from cutline.build.course import find_course
-from cutline.build.pipeline import build
-from cutline.build.progress import Progress
+from cutline.pipeline.course import find_course
+from cutline.pipeline.phases import build
+from cutline.pipeline.progress import Progress
 
 ROOT = Path(__file__).parents[1]
 CUTLINE = [sys.executable, "-m", "cutline"]

@@ -12,8 +12,11 @@ LAYERS = [
     {"cli"},
     {"commands"},
     {"report", "preview"},
-    {"build"},
+    {"pipeline"},
+    {"execute"},
+    {"describe"},
     {"markup", "charts"},
+    {"draw"},
     {"data", "theme"},
     {"metrics", "steps", "claims"},
     {"formatting", "outputs"},
@@ -56,3 +59,12 @@ def test_rendering_loads_no_data_library_and_no_change_loads_no_renderer(course)
     course.write("content/index.md", RANKING + "{{ pr_chart(r) }}")
     assert loaded() == {"jinja2", "markdown_it"}
     assert loaded() == set()
+
+
+def test_every_test_file_is_collected():
+    """pytest passes over folders with names such as build, and says nothing."""
+    command = [sys.executable, "-m", "pytest", "--collect-only", "--quiet", "-p", "no:cacheprovider"]
+    listed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    collected = {line.partition("::")[0] for line in listed.splitlines()}
+    with_tests = [path for path in ROOT.glob("tests/**/*.py") if re.search("^def test_", path.read_text("utf-8"), re.M)]
+    assert {path.relative_to(ROOT).as_posix() for path in with_tests} - collected == set()

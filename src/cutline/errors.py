@@ -1,19 +1,49 @@
 """Faults in a user's content or data, as opposed to bugs in Cutline."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 
-class Fault(NamedTuple):
-    """One thing to fix. The message gives the cause, then the remedy."""
+class Severity(StrEnum):
+    ERROR = "error"  # stops a build
+    WARNING = "warning"  # lets a build finish, and fails `cutline check`
 
-    message: str
+
+class Place(NamedTuple):
+    """A file and a line in it or, in a notebook, a cell and a line in that. Both count from 1; 0 is unknown."""
+
     file: str = ""
     line: int = 0
+    cell: int = 0
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}" if self.line else self.file
-        return f"{place}: {self.message}" if self.file else self.message
+        if self.cell:
+            return f"{self.file}, cell {self.cell}:{self.line or 1}"
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def down(self, lines: int) -> "Place":
+        return self._replace(line=self.line + lines)
+
+
+class Fault(NamedTuple):
+    """One thing to fix: what is wrong, and what to do about it."""
+
+    cause: str
+    remedy: str = ""
+    at: Place = Place()
+    severity: Severity = Severity.ERROR
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause} {self.remedy}".strip()
+
+    def __str__(self) -> str:
+        return f"{self.at}: {self.message}" if self.at.file else self.message
+
+
+def warning(cause: str, remedy: str = "", at: Place | None = None) -> Fault:
+    return Fault(cause, remedy, at or Place(), Severity.WARNING)
 
 
 class CutlineError(ValueError):
@@ -31,8 +61,8 @@ def faults_of(error: CutlineError | OSError) -> list[Fault]:
     """A file that can't be read or written is the user's to fix as well."""
     if isinstance(error, CutlineError):
         return error.faults
-    message = f"{error.strerror or error}. Check the path, its permissions and the free space on the disk."
-    return [Fault(message, str(error.filename or ""))]
+    remedy = "Check the path, its permissions and the free space on the disk."
+    return [Fault(f"{error.strerror or error}.", remedy, Place(str(error.filename or "")))]
 
 
 def suggestion(wrong: str, choices: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from support import cell, hidden
 
 from cutline import CutlineError
-from cutline.charts.figure_description import chart_from_figure
+from cutline.describe.figure_description import chart_from_figure
 
 MONTHS = pd.date_range("2026-01-01", periods=3, freq="MS")
 

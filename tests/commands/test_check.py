@@ -1,9 +1,9 @@
 import pytest
 from support import RANKING, cell, cutline, hidden
 
-from cutline.build.audit import audit
-from cutline.build.course import find_course
-from cutline.build.progress import Progress
+from cutline.pipeline.audit import audit
+from cutline.pipeline.course import find_course
+from cutline.pipeline.progress import Progress
 
 NOTEBOOK = "---\nnotebook: true\n---\n"
 
@@ -44,7 +44,7 @@ def check(course, pool):
 )
 def test_what_rots_is_reported(check, page, line, words):
     [fault] = check(page)
-    assert fault.line == line and words in fault.message
+    assert fault.at.line == line and words in fault.message
 
 
 def test_ordinary_numbers_raise_no_alarm(check):

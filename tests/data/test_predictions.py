@@ -70,8 +70,8 @@ def test_a_fault_deep_in_a_file_names_its_line(read, monkeypatch, block, last_ro
         read(content, weight="n")
     (fault,) = raised.value.faults
     assert cause in fault.message
-    assert fault.file.endswith("predictions")
-    assert fault.line == content.count("\n")
+    assert fault.at.file.endswith("predictions")
+    assert fault.at.line == content.count("\n")
 
 
 def test_no_row_is_lost_or_changed_across_blocks(read, monkeypatch):

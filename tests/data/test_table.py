@@ -123,7 +123,7 @@ def test_a_fault_names_the_file_the_line_and_the_cause(read, content, line, caus
         read(content)
     (fault,) = raised.value.faults
     assert cause in fault.message
-    assert (fault.file[-9:], fault.line) == ("table.csv", line)
+    assert (fault.at.file[-9:], fault.at.line) == ("table.csv", line)
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,19 @@
 """Charts, tables and widgets. Each is one object with a drawing, a description and its data."""
 
 from cutline.charts.calibration import calibration_chart
-from cutline.charts.canvas import Canvas, Plot
 from cutline.charts.chart import Chart
 from cutline.charts.cutoffs import cutoff_chart
 from cutline.charts.explorer import explorer
 from cutline.charts.gains import gains_chart, lift_chart
 from cutline.charts.metric_tables import confusion_table, cutoff_table, top_k_table
-from cutline.charts.palette import Colour
 from cutline.charts.pr import pr_chart
 from cutline.charts.roc import roc_chart
 from cutline.charts.scores import score_chart
 from cutline.charts.table import Table
 from cutline.charts.what_if import capacity_explorer, cost_explorer, rarity_explorer
 from cutline.charts.widget import State, Widget
+from cutline.draw.canvas import Canvas, Plot
+from cutline.draw.palette import Colour
 
 __all__ = [
     "Canvas",

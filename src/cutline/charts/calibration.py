@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cutline.charts.canvas import Canvas
 from cutline.charts.chart import Chart
-from cutline.charts.palette import Colour
 from cutline.charts.series import UNIT_TICKS, Line, Rankings, Series, all_series, compared, draw_curves, draw_guide
 from cutline.charts.table import Table
+from cutline.draw.canvas import Canvas
+from cutline.draw.palette import Colour
 from cutline.formatting import amount, num, sentence_case, short
 from cutline.metrics.calibration import Band, calibration
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from cutline.charts.canvas import Canvas
-from cutline.charts.figures import draw_figure
 from cutline.charts.table import Table
+from cutline.draw.canvas import Canvas
+from cutline.draw.figures import draw_figure
 from cutline.errors import CutlineError
 from cutline.outputs import Drawing, FigureOutput
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cutline.charts.canvas import Canvas
 from cutline.charts.chart import Chart
-from cutline.charts.palette import Colour, series_style
 from cutline.charts.series import UNIT_TICKS, Series, curve_table, draw_guide, population, spell_cutoff
 from cutline.charts.trend import trend
+from cutline.draw.canvas import Canvas
+from cutline.draw.palette import Colour, series_style
 from cutline.formatting import amount, counted, num, pct
 from cutline.metrics import Cut, Ranking
 from cutline.metrics.curves import curve_at

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cutline.charts.canvas import Canvas, Plot
-from cutline.charts.palette import Colour
 from cutline.charts.pr import pr_line
 from cutline.charts.roc import roc_line
 from cutline.charts.scores import HEIGHT, Histogram
 from cutline.charts.series import Series, draw_guide, spell_cutoffs
 from cutline.charts.widget import State, Widget
+from cutline.draw.canvas import Canvas, Plot
+from cutline.draw.palette import Colour
 from cutline.formatting import amount, num, pct, sentence_case
 from cutline.metrics import Cut, Ranking
 

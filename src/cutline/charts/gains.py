@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from cutline.charts.canvas import Canvas, Plot, nice_ticks
 from cutline.charts.chart import Chart
-from cutline.charts.palette import Colour
 from cutline.charts.series import (
     PERCENT_TICKS,
     UNIT_TICKS,
@@ -17,6 +15,8 @@ from cutline.charts.series import (
     draw_guide,
 )
 from cutline.charts.table import Table
+from cutline.draw.canvas import Canvas, Plot, nice_ticks
+from cutline.draw.palette import Colour
 from cutline.formatting import listing, num, pct
 from cutline.metrics.inputs import Floats
 

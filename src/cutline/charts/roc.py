@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from cutline.charts.canvas import Canvas
 from cutline.charts.chart import Chart
-from cutline.charts.palette import Colour
 from cutline.charts.series import (
     UNIT_TICKS,
     Line,
@@ -19,6 +17,8 @@ from cutline.charts.series import (
     leader,
     relation,
 )
+from cutline.draw.canvas import Canvas
+from cutline.draw.palette import Colour
 from cutline.formatting import listing, num
 from cutline.metrics import Cut, Undefined
 

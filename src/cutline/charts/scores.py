@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.charts.canvas import WIDTH, Canvas, Plot, nice_ticks
 from cutline.charts.chart import Chart
 from cutline.charts.cutoffs import score_range
-from cutline.charts.lettering import text_size
-from cutline.charts.palette import Colour
 from cutline.charts.series import population, require_ranking, spell_cutoffs
 from cutline.charts.table import Table
+from cutline.draw.canvas import WIDTH, Canvas, Plot, nice_ticks
+from cutline.draw.lettering import text_size
+from cutline.draw.palette import Colour
 from cutline.formatting import amount, distinct, listing, sentence_case, short
 from cutline.metrics import Ranking
 from cutline.metrics.counts import Amounts

@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from cutline.charts.canvas import Plot
-from cutline.charts.palette import Colour, series_style
 from cutline.charts.table import Table
+from cutline.draw.canvas import Plot
+from cutline.draw.palette import Colour, series_style
 from cutline.errors import CutlineError
 from cutline.formatting import amount, listing, num, pct, sentence_case, short
 from cutline.metrics import Cut, Ranking

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from cutline.charts.canvas import Canvas, nice_ticks
 from cutline.charts.explorer import catch, follow, two_curves
-from cutline.charts.palette import Colour
 from cutline.charts.pr import pr_line
 from cutline.charts.roc import roc_line
 from cutline.charts.series import PERCENT_TICKS, UNIT_TICKS, Series, draw_guide, population, spell_cutoff
 from cutline.charts.widget import State, Widget
+from cutline.draw.canvas import Canvas, nice_ticks
+from cutline.draw.palette import Colour
 from cutline.errors import CutlineError
 from cutline.formatting import amount, distinct, num, pct, short
 from cutline.metrics import Ranking, Undefined

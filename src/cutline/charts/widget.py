@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from cutline.charts.canvas import Canvas
 from cutline.charts.chart import notebook_html, required_text
 from cutline.charts.table import Table
+from cutline.draw.canvas import Canvas
 from cutline.errors import CutlineError
 from cutline.formatting import amount, sentence_case
 from cutline.metrics import Cut

@@ -4,12 +4,12 @@ import sys
 import time
 from pathlib import Path
 
-from cutline.build.course import Course, find_course
-from cutline.build.pipeline import Outcome, build
-from cutline.build.pool import Pool
-from cutline.build.progress import Progress
 from cutline.commands.console import show_changes, show_faults
+from cutline.execute.pool import Pool
 from cutline.formatting import counted
+from cutline.pipeline.course import Course, find_course
+from cutline.pipeline.phases import Outcome, build
+from cutline.pipeline.progress import Progress
 
 
 def run(

@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-from cutline.build.audit import audit
-from cutline.build.course import find_course
-from cutline.build.pool import Pool
-from cutline.build.progress import Progress
 from cutline.commands.console import show_faults
+from cutline.execute.pool import Pool
 from cutline.formatting import counted
+from cutline.pipeline.audit import audit
+from cutline.pipeline.course import find_course
+from cutline.pipeline.progress import Progress
 
 
 def run(course: Path, timeout: float | None = None) -> int:

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cutline.build.changes import Change
-from cutline.errors import Fault
+from cutline.errors import Fault, Place
 from cutline.formatting import counted
+from cutline.pipeline.changes import Change
 
 _MOST_IN_SUMMARY = 1000  # GitHub drops a summary of over 1 MiB
 _MOST_NOTICES = 10  # and shows no more annotations of one kind than this
@@ -18,7 +18,7 @@ def show_faults(faults: Sequence[Fault], root: Path) -> None:
     for fault in faults:
         print(_inert(f"error: {fault}"), file=sys.stderr)
         _annotate("error", root, fault)
-    rows = [(fault.file, str(fault.line or ""), fault.message) for fault in faults]
+    rows = [(fault.at.file, str(fault.at.line or ""), fault.message) for fault in faults]
     _summarise("Claims that broke, and other faults", ("Page", "Line", "Fault"), rows)
 
 
@@ -27,7 +27,7 @@ def show_changes(changes: Sequence[Change], root: Path) -> None:
         print(f"{counted(len(changes), 'value')} moved with the data:")
     for number, change in enumerate(changes):
         moved = Fault(
-            f"{_brief(change.old)} -> {_brief(change.new)}  [{_brief(change.what)}]", change.file, change.line
+            f"{_brief(change.old)} -> {_brief(change.new)}  [{_brief(change.what)}]", at=Place(change.file, change.line)
         )
         print(_inert(f"  {moved}"))
         if number < _MOST_NOTICES:
@@ -53,9 +53,9 @@ def _annotate(level: str, root: Path, fault: Fault) -> None:
     def encoded(text: str, signs: str) -> str:
         return re.sub(f"[%\r\n{signs}]", lambda match: f"%{ord(match[0]):02X}", text)
 
-    path, workspace = (root / fault.file).resolve(), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
-    file = path.relative_to(workspace).as_posix() if path.is_relative_to(workspace) else fault.file
-    place = f" file={encoded(file, ':,')},line={fault.line or 1}" * bool(fault.file)
+    path, workspace = (root / fault.at.file).resolve(), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    file = path.relative_to(workspace).as_posix() if path.is_relative_to(workspace) else fault.at.file
+    place = f" file={encoded(file, ':,')},line={fault.at.line or 1}" * bool(fault.at.file)
     print(f"::{level}{place}::{encoded(fault.message, '')}")
 
 

@@ -10,11 +10,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from cutline.build.course import SETTINGS_FILE, find_course
-from cutline.build.output import MANIFEST
 from cutline.commands import build
-from cutline.errors import CutlineError, Fault
+from cutline.errors import CutlineError, Fault, Place
 from cutline.formatting import counted, listing
+from cutline.pipeline.course import SETTINGS_FILE, find_course
+from cutline.pipeline.output import MANIFEST
 
 BACKUPS = "data-backups"
 _USUAL_SCRIPT = "content/data/reset.py"
@@ -25,7 +25,7 @@ def run(course: Path, seed: int | None = None, timeout: float | None = None, ver
     name = settings.reset or _USUAL_SCRIPT
     if not (root / name).is_file():
         raise CutlineError(
-            Fault(f'There is no data script {name}. Write it, or name yours: reset = "PATH".', SETTINGS_FILE)
+            Fault(f'There is no data script {name}. Write it, or name yours: reset = "PATH".', at=Place(SETTINGS_FILE))
         )
 
     # The script is an ordinary program that may write anywhere in the course, so everything is copied first.
@@ -42,7 +42,7 @@ def run(course: Path, seed: int | None = None, timeout: float | None = None, ver
         changed = _keep_changed(root, backup, before, put_back=status != 0)
     if status:
         message = f"The data script failed with exit status {status}; its own message is above. The data is as it was."
-        raise CutlineError(Fault(message, name))
+        raise CutlineError(Fault(message, at=Place(name)))
     if added := sorted(_files(root) - before):
         print(f"Restored {listing(path.as_posix() for path in added[:10])}{' and more' * (len(added) > 10)}.")
     if changed:

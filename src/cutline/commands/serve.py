@@ -6,13 +6,13 @@ from pathlib import Path
 
 from watchfiles import watch
 
-from cutline.build.course import SOURCE_FOLDERS, find_course
-from cutline.build.inputs import Input
-from cutline.build.pipeline import Outcome
-from cutline.build.pool import Pool
 from cutline.commands.build import build_and_tell
 from cutline.commands.console import show_faults
 from cutline.errors import CutlineError, faults_of
+from cutline.execute.inputs import Input
+from cutline.execute.pool import Pool
+from cutline.pipeline.course import SOURCE_FOLDERS, find_course
+from cutline.pipeline.phases import Outcome
 from cutline.preview import Preview
 
 

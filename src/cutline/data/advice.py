@@ -21,5 +21,5 @@ def reworded(replacements: Mapping[str, str]) -> Iterator[None]:
     except CutlineError as error:
         faults = error.faults
         for pattern, text in replacements.items():
-            faults = [fault._replace(message=re.sub(pattern, text, fault.message)) for fault in faults]
+            faults = [fault._replace(remedy="", cause=re.sub(pattern, text, fault.message)) for fault in faults]
         raise CutlineError(*faults) from None

@@ -38,7 +38,7 @@ def open_source(path: FilePath, options: Options) -> Iterator[Source]:
         problem = fault("The gzip file is damaged or cut short. Copy or export it again.")
     except OSError as error:
         problem = fault(f"The file can't be read: {error.strerror or error}. Give the path of one readable file.")
-    raise CutlineError(*(found._replace(file=name) for found in problem.faults)) from None
+    raise CutlineError(*(found._replace(at=found.at._replace(file=name)) for found in problem.faults)) from None
 
 
 def _by_format(file: BufferedReader, options: Options) -> Source:

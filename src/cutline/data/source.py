@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import pyarrow as pa
 
-from cutline.errors import CutlineError, Fault
+from cutline.errors import CutlineError, Fault, Place
 
 
 class Row(NamedTuple):
@@ -67,7 +67,7 @@ class Source:
 
 def fault(message: str, line: int = 0) -> CutlineError:
     """An error in the file being read. `open_source` adds the file's name."""
-    return CutlineError(Fault(message, line=line))
+    return CutlineError(Fault(message, at=Place(line=line)))
 
 
 def make_row(line: int, cells: Sequence[str]) -> Row:

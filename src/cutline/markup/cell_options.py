@@ -2,7 +2,7 @@
 
 import re
 
-from cutline.errors import Fault, suggestion
+from cutline.errors import Fault, Place, suggestion
 from cutline.formatting import listing
 from cutline.steps import Step
 
@@ -41,13 +41,17 @@ def read_cell(content: str, file: str, fence_line: int) -> tuple[Step, int, list
             hint = suggestion(name, _CHOICES) or f" The options are {listing(_CHOICES)}."
             if name in ("fig-width", "fig-height"):
                 hint = " Size the figure in the code, with figsize=(6, 4)."
-            faults.append(Fault(f'There is no cell option "{name}".{hint}', file, places[name]))
+            faults.append(Fault(f'There is no cell option "{name}".{hint}', at=Place(file, places[name])))
         elif _CHOICES[name]:
             options[name] = value.split("#")[0].strip().lower()
             if options[name] not in _CHOICES[name]:
-                faults.append(Fault(f'"{name}" is {listing(_CHOICES[name], "or")}, not "{value}".', file, places[name]))
+                faults.append(
+                    Fault(f'"{name}" is {listing(_CHOICES[name], "or")}, not "{value}".', at=Place(file, places[name]))
+                )
     for number, line in enumerate(lines[used:], fence_line + used + 1):
         if (match := _OPTION_LINE.match(line)) and match[1].partition(":")[0].strip() in _CHOICES:
-            faults.append(Fault("This option comes after code, so it has no effect. Move it to the top.", file, number))
+            faults.append(
+                Fault("This option comes after code, so it has no effect. Move it to the top.", at=Place(file, number))
+            )
     step = Step("cell", "\n".join(lines[used:]).rstrip(), tuple(sorted(options.items())))
     return step, fence_line + used + 1, faults

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from markdown_it.token import Token
 
-from cutline.errors import Fault
+from cutline.errors import Fault, Place
 from cutline.markup import marks
 from cutline.markup.parser import parser_for
 from cutline.markup.source import Piece, Source
@@ -72,7 +72,7 @@ class Document:
 
     def fault(self, line: int, message: str) -> None:
         if FAILED not in message:  # that fault is reported where the value failed
-            self.faults.append(Fault(message, self.source.file, line))
+            self.faults.append(Fault(message, at=Place(self.source.file, line)))
 
     def plain(self, text: str) -> str:
         """Text with its values written in, for places that hold no markup."""

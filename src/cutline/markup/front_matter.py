@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from cutline.errors import Fault
+from cutline.errors import Fault, Place
 
 _FRONT_MATTER = re.compile(r"\s*?^---[ \t]*\n((?![ \t]*\n[^:\n]*\n).*?)^(?:---|\.\.\.)[ \t]*$\n?", re.S | re.M)
 _TEXTS = ("title", "description", "layout")
@@ -23,7 +23,11 @@ def split_front_matter(text: str, file: str) -> tuple[dict[str, Any], int, list[
     match = _FRONT_MATTER.match(text)
     if not match:
         unclosed = re.match(r"---[ \t]*\n\w+:", text)
-        return {}, 0, [Fault("The front matter is never closed. End it with a line of ---.", file, 1)] * bool(unclosed)
+        return (
+            {},
+            0,
+            [Fault("The front matter is never closed. End it with a line of ---.", at=Place(file, 1))] * bool(unclosed),
+        )
     first_line = text.count("\n", 0, match.start(1)) + 1
     try:
         meta = yaml.safe_load(match[1]) or {}
@@ -31,13 +35,13 @@ def split_front_matter(text: str, file: str) -> tuple[dict[str, Any], int, list[
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", error)
         message = f"The front matter is not valid YAML: {cause}. Put quotes around a value that holds a colon."
-        return {}, match.end(), [Fault(message, file, first_line + (mark.line if mark else 0))]
+        return {}, match.end(), [Fault(message, at=Place(file, first_line + (mark.line if mark else 0)))]
     if not isinstance(meta, dict):
         return {}, 0, []  # two horizontal rules with text between them
 
     def fault(key: str, expected: str) -> Fault:
         meta.pop(key)
-        return Fault(f'"{key}" must be {expected}.', file, line_of_key(text, key))
+        return Fault(f'"{key}" must be {expected}.', at=Place(file, line_of_key(text, key)))
 
     meta = {key: value for key, value in meta.items() if value is not None}
     faults = [fault(key, "text; put it in quotes") for key in _TEXTS if isinstance(meta.get(key), list | dict)]
@@ -54,7 +58,7 @@ def split_front_matter(text: str, file: str) -> tuple[dict[str, Any], int, list[
         meant = get_close_matches(key.lower(), [known for known in _KNOWN if known not in meta], 1, 0.8)
         if key not in _KNOWN and (meant or key in _FROM_OTHER_TOOLS) and (key, meta[key]) != ("draft", False):
             remedy = _FROM_OTHER_TOOLS.get(key) or f'Did you mean "{meant[0]}"?'
-            faults.append(Fault(f'There is no setting "{key}". {remedy}', file, line_of_key(text, key)))
+            faults.append(Fault(f'There is no setting "{key}". {remedy}', at=Place(file, line_of_key(text, key))))
     # As typed: YAML would read the title 'No' as false and '1.10' as 1.1.
     as_typed = (
         yaml.load(match[1], yaml.BaseLoader) if any(not isinstance(meta.get(k, ""), str) for k in _TEXTS) else meta

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from markdown_it.token import Token
 
-from cutline.errors import Fault, suggestion
+from cutline.errors import Fault, Place, suggestion
 from cutline.formatting import listing
 from cutline.markup.cell_options import read_cell
 from cutline.markup.front_matter import split_front_matter
@@ -144,7 +144,9 @@ class _Scanner:
         self.source.prose[-1].append(Piece("display maths" if display else "inline maths", "", line))
         if meant := _JINJA_IN_MATHS.search(latex):
             message = f"Jinja leaves maths alone, so this would show as typed. Write \\value{{{meant[1] or meant[2]}}}."
-            self.source.faults.append(Fault(message, self.source.file, line + latex.count("\n", 0, meant.start())))
+            self.source.faults.append(
+                Fault(message, at=Place(self.source.file, line + latex.count("\n", 0, meant.start())))
+            )
         position = 0
         while (start := latex.find(r"\value{", position)) >= 0 and (end := _closing(latex, start + 7, "}", len(latex))):
             self.source.prose[-1].append(Piece("text", latex[position:start], line))
@@ -240,7 +242,7 @@ class _Scanner:
         return bisect_right(self.line_starts, position)
 
     def _fault(self, position: int, message: str, fatal: bool = False) -> None:
-        self.source.faults.append(Fault(message, self.source.file, self._line(position)))
+        self.source.faults.append(Fault(message, at=Place(self.source.file, self._line(position))))
         self.source.runnable &= not fatal
 
 

@@ -15,7 +15,7 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
-from cutline.errors import CutlineError, Fault
+from cutline.errors import CutlineError, Fault, Place
 from cutline.formatting import counted, listing, num, pct
 from cutline.theme import FOLDER
 
@@ -69,4 +69,4 @@ class Templates:
             message = f'This template extends itself. To extend the theme\'s, write "theme/{path.name}".'
         else:
             message = f"The template fails: {error.message if isinstance(error, TemplateSyntaxError) else error}"
-        return Fault(message, path.relative_to(self._own.parent).as_posix(), line)
+        return Fault(message, at=Place(path.relative_to(self._own.parent).as_posix(), line))

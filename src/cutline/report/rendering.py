@@ -7,10 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from cutline import theme
-from cutline.build.jobs import Job
-from cutline.build.runner.interpreter import Interpreter
-from cutline.build.runner.page import page_variables
 from cutline.errors import CutlineError
+from cutline.execute.interpreter import Interpreter
+from cutline.execute.jobs import Job
+from cutline.execute.page import page_variables
 from cutline.formatting import amount
 from cutline.markup.document import Document
 from cutline.markup.render import Renderer

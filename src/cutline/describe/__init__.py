@@ -1,0 +1,1 @@
+"""Describes any figure: artists become marks, and marks become sentences and a table."""

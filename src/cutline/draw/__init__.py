@@ -1,0 +1,1 @@
+"""Drawing: the canvas, the SVG renderer, label placement and the palette."""

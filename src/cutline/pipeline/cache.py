@@ -1,0 +1,70 @@
+"""Keeps one entry for each page between builds. The cache is disposable: a damaged entry is a missing one."""
+
+import os
+import pickle
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from cutline.execute.inputs import digest
+
+FOLDER = ".cutline"
+Stored = TypeVar("Stored")
+
+
+class Cache:
+    def __init__(self, root: Path) -> None:
+        self._folder = root / FOLDER
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Builds of one course take turns. The system drops the lock if its holder is killed."""
+        if self._folder.is_file():
+            self._folder.unlink()
+        self._folder.mkdir(exist_ok=True)
+        if not (self._folder / ".gitignore").exists():
+            (self._folder / ".gitignore").write_text("*\n")
+        with (self._folder / "lock").open("ab") as file:
+            _wait_for_lock(file.fileno())
+            yield
+
+    def load(self, name: str, kind: type[Stored]) -> Stored | None:
+        try:
+            stored = self._path(name).read_bytes()
+            value = pickle.loads(stored[32:]) if stored[:32] == digest(name, stored[32:]).encode() else None
+        except Exception:  # an entry from another version of Cutline can fail in any way
+            return None
+        return value if isinstance(value, kind) else None
+
+    def store(self, name: str, value: object) -> None:
+        data = pickle.dumps(value)
+        draft = self._folder / "draft"
+        draft.write_bytes(digest(name, data).encode() + data)
+        os.replace(draft, self._path(name))
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        for path in set(self._folder.glob("*.entry")) - set(map(self._path, names)):
+            path.unlink()
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{digest(name)}.entry"
+
+
+def _wait_for_lock(descriptor: int) -> None:
+    if sys.platform == "win32":
+        import errno
+        import msvcrt
+
+        while True:
+            try:
+                msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+                break
+            except OSError as error:  # it gives up every ten seconds
+                if error.errno != errno.EDEADLOCK:
+                    raise
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
