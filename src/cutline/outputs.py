@@ -48,6 +48,8 @@ class FigureOutput(NamedTuple):
     table: TableOutput | None
     caption: str = ""
     label: str = ""
+    described: bool = True  # False when only its kind, titles and text could be told, so it needs a fig-alt
+    name_is_caption: bool = True  # False when the name was computed, and so must not be shown as a caption
 
 
 class StateOutput(NamedTuple):

@@ -47,10 +47,13 @@ STYLE: dict[Any, Any] = {
 }
 
 
-def use_page_style() -> None:
-    """Matplotlib's defaults and the theme's colours, whatever the builder's own matplotlibrc says."""
+def use_page_style(themed: bool = True) -> None:
+    """Sets how a page's figures look, whatever the builder's own matplotlibrc says.
+
+    A themed page gets the theme's colours and text sized for a phone. Any other gets what Jupyter would show.
+    """
     matplotlib.rcdefaults()
-    matplotlib.rcParams.update(STYLE)
+    matplotlib.rcParams.update(STYLE if themed else {"figure.max_open_warning": 0})
     matplotlib.rcParams["backend"] = "module://cutline.draw.pyplot_backend"
 
 
