@@ -16,6 +16,7 @@ LAYERS = [
     {"execute"},
     {"describe"},
     {"markup", "charts"},
+    {"document"},
     {"draw"},
     {"data", "theme"},
     {"metrics", "steps", "claims"},

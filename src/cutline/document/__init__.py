@@ -1,0 +1,1 @@
+"""A page and its results as one typed tree."""
