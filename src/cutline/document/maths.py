@@ -77,8 +77,7 @@ class PageMaths:
         if len(math) == 1 and math[0].tag == "mtext" and rewriter.texts and isinstance(rewriter.texts[0], Reference):
             math[0].tag = "span"  # a reference alone is part of the sentence
             return Formula(mathml.markup(math[0]), text, {})
-        mathml.let_wrap(math)
-        return Formula(mathml.markup(math), text, {})
+        return Formula(mathml.markup(mathml.fit_to_column(math)), text, {})
 
     def _display(self, nodes: list[Node], label: str) -> Formula:
         name, rows = _rows(nodes)

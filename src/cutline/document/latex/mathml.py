@@ -18,6 +18,8 @@ UNRESOLVED = "??"
 _MAY_NEED_TO_WRAP = 18
 _MAY_NEED_TO_SCROLL = 28
 _BREAK_AFTER = frozenset("=≠<>≤≥≈≡∼∝∈⊂⊆→⇒⟹⇔⟺≔+−±×⋅·∪∩,;")
+_PRIMES = frozenset("′″‴⁗")
+_VECTOR_ACCENT = "\N{COMBINING RIGHT ARROW ABOVE}"
 _NAMED_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)(\w+;)")
 
 
@@ -32,6 +34,13 @@ def convert(nodes: list[Node], rewriter: Rewriter, display: bool) -> Element:
         style = element.get("style", "")
         if style.startswith("color:#"):
             element.attrib.update(rewriter.styles[int(style.removeprefix("color:#")[:6], 16)])
+        elif element.tag == "mo" and element.text in _PRIMES:
+            element.set("class", "prime")
+        elif element.tag == "mover" and element[-1].text == _VECTOR_ACCENT:
+            element[-1].text = "→"  # Chromium does not centre an accent that has no width
+            element[-1].set("class", "arrow")
+        elif element.tag == "menclose":
+            _enclose(element)
         elif element.tag == "mtext" and (text := "".join(element.itertext())).startswith(TEXT_MARK):
             element.clear()
             _fill(element, rewriter.texts[int(text.removeprefix(TEXT_MARK))])
@@ -41,6 +50,15 @@ def convert(nodes: list[Node], rewriter: Rewriter, display: bool) -> Element:
 @cache
 def _converter() -> LatexToMathML:
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+
+
+def _enclose(menclose: Element) -> None:
+    """Leaves boxes and strokes to our styles, since only some browsers draw them."""
+    notation = menclose.get("notation", "")
+    if notation == "box" or notation.endswith("strike"):
+        menclose.tag = "mrow"
+        menclose.attrib = {"class": "boxed" if notation == "box" else f"struck {notation}"}
+        menclose[:] = [child for child in menclose if not child.get("class", "").startswith("menclose")]
 
 
 def _fill(mtext: Element, meaning: Text | Reference | Number) -> None:
@@ -68,10 +86,10 @@ def reference_link(label: str, number: str) -> str:
     return f'<a href="#{quote(anchor(label), safe=":")}">{escape(number)}</a>'
 
 
-def let_wrap(math: Element) -> None:
-    """Groups a long inline formula into pieces between which a line may break. Browsers never break one themselves."""
+def fit_to_column(math: Element) -> Element:
+    """Groups a long inline formula into pieces between which a line may break, and lets a long piece scroll."""
     if len(plain_text(math)) <= _MAY_NEED_TO_WRAP:
-        return
+        return math
     pieces = [Element("mrow")]
     open_brackets = 0
     for child in math:
@@ -87,8 +105,11 @@ def let_wrap(math: Element) -> None:
             pieces.append(Element("mrow"))
     math[:] = [piece for piece in pieces if len(piece)]
     math.set("class", "long")
-    if any(len(plain_text(piece)) > _MAY_NEED_TO_SCROLL for piece in pieces):
-        math.set("tabindex", "0")
+    if all(len(plain_text(piece)) <= _MAY_NEED_TO_SCROLL for piece in pieces):
+        return math
+    box = Element("span", {"class": "wide-formula scroll", "tabindex": "0", "role": "group", "aria-label": "Formula"})
+    box.append(math)
+    return box
 
 
 def markup(element: Element) -> str:
