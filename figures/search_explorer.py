@@ -21,7 +21,7 @@ def search_explorer(
     page.move(page.line([4, 430], cuts[0], Colour.INK), 0, cuts)
     page.move(page.dots(430, cuts[0], Colour.INK, size=13, hollow=True), 0, cuts)
     page.move(page.text(RIGHT + 10, cuts[0] - 13, "Read to here", align="left", bold=True), 0, cuts)
-    page.drag(y=cuts)
+    page.drag(y=[edge(k - 0.5) for k in depths])  # a result's middle, so that a tap reads to that result
 
     lines = Canvas(page.height)
     plot = lines.plot(x=(0.6, depths[-1] + 0.4))

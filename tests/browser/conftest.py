@@ -36,23 +36,36 @@ def web(tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser, web):
+def visit(browser, request):
     """Opens a page, and fails the test on any console error or any request that leaves the site."""
 
     @contextmanager
     def opened(path, width=1280, **options):
-        address = path if "://" in path else web[0] + path
+        site = path if "://" in path else request.getfixturevalue("web")[0]
+        address = path if "://" in path else site + path
         context = browser.new_context(viewport={"width": width, "height": 800}, **options)
         page, problems = context.new_page(), []
-        own = ("data:", "file:", address if "://" in path else web[0])
+        own = ("data:", "file:", site)
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
+        page.on("request", lambda sent: sent.url.startswith(own) or problems.append(sent.url))
         page.goto(address)
         try:
             yield page
         finally:
             context.close()
         assert [problem for problem in problems if not ("404" in problem and path.startswith("missing"))] == []
+
+    return opened
+
+
+@pytest.fixture
+def read(visit, course):
+    """Builds the test's own course with this home page, and opens it from disk."""
+
+    def opened(home, *arguments, **options):
+        course.write("content/index.md", home)
+        course.build()
+        return visit((course.site / "index.html").as_uri(), *arguments, **options)
 
     return opened

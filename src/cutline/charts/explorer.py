@@ -122,7 +122,7 @@ def _classes(histogram: Histogram, thresholds: np.ndarray) -> Canvas:
         plot.rectangles(*histogram.sides, 0, heights, colour, width=1.2)
         plot.move(plot.line(places[0], [0, plot.y[1] * 1.04], Colour.INK, width=2), places, 0)
         plot.move(plot.dots(places[0], plot.y[1] / 2, Colour.INK, size=11, hollow=True), places, 0)
-        plot.drag(x=places)
+        plot.drag(x=places + 0.5 if histogram.by_value else places)  # a bar's middle, so that a tap picks that bar
     return canvas
 
 

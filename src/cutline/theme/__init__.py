@@ -1,23 +1,35 @@
 """The default look: templates, styles and small scripts, joined into one file of each kind."""
 
+import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-_STYLES = ("variables", "text", "layout", "code", "figures", "widgets", "blocks", "print")
+# Other style sheets build on the first of these, and print overrides them all.
+_FIRST_STYLES = ("variables", "text", "layout", "code", "figures", "tables", "widgets", "blocks")
+_LAST_STYLE = "print"
+_SHARED_SCRIPT = FOLDER / "js/shared.js"
 
 
 def styles(own: Path | None = None) -> str:
-    """The course's templates/custom.css comes last, so that it wins."""
-    css = "".join((FOLDER / "css" / f"{name}.css").read_text("utf-8") for name in _STYLES)
+    """The theme's style sheets as one. The course's templates/custom.css comes last, so that it wins."""
+    others = sorted({path.stem for path in FOLDER.glob("css/*.css")} - {*_FIRST_STYLES, _LAST_STYLE})
+    names = (*_FIRST_STYLES, *others, _LAST_STYLE)
+    css = "".join((FOLDER / "css" / f"{name}.css").read_text("utf-8") for name in names)
     css = re.sub(r"\s*\n\s*", " ", re.sub(r"/\*.*?\*/", "", css, flags=re.S))
     custom = own and own / "custom.css"
     return css + "\n" + (custom.read_text("utf-8-sig", "replace") if custom and custom.is_file() else "")
 
 
-def scripts() -> str:
-    """One classic script, each file in a scope of its own. Browsers refuse modules on a page opened from disk."""
-    return '"use strict";\n' + "".join(f"{{\n{path.read_text('utf-8')}}}\n" for path in sorted(FOLDER.glob("js/*.js")))
+def scripts(translations: Mapping[str, str] | None = None) -> str:
+    """The theme's scripts as one classic script, because browsers refuse modules on a page opened from disk.
+
+    Each file has a scope of its own, inside one that holds shared.js and the translations.
+    """
+    parts = [f"const TRANSLATIONS = {json.dumps(translations or {})};\n", _SHARED_SCRIPT.read_text("utf-8")]
+    parts += [f"{{\n{path.read_text('utf-8')}}}\n" for path in sorted(FOLDER.glob("js/*.js")) if path != _SHARED_SCRIPT]
+    return f'"use strict";\n{{\n{"".join(parts)}}}\n'
 
 
 def favicon(own: Path | None = None) -> bytes:

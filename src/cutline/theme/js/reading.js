@@ -1,26 +1,30 @@
-// Marks the section being read in the contents list.
-const entries = [...document.querySelectorAll(".contents a")].map((link) => [link, document.getElementById(decodeURIComponent(link.hash.slice(1)))]);
-addEventListener("scroll", () => {
-  const current = entries.findLast(([, heading]) => heading?.offsetParent && heading.getBoundingClientRect().top < innerHeight / 3);
-  for (const [link] of entries) link.ariaCurrent = link === current?.[0] ? "location" : null;
-}, { passive: true });
+// Marks the section being read in the contents list, and keeps that entry in view.
+const entries = [...document.querySelectorAll(".contents a")].map((link) => [link, document.getElementById(link.getAttribute("href").slice(1))]);
+let marked;
+const markCurrent = () => {
+  const [link] = entries.findLast(([, heading]) => heading?.checkVisibility() && heading.getBoundingClientRect().top < innerHeight / 3) ?? [];
+  if (link === marked) return;
+  marked?.removeAttribute("aria-current");
+  link?.setAttribute("aria-current", "location");
+  marked = link;
+  if (link) keepInView(link);
+};
+addEventListener("scroll", markCurrent, { passive: true });
+addEventListener("load", markCurrent);
 
-// Only what really scrolls needs a stop for the Tab key.
+// Only what really scrolls needs a stop for the Tab key, or a first column that stays in place.
+const WIDEST_PINNED_SHARE = 0.6;
 const watcher = new ResizeObserver((changes) => {
-  for (const { target } of changes) {
-    const scrolls = target.scrollWidth > target.clientWidth || target.scrollHeight > target.clientHeight + 1;
-    if (scrolls) target.tabIndex = 0;
-    else target.removeAttribute("tabindex");
+  const measured = changes.map(({ target: box }) => {
+    const wide = box.scrollWidth > box.clientWidth;
+    const firstCell = wide && box.querySelector(":scope > table tr:last-child > :first-child");
+    const pins = Boolean(firstCell) && firstCell.offsetWidth < WIDEST_PINNED_SHARE * box.clientWidth;
+    return { box, pins, scrolls: wide || box.scrollHeight > box.clientHeight + 1 };
+  });
+  for (const { box, pins, scrolls } of measured) {
+    if (scrolls) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+    box.classList.toggle("pinned", pins);
   }
 });
 for (const box of document.querySelectorAll(".scroll")) watcher.observe(box);
-
-// Paper can't be clicked, so answers and descriptions are printed open.
-let opened = [];
-addEventListener("beforeprint", () => {
-  opened = [...document.querySelectorAll("main details:not([open])")];
-  for (const details of opened) details.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const details of opened) details.open = false;
-});

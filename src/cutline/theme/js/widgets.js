@@ -1,5 +1,106 @@
 // Shows one row of a widget's table. Every string and position was computed by the build.
+const SIDEWAYS = 10; // pixels that a finger must travel before it counts as dragging
+const HANDLE_REACH = { touch: 22, mouse: 9 }; // pixels from the middle of a handle
+const LARGEST_HANDLE = 24; // canvas units
+
 const pairs = (text) => text.split(" ").filter(Boolean).map((pair) => pair.split(",").map(Number));
+
+const isSideways = (from, to) => Math.abs(to.clientX - from.clientX) > Math.max(SIDEWAYS, Math.abs(to.clientY - from.clientY));
+
+// A handle is a dot that moves with the state.
+const isOnHandle = (area, { clientX, clientY }, reach) => [...area.ownerSVGElement.querySelectorAll("[data-move]:has(use)")].some((mark) => {
+  const [size, box] = [mark.getBBox(), mark.getBoundingClientRect()];
+  const distance = Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+  return size.width > 0 && Math.max(size.width, size.height) <= LARGEST_HANDLE && distance <= reach;
+});
+
+// A click, a tap, a mouse drag, a sideways swipe or a drag of a handle picks a state. Any other swipe scrolls the page.
+const makeDraggable = (area, current, show) => {
+  const points = pairs(area.dataset.at);
+  const [across, down] = ["x", "y"].map((axis) => area.dataset.drag.includes(axis));
+  const placeOf = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(area.getScreenCTM().inverse());
+  let press;
+
+  const pick = (event, [shiftX, shiftY] = [0, 0]) => {
+    const { x, y } = placeOf(event);
+    const distances = points.map(([px, py]) => Math.hypot(across ? px - x - shiftX : 0, down ? py - y - shiftY : 0));
+    const nearest = Math.min(...distances.filter(Number.isFinite));
+    if (distances[current()] !== nearest) show(distances.lastIndexOf(nearest));
+  };
+
+  area.addEventListener("pointerdown", (event) => {
+    press = null;
+    if (!event.isPrimary || event.button !== 0 || event.ctrlKey) return; // Control-click is the Mac's right-click
+    const isMouse = event.pointerType === "mouse";
+    const onHandle = isOnHandle(area, event, isMouse ? HANDLE_REACH.mouse : HANDLE_REACH.touch);
+    // A handle moves by as much as the pointer does, wherever it was grasped.
+    const [{ x, y }, [px, py]] = [placeOf(event), points[current()]];
+    press = { start: event, onHandle, shift: onHandle ? [px - x, py - y] : [0, 0], dragging: isMouse && !onHandle };
+    area.setPointerCapture(event.pointerId);
+    if (press.dragging) pick(event);
+  });
+  // Only this stops the page from scrolling under a handle that moves up and down.
+  area.ownerSVGElement.addEventListener("touchmove", (event) => {
+    if (press?.onHandle && down && event.cancelable) event.preventDefault();
+  }, { passive: false });
+  area.addEventListener("pointermove", (event) => {
+    if (press?.start.pointerId !== event.pointerId) return;
+    const [dx, dy] = [Math.abs(event.clientX - press.start.clientX), Math.abs(event.clientY - press.start.clientY)];
+    press.dragging ||= press.onHandle ? Math.max(dx, down ? dy : 0) > 3 : isSideways(press.start, event);
+    if (press.dragging) pick(event, press.shift);
+  });
+  area.addEventListener("pointerup", (event) => {
+    if (press?.start.pointerId !== event.pointerId) return;
+    const travelled = Math.hypot(event.clientX - press.start.clientX, event.clientY - press.start.clientY);
+    const graspedByMouse = press.onHandle && event.pointerType === "mouse";
+    if (!press.dragging && !graspedByMouse && travelled <= SIDEWAYS) pick(event);
+    press = null;
+  });
+  for (const type of ["pointercancel", "contextmenu"]) area.addEventListener(type, () => { press = null; });
+};
+
+// A touch on the slider's track moves it at once, even if the finger is only scrolling past, so it is held back until that is known.
+const watchSlider = (slider, current, show) => {
+  let touch;
+  const accept = () => {
+    touch = null;
+    show(Number(slider.value));
+  };
+  slider.addEventListener("pointerdown", (event) => { touch = event.pointerType === "touch" ? event : null; });
+  slider.addEventListener("pointermove", (event) => touch && isSideways(touch, event) && accept());
+  slider.addEventListener("pointerup", accept);
+  slider.addEventListener("pointercancel", () => {
+    touch = null;
+    slider.value = current();
+  });
+  slider.addEventListener("input", () => touch || accept());
+};
+
+// The drawing as it is now, as a file that needs no style sheet: in the light theme's colours, on its own background.
+const asSvgFile = (drawing) => {
+  const copy = drawing.cloneNode(true);
+  const part = (tag) => document.createElementNS(copy.namespaceURI, tag);
+  const [title, background] = [part("title"), part("rect")];
+  title.textContent = copy.getAttribute("aria-label");
+  for (const side of ["width", "height"]) background.setAttribute(side, "100%");
+  background.style.fill = "var(--chart-paper)";
+  copy.prepend(title, background);
+  for (const unseen of copy.querySelectorAll("[display=none], [data-drag]")) unseen.remove();
+  for (const mark of copy.querySelectorAll("[data-move], [data-show]")) {
+    delete mark.dataset.move;
+    delete mark.dataset.show;
+  }
+  copy.style.cssText = "color-scheme: light; position: fixed; visibility: hidden";
+  document.body.append(copy);
+  const painted = [...copy.querySelectorAll("[style]")].map((mark) => {
+    const { fill, stroke } = getComputedStyle(mark);
+    return [mark, { fill, stroke }];
+  });
+  copy.remove();
+  for (const [mark, colours] of painted) Object.assign(mark.style, colours);
+  copy.style.cssText = "font: 13.6px Helvetica, Arial, sans-serif";
+  return `data:image/svg+xml;charset=utf-8,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
+};
 
 for (const widget of document.querySelectorAll(".widget")) {
   const all = (selector) => [...widget.querySelectorAll(selector)];
@@ -12,8 +113,7 @@ for (const widget of document.querySelectorAll(".widget")) {
   let shown = start;
   let addressTimer;
 
-  const show = (wanted) => {
-    const state = Math.max(0, Math.min(rows.length - 1, wanted));
+  const draw = (state) => {
     slider.value = state;
     if (state === shown) return;
     const [spoken, summary, verdict] = states[state];
@@ -34,42 +134,65 @@ for (const widget of document.querySelectorAll(".widget")) {
     for (const [mark, runs] of passing) {
       mark.setAttribute("display", runs.some(([first, last]) => first <= state && state <= last) ? "inline" : "none");
     }
-    // Browsers limit how often a page may rewrite its address, and dragging would pass that limit.
-    if (addressTimer === undefined) remember();
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(() => { addressTimer = undefined; remember(); }, 150);
   };
 
-  const remember = () => {
+  // The widget that was moved last comes last in the address, which then opens there rather than at an older #anchor.
+  const writeAddress = () => {
     const address = new URL(location);
-    if (shown === start) address.searchParams.delete(widget.id);
-    else address.searchParams.set(widget.id, rows[shown].cells[0].textContent);
-    history.replaceState(null, "", address);
+    address.hash = "";
+    address.searchParams.delete(widget.id);
+    if (shown !== start) address.searchParams.append(widget.id, rows[shown].cells[0].textContent);
+    if (address.href !== location.href) history.replaceState(history.state, "", address);
   };
 
-  slider.addEventListener("input", () => show(Number(slider.value)));
+  const stopWaiting = () => {
+    clearTimeout(addressTimer);
+    addressTimer = undefined;
+  };
+
+  const catchUp = () => {
+    if (addressTimer === undefined) return;
+    stopWaiting();
+    writeAddress();
+  };
+
+  const readAddress = () => {
+    stopWaiting();
+    const saved = new URL(location).searchParams.get(widget.id);
+    const state = rows.findIndex((row) => row.cells[0].textContent === saved);
+    draw(state < 0 ? start : state);
+  };
+
+  const show = (state) => {
+    if (state === shown || !rows[state]) return;
+    draw(state);
+    // Browsers limit how often a page may rewrite its address, and dragging would pass that limit.
+    if (addressTimer === undefined) writeAddress();
+    stopWaiting();
+    addressTimer = setTimeout(catchUp, 150);
+  };
+
+  watchSlider(slider, () => shown, show);
   for (const button of all("[data-step]")) {
     button.addEventListener("click", () => show(shown + Number(button.dataset.step)));
   }
-  for (const area of all("[data-drag]")) {
-    const points = pairs(area.dataset.at);
-    const follow = (event) => {
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(area.getScreenCTM().inverse());
-      const [across, down] = ["x", "y"].map((axis) => area.dataset.drag.includes(axis));
-      const distances = points.map(([px, py]) => Math.hypot(across * (px - x), down * (py - y)));
-      const nearest = Math.min(...distances.filter(Number.isFinite));
-      show(distances.lastIndexOf(nearest));
-    };
-    area.addEventListener("pointerdown", (event) => {
-      area.setPointerCapture(event.pointerId);
-      // A finger may only be scrolling past, so a touch counts once it moves sideways or taps.
-      if (event.pointerType !== "touch") follow(event);
-    });
-    area.addEventListener("pointermove", (event) => area.hasPointerCapture(event.pointerId) && follow(event));
-    area.addEventListener("click", follow);
-  }
+  for (const area of all("[data-drag]")) makeDraggable(area, () => shown, show);
 
-  const saved = new URL(location).searchParams.get(widget.id);
-  const restored = rows.findIndex((row) => row.cells[0].textContent === saved);
-  show(restored < 0 ? start : restored);
+  const drawings = all(".drawing > svg");
+  all(".downloads a[download$='.svg']").forEach((link, number) => {
+    const refresh = () => { link.href = asSvgFile(drawings[number]); };
+    for (const type of ["click", "auxclick", "contextmenu"]) link.addEventListener(type, refresh);
+  });
+
+  addEventListener("click", (event) => event.target.closest?.("a[href]") && catchUp());
+  addEventListener("popstate", readAddress);
+  readAddress();
+}
+
+// On a reload or Back, the browser restores the reader's own place instead.
+if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+  const named = [...new URL(location).searchParams.keys()].map((id) => document.getElementById(id));
+  const widget = named.findLast((found) => found?.matches(".widget"));
+  for (let fold = widget?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  widget?.scrollIntoView();
 }

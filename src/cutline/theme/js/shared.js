@@ -1,0 +1,16 @@
+// What every other script can use.
+
+// An interface phrase in the site's language, with each {name} filled in.
+const say = (phrase, values = {}) => (TRANSLATIONS[phrase] ?? phrase).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+// Scrolls the list that holds a link. scrollIntoView would move the page too.
+const keepInView = (link) => {
+  const list = [link.closest("nav"), link.closest(".sidebar")].find((box) => box?.scrollHeight > box?.clientHeight + 1);
+  if (!list || !link.checkVisibility()) return;
+  const [inner, outer] = [link.getBoundingClientRect(), list.getBoundingClientRect()];
+  const [top, bottom] = [Math.max(outer.top, 0), Math.min(outer.bottom, innerHeight)];
+  const margin = 2 * inner.height;
+  if (inner.top < top + margin || inner.bottom > bottom - margin) list.scrollTop += inner.top - (top + bottom) / 2;
+};

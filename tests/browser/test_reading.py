@@ -1,0 +1,94 @@
+"""Wide tables, the contents list, the theme switch and print."""
+
+import io
+import re
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from support import RANKING, served
+
+BACKGROUND = "getComputedStyle(document.body).backgroundColor"
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext, from Poppler")
+
+
+def table(columns, first="Row"):
+    rows = [["Name", *(f"head{n}" for n in range(columns))], ["---"] * (columns + 1)]
+    rows += [[f"{first}{row}", *(f"cell{row}x{n}" for n in range(columns))] for row in range(2)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
+
+
+def printed_words(page):
+    """Each word on paper, with its height in points."""
+    boxes = subprocess.run(["pdftotext", "-bbox", "-", "-"], input=page.pdf(format="A4"), capture_output=True).stdout
+    found = re.findall(r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">(.*?)</word>', boxes.decode())
+    return {word: float(bottom) - float(top) for top, bottom, word in found}
+
+
+def test_a_wide_table_keeps_its_first_column_unless_that_would_fill_the_screen(read):
+    with read(table(12) + table(12, first="W" * 30), 360) as page:
+        narrow, wide = page.locator("div.scroll").all()
+        expect(narrow).to_contain_class("pinned")
+        for box in (narrow, wide):
+            box.evaluate("(box) => { box.scrollLeft = box.scrollWidth }")
+            expect(box.get_by_text("cell0x11")).to_be_in_viewport(ratio=0.95)
+        expect(narrow.get_by_text("Row1")).to_be_in_viewport(ratio=0.95)
+        expect(wide.get_by_text("W1")).not_to_be_in_viewport()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_table_in_a_callout_has_no_stripe(read, scheme):
+    with read(f"::: note\n{table(1)}:::", color_scheme=scheme) as page:
+        picture = Image.open(io.BytesIO(page.locator("tbody tr").first.screenshot()))
+        reds = [picture.getpixel((x, 3))[0] for x in range(picture.width)]
+        assert max(reds) - min(reds) <= 1  # gradients are dithered
+
+
+@pytest.mark.parametrize("width", [1100, 1400])
+def test_the_current_entry_of_the_contents_stays_in_view(read, course, width):
+    course.write("content/long.md", "".join(f"## Part {n}\n\n" + "Text.\n\n" * 12 for n in range(60)))
+    with read("[Long](long.md)", width) as page:
+        page.get_by_role("link", name="Long", exact=True).click()
+        for part in (55, 3):
+            page.locator(f"#part-{part}").evaluate("(heading) => heading.scrollIntoView()")
+            expect(page.locator(".contents [aria-current]")).to_have_text(f"Part {part}")
+            expect(page.locator(".contents [aria-current]")).to_be_in_viewport(ratio=1)
+
+
+def test_the_theme_follows_another_tab_and_back(visit, course):
+    course.build()
+    with served(course.site) as address, visit(address) as page:
+        light, other = page.evaluate(BACKGROUND), page.context.new_page()
+        other.goto(address)
+        other.get_by_role("button", name="Dark theme").click()
+        expect(page.get_by_role("button", name="Dark theme")).to_have_attribute("aria-pressed", "true")
+        assert page.evaluate(BACKGROUND) == other.evaluate(BACKGROUND) != light
+        # A page kept for Back hears of no change, and Playwright turns that cache off, so its event is sent by hand.
+        page.evaluate("localStorage.clear(); dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+        assert page.evaluate(BACKGROUND) == light
+
+
+@needs_poppler
+@pytest.mark.parametrize("scripts", [True, False])
+def test_wide_things_print_whole_and_shrink_nothing_else(read, scripts):
+    with read("Prose.") as page:
+        usual = printed_words(page)["Prose."]
+    formula = " + ".join(f"x_{{{n}}}" for n in range(30))
+    columns = 30 if scripts else 9
+    with read(f"Prose.\n\n{table(columns)}$$\n{formula} = 987\n$$", java_script_enabled=scripts) as page:
+        words = printed_words(page)
+        assert words["Prose."] == pytest.approx(usual)
+        assert all(words[f"cell1x{n}"] > 0.7 * usual for n in range(columns))
+        assert "987" in words or not scripts
+        assert page.locator("table").count() == 1
+
+
+@needs_poppler
+def test_a_charts_data_is_printed_only_if_the_reader_opened_it(read):
+    with read(RANKING + "{{ explorer(r) }}") as page:
+        words = printed_words(page)
+        assert "hollow." in words and "(TP)" not in words
+        page.get_by_text("Text description").click()
+        assert "(TP)" in printed_words(page)
