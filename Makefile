@@ -1,6 +1,8 @@
 # Each target sets up what it needs in .venv. `make site PYTHON=python3.12` chooses the interpreter.
 PYTHON ?= python3
 BIN := .venv/bin
+# A Python newer than any that the pins were tested with has no wheels for them, so it gets the latest releases.
+PINS = $(shell $(BIN)/python -c "import sys; print('-c constraints.txt' if sys.version_info < (3, 16) else '')")
 
 .PHONY: site serve test lint bench
 
@@ -28,7 +30,7 @@ bench: .venv/has-test .venv-peer/ready
 	$(PYTHON) -m venv .venv
 
 .venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$*]"
+	$(BIN)/python -m pip install --quiet $(PINS) -e ".[$*]"
 	touch $@
 
 .venv-peer/ready: constraints.txt

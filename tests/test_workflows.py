@@ -19,7 +19,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these jobs run 
 
 def step(job, name, folder, **variables):
     [script] = [each["run"] for each in STARTER["jobs"][job]["steps"] if each.get("name", "").startswith(name)]
-    environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"], **variables}
+    environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    environment |= STARTER["env"] | variables
     return subprocess.run(["bash", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
 
 
@@ -39,8 +40,56 @@ def test_the_two_workflows_differ_only_in_how_they_install():
 
 
 def test_install_says_what_to_fill_in(tmp_path):
-    done = step("build", "Install", tmp_path, **STARTER["env"])
+    done = step("build", "Install", tmp_path)
     assert done.returncode == 1 and "Fill in CUTLINE_SOURCE" in done.stdout
+
+
+@pytest.mark.parametrize("token", ["", "secret"])
+def test_a_token_reaches_git_only_while_cutline_is_installed(tmp_path, token):
+    # Stands in for pip, and prints the address that git would fetch from.
+    (tmp_path / "python").write_text(
+        '#!/bin/sh\necho "$4 $CUTLINE_TOKEN" $(git ls-remote --get-url https://github.com/o/r)'
+    )
+    (tmp_path / "python").chmod(0o755)
+    (tmp_path / "requirements.txt").touch()
+    path = f"{tmp_path}:{os.environ['PATH']}"
+    done = step("build", "Install", tmp_path, PATH=path, CUTLINE_SOURCE="o/r", CUTLINE_TOKEN=token)
+    libraries, own = (line.split() for line in done.stdout.splitlines())
+    assert libraries == ["-r", "https://github.com/o/r"]
+    assert own[-1] == ("https://x-access-token:secret@github.com/o/r" if token else "https://github.com/o/r")
+
+
+def test_the_workflow_is_added_at_the_top_of_a_books_repository(tmp_path):
+    git(tmp_path, "init", "-qb", "master")
+    book = tmp_path / 'docs/my: "book"'
+    for path, text in {
+        book / "content/index.md": "Hello.",
+        tmp_path / "docs/requirements.txt": "",
+        tmp_path / ".github/workflows/old.yaml": "uses: actions/deploy-pages@v4",
+        tmp_path / ".github/workflows/lint.yml": "run: ruff",
+    }.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    done = cutline("workflow", cwd=book)
+    assert "old.yaml also publishes" in done.stdout and "lint.yml" not in done.stdout
+    target = tmp_path / ".github/workflows/pages.yml"
+    written = yaml.safe_load(target.read_text())
+    assert written["jobs"] == STARTER["jobs"] and written["env"]["REQUIREMENTS"] == "docs/requirements.txt"
+    assert step("build", "Build", tmp_path, **written["env"], BASE_URL="").returncode == 0
+    assert (book / "site/index.html").exists()
+
+    target.write_text("mine")
+    assert cutline("workflow", book).returncode == 1 and target.read_text() == "mine"
+
+
+def test_a_books_own_notebooks_folder_is_not_committed(tmp_path):
+    (tmp_path / "site/notebooks").mkdir(parents=True)
+    (tmp_path / "site/notebooks/chapter.ipynb").touch()
+    (tmp_path / "built").mkdir()
+    with tarfile.open(tmp_path / "built/artifact.tar", "w") as artifact:
+        artifact.add(tmp_path / "site", ".")
+    done = step("notebooks", "Commit", tmp_path, RUNNER_TEMP=str(tmp_path))
+    assert (done.returncode, done.stderr) == (0, "")  # any git command would fail, as this is no repository
 
 
 def test_build_check_and_publish_notebooks(tmp_path):

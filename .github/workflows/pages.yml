@@ -1,21 +1,37 @@
-# Checks every pull request, and publishes main. Once, by hand: Settings > Pages > Source: GitHub Actions.
+# Checks every pull request, and publishes the default branch, whatever its name.
+# Before the first push, set Settings > Pages > Source to GitHub Actions.
 name: Pages
+
+env:
+  COURSE: "."
+  NO_EXECUTE: ""
 
 on:
   push:
-    branches: [main]
   pull_request:
   workflow_dispatch:
 
 permissions: {}
 
+# Whole runs take turns, so that a slow build can't be deployed over a newer one.
+concurrency:
+  group: pages-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
 jobs:
   build:
+    if: github.event_name == 'pull_request' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest
     permissions:
       contents: read
       pages: read
     steps:
+      - id: pages
+        if: github.event_name != 'pull_request'
+        uses: actions/configure-pages@v6
+      - name: Say how to switch Pages on
+        if: failure() && steps.pages.outcome == 'failure'
+        run: echo "::error::Set Settings > Pages > Source to GitHub Actions, then choose Re-run all jobs."
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
@@ -24,36 +40,31 @@ jobs:
           python-version: "3.13"
       - name: Install
         run: python -m pip install -c constraints.txt ".[course]"
-      - id: pages
-        if: github.event_name != 'pull_request'
-        uses: actions/configure-pages@v6
       - uses: actions/cache@v5
         with:
-          path: .cutline
+          path: ${{ env.COURSE }}/.cutline
           key: cutline-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: cutline-
       - name: Build
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
-        run: cutline build --verbose --base-url "$BASE_URL"
+        run: cutline build "$COURSE" ${NO_EXECUTE:+--no-execute} --verbose --base-url "$BASE_URL"
       - name: Check
         if: github.event_name == 'pull_request'
-        run: cutline check
+        run: cutline check "$COURSE" ${NO_EXECUTE:+--no-execute}
       - if: github.event_name != 'pull_request'
         uses: actions/upload-pages-artifact@v5
         with:
-          path: site
+          path: ${{ env.COURSE }}/site
+          include-hidden-files: true
 
   deploy:
     needs: build
-    if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
+    if: github.event_name != 'pull_request'
     runs-on: ubuntu-latest
     permissions:
       pages: write
       id-token: write
-    concurrency:
-      group: pages
-      cancel-in-progress: false
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
@@ -67,9 +78,6 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
-    concurrency:
-      group: notebooks
-      cancel-in-progress: false
     steps:
       - uses: actions/checkout@v7
       - uses: actions/download-artifact@v7
@@ -79,7 +87,8 @@ jobs:
       - name: Commit the notebooks to their branch
         run: |
           tar -xf "$RUNNER_TEMP/built/artifact.tar" -C "$RUNNER_TEMP/built"
-          if [[ ! -d "$RUNNER_TEMP/built/notebooks" ]]; then exit 0; fi
+          # A book may have a folder of that name too, but only Cutline's notebooks come with solutions.
+          if [[ -z "$(find "$RUNNER_TEMP/built" -path '*/built/notebooks/*-solutions.ipynb')" ]]; then exit 0; fi
           if git fetch origin notebooks; then git switch -C notebooks FETCH_HEAD; else git switch --orphan notebooks; fi
           git rm -q --ignore-unmatch '*.ipynb'
           cp -R "$RUNNER_TEMP/built/notebooks/." .

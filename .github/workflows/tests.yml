@@ -2,7 +2,7 @@ name: Tests
 
 on:
   push:
-    branches: [main]
+    branches: [main, master]
   pull_request:
 
 permissions:
@@ -14,7 +14,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7
@@ -27,7 +27,11 @@ jobs:
         run: python -m pip install -c constraints.txt -e ".[test,lint]"
       - name: Install a browser
         run: python -m playwright install --with-deps chromium
+      - name: Install Poppler, which reads printed pages
+        if: runner.os == 'Linux'
+        run: sudo apt-get install -y -qq poppler-utils
       - name: Lint
+        if: matrix.python == '3.11'
         shell: bash
         run: |
           python -m ruff check .

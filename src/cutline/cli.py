@@ -72,6 +72,10 @@ def _parser(default_course: Path) -> argparse.ArgumentParser:
     add = command("new", "start a course", on_course=False)
     add("folder", type=Path, metavar="DIR")
 
+    add = command("workflow", "add the GitHub Pages workflow to a course's repository", on_course=False)
+    add("course", nargs="?", type=Path, default=default_course, metavar="COURSE", help="its folder (default: .)")
+    add("--no-execute", action="store_true", help="have the workflow publish saved outputs, and run no cells")
+
     add = command("report", "turn a file of predictions into one page", on_course=False)
     add("file", type=Path, metavar="FILE", help="CSV, TSV, gzip, Parquet or xlsx")
     add("--label", required=True, metavar="COL", help="the column of true outcomes")

@@ -11,7 +11,7 @@ import venv
 import pytest
 from support import ROOT, cutline, snapshot
 
-from cutline.commands.new import public_requirement
+from cutline.commands.workflow import public_requirement
 
 
 def run(*command, **options):
@@ -55,10 +55,21 @@ def test_an_installed_cutline_starts_and_builds_a_course(tmp_path, origin):
 
 
 def test_nothing_is_overwritten(tmp_path):
-    (tmp_path / "README.md").write_text("mine")
+    (tmp_path / "cutline.toml").write_text("mine")
     done = cutline("new", tmp_path)
-    assert done.returncode == 1 and "README.md" in done.stderr
-    assert snapshot(tmp_path) == {"README.md": b"mine"}
+    assert done.returncode == 1 and "cutline.toml" in done.stderr
+    assert snapshot(tmp_path) == {"cutline.toml": b"mine"}
+
+
+@pytest.mark.parametrize("readme", ["README.md", "readme.md", "README.rst"])
+def test_a_fresh_repository_keeps_its_own_files(tmp_path, readme):
+    for name, content in {readme: b"mine", "LICENSE": b"MIT", ".gitignore": b".venv/\r\n*.log"}.items():
+        (tmp_path / name).write_bytes(content)
+    assert cutline("new", ".", cwd=tmp_path).returncode == 0
+    files = snapshot(tmp_path)
+    assert {name: files[name] for name in files if name.lower().startswith("readme")} == {readme: b"mine"}
+    assert files[".gitignore"] == b".venv/\r\n*.log\n/site/\n/data-backups/\n.cutline/\n__pycache__/\n"
+    assert "content/first-lesson.md" in files
 
 
 @pytest.mark.parametrize(

@@ -1,70 +1,48 @@
 """cutline new: copies the starter course."""
 
-import json
 import os
-import re
-import subprocess
-from importlib import metadata
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
-from cutline.errors import CutlineError
+from cutline.commands.workflow import STARTER, WORKFLOW, explain_publishing, public_source, repository_of, workflow
+from cutline.errors import CutlineError, Fault
 
-_STARTER = Path(__file__).parents[1] / "starter"
-_WORKFLOW = ".github/workflows/pages.yml"
 # Tools skip or obey dot files even inside a package, so these are stored under plain names.
-_RENAMED = {"pages.yml": _WORKFLOW, "gitignore": ".gitignore"}
-_UNKNOWN_SOURCE = 'CUTLINE_SOURCE: "FILL-IN"'
+_RENAMED = {"pages.yml": WORKFLOW, "gitignore": ".gitignore"}
 
 
 def run(folder: Path) -> int:
-    sources = [path for path in sorted(_STARTER.rglob("*")) if path.is_file() and "__pycache__" not in path.parts]
-    files = {_RENAMED.get(path.name, path.relative_to(_STARTER).as_posix()): path.read_bytes() for path in sources}
+    sources = [path for path in sorted(STARTER.rglob("*")) if path.is_file() and "__pycache__" not in path.parts]
+    files = {_RENAMED.get(path.name, path.relative_to(STARTER).as_posix()): path.read_bytes() for path in sources}
+    source = public_source()
+    files[WORKFLOW] = workflow(source)
+
+    # A repository fresh from GitHub may hold a README and a .gitignore.
+    ignored = files.pop(".gitignore")
+    if any(folder.glob("[Rr][Ee][Aa][Dd][Mm][Ee]*")):
+        del files["README.md"]
     if taken := [name for name in files if os.path.lexists(folder / name)]:
-        raise CutlineError(f"{folder} already has {', '.join(taken)}. Nothing was written. Name another folder.")
-    if source := _public_source():
-        files[_WORKFLOW] = files[_WORKFLOW].replace(_UNKNOWN_SOURCE.encode(), f'CUTLINE_SOURCE: "{source}"'.encode())
+        cause = f"{folder} already has {', '.join(taken)}. Nothing was written."
+        raise CutlineError(
+            Fault(cause, "Name another folder. To publish a course that you have, run: cutline workflow")
+        )
+
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with (folder / name).open("xb") as file:
             file.write(content)
+    _add_missing_lines(folder / ".gitignore", ignored)
+
     print(f"Wrote a course in {folder}. Preview it with: cutline serve {folder}")
-    if source:
-        print(f"Its workflow installs Cutline from {source}.")
-    else:
-        print(
-            "This Cutline was installed from a local copy, which GitHub can't reach. Before you publish, fill in "
-            f"CUTLINE_SOURCE in {folder / _WORKFLOW}."
-        )
+    explain_publishing(source, folder / WORKFLOW)
+    if (repository := repository_of(folder)) and repository != folder.resolve():
+        print(f"To publish it as a part of the repository {repository} instead, run: cutline workflow {folder}")
     return 0
 
 
-def _public_source() -> str:
-    """The repository that this installation came from, as pip names it, if it has an address beyond this machine."""
-    try:
-        origin = json.loads(metadata.distribution("cutline").read_text("direct_url.json") or "{}")
-    except metadata.PackageNotFoundError:
-        return ""
-    url, commit = origin.get("url", ""), origin.get("vcs_info", {}).get("commit_id", "")
-    if url.startswith("file:"):
-        checkout = Path(url2pathname(urlsplit(url).path))
-        if not (checkout / ".git").exists():
-            return ""
-        url, commit = _git(checkout, "remote", "get-url", "origin"), _git(checkout, "merge-base", "HEAD", "@{upstream}")
-    elif not commit:
-        return ""
-    return public_requirement(url, commit)
-
-
-def public_requirement(url: str, commit: str) -> str:
-    """Without any user name or token, as the workflow is a public file."""
-    match = re.fullmatch(r"(?:(?:https|ssh)://(?:[^/]*@)?|\w+@)([\w-]+(?:\.[\w-]+)+(?::\d+(?=/))?)[:/]([\w./~-]+)", url)
-    return f"git+https://{match[1]}/{match[2]}{f'@{commit}' * bool(commit)}" if match else ""
-
-
-def _git(checkout: Path, *arguments: str) -> str:
-    try:
-        return subprocess.run(["git", "-C", checkout, *arguments], capture_output=True, text=True).stdout.strip()
-    except FileNotFoundError:
-        return ""
+def _add_missing_lines(path: Path, wanted: bytes) -> None:
+    present = path.read_bytes() if path.exists() else b""
+    missing = [line for line in wanted.splitlines() if line not in present.splitlines()]
+    with path.open("ab") as file:
+        if missing and present and not present.endswith(b"\n"):
+            file.write(b"\n")
+        file.writelines(line + b"\n" for line in missing)

@@ -1,26 +1,44 @@
-# Checks every pull request, and publishes main. Once, by hand: Settings > Pages > Source: GitHub Actions.
+# Checks every pull request, and publishes the default branch, whatever its name.
+# Before the first push, set Settings > Pages > Source to GitHub Actions.
 name: Pages
 
 env:
   # Where pip gets Cutline, as in git+https://github.com/OWNER/REPOSITORY@COMMIT.
   # It is not on PyPI, where its bare name could install someone else's package.
+  # If that repository is private, add a secret named CUTLINE_TOKEN that can read it.
   CUTLINE_SOURCE: "FILL-IN"
+  # The course's folder, and the list of libraries that its cells import, from the top of this repository.
+  COURSE: "."
+  REQUIREMENTS: "requirements.txt"
+  # "yes" runs no cells, and publishes the outputs saved in notebooks.
+  NO_EXECUTE: ""
 
 on:
   push:
-    branches: [main]
   pull_request:
   workflow_dispatch:
 
 permissions: {}
 
+# Whole runs take turns, so that a slow build can't be deployed over a newer one.
+concurrency:
+  group: pages-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
 jobs:
   build:
+    if: github.event_name == 'pull_request' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest
     permissions:
       contents: read
       pages: read
     steps:
+      - id: pages
+        if: github.event_name != 'pull_request'
+        uses: actions/configure-pages@v6
+      - name: Say how to switch Pages on
+        if: failure() && steps.pages.outcome == 'failure'
+        run: echo "::error::Set Settings > Pages > Source to GitHub Actions, then choose Re-run all jobs."
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
@@ -28,42 +46,50 @@ jobs:
         with:
           python-version: "3.13"
       - name: Install
+        env:
+          CUTLINE_TOKEN: ${{ secrets.CUTLINE_TOKEN }}
         run: |
           if [[ "$CUTLINE_SOURCE" != */* ]]; then
             echo "::error::Fill in CUTLINE_SOURCE at the top of .github/workflows/pages.yml."
             exit 1
           fi
-          python -m pip install "$CUTLINE_SOURCE" -r requirements.txt
-      - id: pages
-        if: github.event_name != 'pull_request'
-        uses: actions/configure-pages@v6
+          # Apart from Cutline, because a book's list often pins its old generator, which would conflict.
+          if [[ -z "$NO_EXECUTE" && -f "$REQUIREMENTS" ]]; then
+            env -u CUTLINE_TOKEN python -m pip install -r "$REQUIREMENTS"
+          fi
+          if [[ -n "$CUTLINE_TOKEN" ]]; then
+            export GIT_CONFIG_COUNT=1 GIT_CONFIG_VALUE_0=https://github.com/
+            export GIT_CONFIG_KEY_0="url.https://x-access-token:$CUTLINE_TOKEN@github.com/.insteadOf"
+          fi
+          if ! python -m pip install "$CUTLINE_SOURCE"; then
+            echo "::error::Cutline could not be installed. If its repository is private, add the secret CUTLINE_TOKEN."
+            exit 1
+          fi
       - uses: actions/cache@v5
         with:
-          path: .cutline
+          path: ${{ env.COURSE }}/.cutline
           key: cutline-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: cutline-
       - name: Build
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
-        run: cutline build --verbose --base-url "$BASE_URL"
+        run: cutline build "$COURSE" ${NO_EXECUTE:+--no-execute} --verbose --base-url "$BASE_URL"
       - name: Check
         if: github.event_name == 'pull_request'
-        run: cutline check
+        run: cutline check "$COURSE" ${NO_EXECUTE:+--no-execute}
       - if: github.event_name != 'pull_request'
         uses: actions/upload-pages-artifact@v5
         with:
-          path: site
+          path: ${{ env.COURSE }}/site
+          include-hidden-files: true
 
   deploy:
     needs: build
-    if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
+    if: github.event_name != 'pull_request'
     runs-on: ubuntu-latest
     permissions:
       pages: write
       id-token: write
-    concurrency:
-      group: pages
-      cancel-in-progress: false
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
@@ -77,9 +103,6 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
-    concurrency:
-      group: notebooks
-      cancel-in-progress: false
     steps:
       - uses: actions/checkout@v7
       - uses: actions/download-artifact@v7
@@ -89,7 +112,8 @@ jobs:
       - name: Commit the notebooks to their branch
         run: |
           tar -xf "$RUNNER_TEMP/built/artifact.tar" -C "$RUNNER_TEMP/built"
-          if [[ ! -d "$RUNNER_TEMP/built/notebooks" ]]; then exit 0; fi
+          # A book may have a folder of that name too, but only Cutline's notebooks come with solutions.
+          if [[ -z "$(find "$RUNNER_TEMP/built" -path '*/built/notebooks/*-solutions.ipynb')" ]]; then exit 0; fi
           if git fetch origin notebooks; then git switch -C notebooks FETCH_HEAD; else git switch --orphan notebooks; fi
           git rm -q --ignore-unmatch '*.ipynb'
           cp -R "$RUNNER_TEMP/built/notebooks/." .
