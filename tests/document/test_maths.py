@@ -33,6 +33,8 @@ def ids(html):
         (r"\text{if $x$ is}", r"{\text{if } x \text{ is}}"),
         (r"\text{50% a_b & c}", r"\text{50\% a\_b \& c}"),
         ("a % an open { in a comment\n + b", "a + b"),
+        (r"\cases{1 & if $x$ \cr 0 & else}", r"\begin{cases} 1 & \text{ if $x$ } \\ 0 & \text{ else} \end{cases}"),
+        (r"a \not{=} b", r"a \not= b"),
         (r"\left< a \right>", r"\left\langle a \right\rangle"),
         (r"a \kern 18mu b", r"a \hspace{16px} b"),
         (r"\newcommand{\R}{\mathbb R} \R", r"\mathbb{R}"),

@@ -9,7 +9,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cutline.document.latex.syntax import BadLatex, Environment, Node, Reader, is_command, source, split
+from cutline.document.latex.syntax import BadLatex, Environment, Node, Reader, is_command, source, split, without_spaces
 
 TEXT_MARK = "marker"  # no text of an author's can be taken for one, as all of it is replaced by markers
 
@@ -41,6 +41,7 @@ _INNER_FORMS = {
     **dict.fromkeys(("align", "alignat", "alignedat", "flalign", "xalignat", "eqnarray", "split"), "aligned"),
     **dict.fromkeys(("gather", "multline", "multlined"), "gathered"),
 }
+_LONG_ARROWS = (r"\implies", r"\impliedby", r"\iff")
 _SIZED_BRACKET = re.compile(r"\\(left|right|middle|[Bb]igg?[lrm]?)")
 _LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(em|ex|mu|pt|pc|px|mm|cm|in)\s*")
 _EMS = {"em": 1, "ex": 0.43, "mu": 1 / 18, "pt": 0.1, "pc": 1.2, "px": 1 / 16, "mm": 0.285, "cm": 2.85, "in": 7.2}
@@ -128,6 +129,10 @@ class Rewriter:
                 return [self._text_marker(Text(_character(source(reader.argument(command)).strip())))]
             case r"\verb":
                 return [self._text_marker(Text(source(reader.until(source(reader.argument(command)))), "code"))]
+            case r"\not":
+                negated = without_spaces(reader.argument(command))
+                is_relation = len(negated) == 1 and not source(negated).isalnum() and negated[0] not in _LONG_ARROWS
+                return [command, *negated] if is_relation else [r"\cancel", self.maths(negated)]
             case r"\mathop":
                 return self._operator(reader.argument(command), reader, has_limits=True)
             case r"\operatorname":
@@ -161,6 +166,10 @@ class Rewriter:
             return self.maths(environment.body)
         if name == "smallmatrix":
             return self._styled([Environment("matrix", environment.body)], style="font-size:0.7em")
+        if environment.name == "cases*":  # its conditions are text
+            rows = [split(row, "&") for row in split(table_body(environment), "\\\\")]
+            cells = [[*row[0], "&", r"\text", row[1] if len(row) > 1 else [], "\\\\"] for row in rows]
+            return Environment("cases", self.maths([node for row in cells for node in row][:-1]))
         body = self.maths(table_body(environment))
         return Environment(_INNER_FORMS.get(name, environment.name), body)
 
