@@ -28,6 +28,8 @@ FOUND = {
     "دقة": {"Scripts"},
     "([*\\": set(),
     "zeppelin": set(),
+    "home": {"Home"},  # the page's title
+    "home team": {"Capacity"},
 }
 
 

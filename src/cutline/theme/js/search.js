@@ -57,10 +57,7 @@ const strength = (term, text) => {
   return best * (1 + Math.min(count, 8) / 16);
 };
 
-const scoreOf = (term, { folded }) => {
-  const own = 1.6 * strength(term, folded.heading) + strength(term, folded.text);
-  return own + 0.1 * strength(term, folded.page);
-};
+const scoreOf = (term, { folded }) => 1.6 * strength(term, folded.heading) + strength(term, folded.text);
 
 // The sections that hold every word or the whole phrase, best first; failing that, those that hold some of the words.
 const rank = (sections, terms, phrase) => {
@@ -70,14 +67,15 @@ const rank = (sections, terms, phrase) => {
     const rarity = Math.log(1 + sections.length / (1 + scores.filter(Boolean).length));
     results.forEach((result, at) => {
       result.score += rarity * scores[at];
-      if (!scores[at]) result.missing++;
+      // The page's title can supply some of the words, though not all.
+      if (!scores[at] && !strength(term, result.section.folded.page)) result.missing++;
     });
   }
   for (const result of phrase ? results : []) {
     const score = scoreOf(phrase, result.section);
     if (score) Object.assign(result, { score: result.score + 2 * terms.length * score, missing: 0 });
   }
-  const complete = results.filter(({ missing }) => !missing);
+  const complete = results.filter(({ score, missing }) => score && !missing);
   const found = complete.length ? complete : results.filter(({ score }) => score);
   return { found: found.sort((a, b) => b.score - a.score).map(({ section }) => section), complete: complete.length > 0 };
 };
