@@ -114,8 +114,8 @@ class Course:
         path.write_bytes(content.replace(old.encode(), new.encode(), 1))
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
-    def attempt(self, out=None, clean=False, **settings):
-        return build(find_course(self.root, **settings), out or self.site, self._pool, Progress(), clean=clean)
+    def attempt(self, out=None, clean=False, verbose=False, **settings):
+        return build(find_course(self.root, **settings), out or self.site, self._pool, Progress(verbose), clean=clean)
 
     def build(self, **options):
         outcome = self.attempt(**options)

@@ -3,19 +3,50 @@
 import hashlib
 import os
 import sys
+import time
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 # Libraries and Python itself read these without asking os.environ.
 _SILENT_VARIABLES = ("TZ", "LANG", "LC_ALL", "LC_TIME", "LC_NUMERIC", "PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONWARNINGS")
-_SILENT_PREFIXES = ("PANDAS_", "SKLEARN_", "SCIPY_", "NPY_", "NUMPY_")
+_SILENT_PREFIXES = ("PANDAS_", "SKLEARN_", "SCIPY_", "NPY_", "NUMPY_", "SYMPY_", "NETWORKX_", "PLOTLY_", "MPLCONFIGDIR")
 ABSENT = "absent"
 _software_seen: set[str] = set()
 
 
 class Input(NamedTuple):
-    kind: str  # a key of _PROBES, "variable", or "location" for the course's own absolute path
+    kind: str  # a key of _PROBES, "glob", "variable", "day", or "location" for the course's absolute path
     name: str  # a path, relative to the course where it can be; or the name of a variable
+
+    @property
+    def is_path(self) -> bool:
+        return self.kind in _PROBES
+
+
+class Unseen(StrEnum):
+    """What a page depends on that can't be recorded."""
+
+    FILES = "files"  # through native code or another program
+    NETWORK = "network"
+    ENVIRONMENT = "environment"
+    CLOCK = "clock"
+    CHANGE = "change"  # a file changed under the page
+
+
+Signature = tuple[int, int, int, int] | None
+
+
+class Footprint(NamedTuple):
+    """Everything outside its own code that a run of a page touched."""
+
+    reads: dict[Input, str]  # with the state in which the page found each
+    writes: dict[Input, str]  # with the state in which it left each
+    unseen: dict[Unseen, str]  # with a reason to tell the author. Such a page runs in every build
+    signatures: dict[str, Signature]  # of the files that it read, which spare hashing them twice in one build
+
+
+NO_FOOTPRINT = Footprint({}, {}, {}, {})
 
 
 def digest(*parts: object) -> str:
@@ -31,15 +62,31 @@ def state_of(given: Input, root: str | Path) -> str:
         return digest(str(root))
     if given.kind == "variable":
         return digest(os.environ.get(given.name))  # a digest, as the value may be a secret
+    if given.kind == "day":
+        return time.strftime("%Y-%m-%d")
+    if given.kind == "glob":
+        return _matches(given.name, root)
     try:
         return _PROBES[given.kind](os.path.join(root, given.name))
     except (OSError, ValueError):
         return ABSENT
 
 
+def signature(path: str | Path) -> Signature:
+    """Changes with any write, even one that is later undone. It is trusted only within one build."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def describe_change(given: Input) -> str:
     subjects = {
         "location": "the course's location",
+        "day": "the date",
+        "glob": f"a file that matches {given.name}",
+        "tree": f"a file in {given.name}",
         "variable": f"the environment variable {given.name}",
         "listing": f"the list of files in {given.name}",
         "modules": f"the list of Python modules in {given.name}",
@@ -60,7 +107,7 @@ def file_digest(path: str | Path) -> str:
     return hasher.hexdigest()[:32]
 
 
-def folder_digest(folder: Path) -> str:
+def folder_digest(folder: str | Path) -> str:
     found = []
     for parent, folders, files in os.walk(folder, followlinks=True):
         folders[:] = sorted(name for name in folders if name != "__pycache__" and not name.startswith("."))
@@ -87,16 +134,33 @@ def software_digest() -> str:
 
 
 def _kind(path: str) -> str:
-    return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else ABSENT
+    if os.path.isdir(path):
+        return "folder"
+    return "file" if os.path.exists(path) else ABSENT
+
+
+def _kind_and_target(path: str) -> str:
+    return f"{_kind(path)} at {os.readlink(path)}" if os.path.islink(path) else _kind(path)
 
 
 def _content(path: str) -> str:
     return file_digest(path) if os.path.isfile(path) else _kind(path)
 
 
+def _tree(path: str) -> str:
+    return folder_digest(path) if os.path.isdir(path) else _content(path)
+
+
+def _matches(pattern: str, root: str | Path) -> str:
+    from glob import glob
+
+    names = sorted(name.replace(os.sep, "/") for name in glob(pattern, root_dir=root, recursive=True))
+    return digest([(name, state_of(Input("tree", name), root)) for name in names]) if names else ABSENT
+
+
 def _listing(path: str) -> str:
     with os.scandir(path) as entries:
-        return digest(sorted((entry.name, entry.is_dir()) for entry in entries))
+        return digest(sorted((entry.name, entry.is_dir(), entry.is_file(), entry.is_symlink()) for entry in entries))
 
 
 def _modules(path: str) -> str:
@@ -109,9 +173,21 @@ def _modules(path: str) -> str:
         return digest(sorted(entry.name for entry in entries if importable(entry)))
 
 
+def _size(path: str) -> str:
+    return str(os.path.getsize(path))
+
+
 def _size_and_time(path: str) -> str:
     status = os.stat(path)
     return digest(status.st_size, status.st_mtime_ns, status.st_mode)
 
 
-_PROBES = {"file": _content, "kind": _kind, "listing": _listing, "modules": _modules, "status": _size_and_time}
+_PROBES = {
+    "file": _content,
+    "tree": _tree,
+    "kind": _kind_and_target,
+    "listing": _listing,
+    "modules": _modules,
+    "size": _size,
+    "status": _size_and_time,
+}

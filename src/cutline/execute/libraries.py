@@ -1,13 +1,13 @@
-"""Loads what pages need before the worker forks, so that the cost is paid once."""
+"""Loads and warms up libraries in a worker before its page arrives, so that the cost is paid once or while idle."""
 
 import contextlib
-import re
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 
+import matplotlib
 from matplotlib.figure import Figure
 
 import cutline
@@ -15,28 +15,37 @@ from cutline.execute.display import figure_output
 from cutline.execute.expressions import compiled
 from cutline.execute.jobs import Job
 
-# Loading these early changes nothing for a page that doesn't use them.
-_IMPORT = re.compile(
-    r"^[ \t]*(?:import|from)[ \t]+((?:matplotlib|numpy|scipy|sklearn)[\w.]*)(?: +import +\(?([\w, ]+))?", re.M
-)
-_CHANGES_OTHERS = ("experimental", "scipy.io", "datasets", "backends", "testing")
+_USER_STYLES = Path(matplotlib.get_configdir(), "stylelib")
+_had_user_styles = _USER_STYLES.is_dir()
 
 
-def load_for(job: Job) -> None:
-    for module, names in _IMPORT.findall("\n".join(step.source for step in job.steps)):
-        for name in (module, *(f"{module}.{name.split()[0]}" for name in names.split(",") if name.strip())):
-            if not any(part in name for part in _CHANGES_OTHERS):
-                with contextlib.suppress(Exception):  # the page reports its own bad imports
-                    import_module(name)
-    for module in sorted(_REHEARSALS.keys() & sys.modules.keys()):
-        _REHEARSALS.pop(module)()
+def load(modules: Iterable[str]) -> None:
+    for module in modules:
+        with contextlib.suppress(Exception):  # the page reports its own bad imports
+            import_module(module)
+
+
+def warm_up() -> None:
+    """Makes the first calls into whatever is loaded. They fill caches, which every page would otherwise do again."""
+    for module in [module for module in _WARM_UPS if module in sys.modules]:
+        _WARM_UPS.pop(module)()
+
+
+def reload_user_styles() -> None:
+    """matplotlib reads the builder's own style sheets as it loads, which may be long before the page and unseen."""
+    if "matplotlib.style" in sys.modules and (_had_user_styles or _USER_STYLES.is_dir()):
+        import_module("matplotlib.style").reload_library()
+
+
+def compile_expressions(job: Job) -> None:
+    """They are kept for other pages, and for this one after its data changes."""
     for step in job.steps:
         if step.kind == "value":
             with contextlib.suppress(Exception):
-                compiled(step.source)  # kept for other pages, and for this one after its data changes
+                compiled(step.source)
 
 
-def rehearse_charts() -> None:
+def _warm_up_charts() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "rows.csv").write_text("label,score\n" + "".join(f"{n % 2},0.{n:03}\n" for n in range(400)))
         rows = cutline.read_table(Path(folder, "rows.csv"))
@@ -45,7 +54,7 @@ def rehearse_charts() -> None:
         chart(ranking).output()
 
 
-def _rehearse_pyplot() -> None:
+def _warm_up_pyplot() -> None:
     figure = Figure()
     axes = figure.subplots()
     axes.plot([0, 1], label="A")
@@ -54,13 +63,13 @@ def _rehearse_pyplot() -> None:
     figure_output(figure)
 
 
-def _rehearse_scikit_learn() -> None:
+def _warm_up_scikit_learn() -> None:
     labels = import_module("pandas").Series([0, 1])
     import_module("sklearn.metrics").roc_auc_score(labels, labels)
 
 
-# First calls import modules and fill caches, which every forked page would otherwise do again.
-_REHEARSALS: dict[str, Callable[[], None]] = {
-    "matplotlib.pyplot": _rehearse_pyplot,
-    "sklearn.metrics": _rehearse_scikit_learn,
+_WARM_UPS: dict[str, Callable[[], None]] = {
+    "cutline": _warm_up_charts,
+    "matplotlib.pyplot": _warm_up_pyplot,
+    "sklearn.metrics": _warm_up_scikit_learn,
 }

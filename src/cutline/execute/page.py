@@ -18,9 +18,9 @@ import cutline
 from cutline.errors import CutlineError, Fault, Place
 from cutline.execute.interpreter import Interpreter
 from cutline.execute.jobs import Computed, Job
-from cutline.execute.listings import sort_folder_listings
+from cutline.execute.libraries import reload_user_styles
 from cutline.execute.streams import Capture
-from cutline.execute.tracking import Tracker
+from cutline.execute.tracking import Tracker, track
 
 _RANKING_NUMBERS = ("average_precision", "roc_auc", "base_rate", "total", "positives", "negatives")
 _CUT_NUMBERS = ("precision", "recall", "flagged", "tp", "fp", "fn", "tn")
@@ -33,7 +33,6 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
     sys.path += [str(job.root / name) for name in ("content", "", "figures")]
     if "numpy.random" in sys.modules:
         np.random.seed()  # a fork inherits its parent's state, which would make unseeded draws look repeatable
-    sort_folder_listings()
     _remember_code(job)
     attachments: dict[str, bytes] = {}
     variables = {"__builtins__": vars(builtins)} if job.notebook else page_variables(attachments)
@@ -45,16 +44,17 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
 
     figures = sorted(path for path in job.root.glob("figures/*.py") if not path.name.startswith(("_", ".")))
     tracker = Tracker(job.root)
-    tracker.start()
-    tracker.read_source("\n".join(step.source for step in job.steps))
+    track(tracker)
+    reload_user_styles()
     on_step(0)
     for path in () if job.notebook else figures:
         with interpreter.reporting(defines=path):
             vars(main).update(_load_figures(path))
     interpreter.run()
-    tracker.finish(repr(interpreter.events))
+    footprint = tracker.finish(repr((job.steps, interpreter.events)))
     notes = [Fault(text.replace(f"{job.root}{os.sep}", ""), at=Place(job.file)) for text in [complaints.take()] if text]
-    read = tracker.inputs, tracker.written, dict(_numbers(vars(main))), tracker.unknown
+    unknown = next(iter(footprint.unseen.values()), "")
+    read = footprint.writes | footprint.reads, set(footprint.writes), dict(_numbers(vars(main))), unknown
     return Computed(interpreter.events, attachments, *read, interpreter.faults, notes)
 
 

@@ -13,24 +13,26 @@ from cutline.errors import Fault, Place
 from cutline.execute.jobs import Computed, Job, prose_only
 
 if TYPE_CHECKING:
-    from cutline.execute.processes import Processes
+    from cutline.execute.processes import Forks, Spawns
 
 _MOST_AT_ONCE = 16
+
+
+class Interrupted(Exception):
+    """The pages that were running are no longer wanted."""
 
 
 class Pool:
     """Starts nothing until it is needed, and then stays warm until it is closed."""
 
     def __init__(self) -> None:
+        self.interruption = threading.Event()  # another thread sets it to end `results` early
         self._software = ""
-        self._reset()
-
-    def _reset(self) -> None:
-        self._processes: Processes | None = None
-        self._slots: list[_Slot] = []
-        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._results: queue.SimpleQueue[tuple[Job, Computed]] = queue.SimpleQueue()
-        self._waiting = 0
+        self._processes: Forks | Spawns | None = None
+        self._threads = 0
+        self._runs: list[_Run] = []  # submitted, and not yet given back
+        self._waiting: queue.SimpleQueue[_Run | None] = queue.SimpleQueue()
+        self._ended: queue.SimpleQueue[tuple[_Run, Computed]] = queue.SimpleQueue()
 
     def __enter__(self) -> "Pool":
         return self
@@ -39,97 +41,120 @@ class Pool:
         self.close()
 
     def prepare(self, software: str) -> None:
-        """Starts afresh if other libraries are installed now, or if an interrupted build left pages running."""
-        if software != self._software or self._waiting:
+        """Stops what an interrupted build left running, and starts afresh if other libraries are installed now."""
+        self.cancel()
+        if software != self._software:
             self.close()
         self._software = software
 
     def warm(self, pages: int = _MOST_AT_ONCE) -> None:
-        from cutline.execute.processes import Processes
+        from cutline.execute.processes import page_processes
 
-        self._processes = self._processes or Processes()
+        self._processes = self._processes or page_processes()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         wanted = min(pages, cores, _MOST_AT_ONCE)
-        if not self._waiting:
+        if not self._runs:
             self._processes.warm(wanted)
-        while len(self._slots) < wanted:
-            self._slots.append(_Slot(self._processes, self._jobs, self._results))
+        while self._threads < wanted:
+            self._threads += 1
+            threading.Thread(target=self._follow_pages, args=(self._processes, self._waiting), daemon=True).start()
+
+    def expect(self, job: Job) -> None:
+        """Loads the libraries of a page that is likely to run soon."""
+        self.warm(1)
+        assert self._processes
+        self._processes.expect(job)
 
     def submit(self, job: Job) -> None:
-        self.warm(self._waiting + 1)
-        self._waiting += 1
-        self._jobs.put(job)
+        self.warm(len(self._runs) + 1)
+        self._runs.append(_Run(job))
+        self._waiting.put(self._runs[-1])
 
     def results(self, timeout: float) -> Iterator[tuple[Job, Computed]]:
         """Each submitted job as it ends. `timeout` is the seconds allowed for one cell or expression."""
-        while self._waiting:
-            for slot in self._slots:
-                slot.stop_if_late(timeout)
+        while self._runs:
+            if self.interruption.is_set():
+                raise Interrupted
+            for run in self._runs:
+                run.stop_if_late(timeout)
             try:
-                result = self._results.get(timeout=0.05)
+                run, computed = self._ended.get(timeout=0.02)
             except queue.Empty:
                 continue
-            self._waiting -= 1
-            yield result
+            if run in self._runs:
+                self._runs.remove(run)
+                yield run.job, computed
+
+    def running_steps(self) -> list[tuple[Place, float]]:
+        """Where each running page is, and for how many seconds it has been there. Any thread may ask."""
+        return [(run.place, time.monotonic() - run.since) for run in list(self._runs) if run.process]
+
+    def cancel(self) -> None:
+        while self._runs:
+            self._runs.pop().stop()
 
     def close(self) -> None:
+        self.cancel()
         if self._processes:
             self._processes.close()
-        for slot in self._slots:
-            slot.stop()
-            self._jobs.put(None)
-        self._reset()
+        for _ in range(self._threads):
+            self._waiting.put(None)
+        self._processes, self._threads, self._waiting = None, 0, queue.SimpleQueue()
+
+    def _follow_pages(self, processes: "Forks | Spawns", waiting: "queue.SimpleQueue[_Run | None]") -> None:
+        while run := waiting.get():
+            if not run.stopped:
+                self._ended.put((run, run.follow(processes)))
 
 
-class _Slot:
-    """A thread that follows one page at a time."""
+class _Run:
+    """One job, from its submission to its end."""
 
-    def __init__(
-        self,
-        processes: "Processes",
-        jobs: "queue.SimpleQueue[Job | None]",
-        results: "queue.SimpleQueue[tuple[Job, Computed]]",
-    ) -> None:
-        self._processes, self._jobs, self._results = processes, jobs, results
-        self._running: tuple[int, float] | None = None  # the page's process, and when its current step began
-        self._overran = 0.0
-        threading.Thread(target=self._serve, daemon=True).start()
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.process = 0  # while the page runs
+        self.place = Place(job.file, job.lines[0])
+        self.since = 0.0  # when its current step began
+        self.stopped = False
+        self._time_limit = 0.0  # once it has been passed
 
     def stop_if_late(self, timeout: float) -> None:
-        if (running := self._running) and time.monotonic() - running[1] > timeout:
-            self._overran = timeout
+        if self.process and time.monotonic() - self.since > timeout:
+            self._time_limit = timeout
             self.stop()
 
     def stop(self) -> None:
         from cutline.execute.processes import kill
 
-        if running := self._running:
-            kill(running[0])
+        self.stopped = True
+        if process := self.process:
+            kill(process)
 
-    def _serve(self) -> None:
-        while (job := self._jobs.get()) is not None:
-            computed = self._run(job)
-            self._running, self._overran = None, 0
-            self._results.put((job, computed))
-
-    def _run(self, job: Job) -> Computed:
-        step, status = 0, 1
-        with contextlib.suppress(OSError), self._processes.running(job) as (replies, exit_status):
+    def follow(self, processes: "Forks | Spawns") -> Computed:
+        reply: Computed | int = 1
+        with contextlib.suppress(OSError), processes.running(self.job) as (replies, exit_status):
             try:
-                while not isinstance(reply := pickle.load(replies), Computed | int):
-                    page_process, step = reply
-                    self._running = page_process, time.monotonic()
+                while not isinstance(message := pickle.load(replies), Computed | int):
+                    process, step = message
+                    self.place, self.since = Place(self.job.file, self.job.lines[step]), time.monotonic()
+                    self.process = process
+                    if self.stopped:  # before there was a process to kill
+                        self.stop()
+                reply = message
             except (EOFError, pickle.UnpicklingError):
                 reply = exit_status()
-            if isinstance(reply, Computed):
-                return reply
-            status = reply
-        if self._overran:
-            message = (
-                f"This code ran past the time limit of {self._overran:g} s and was stopped. Fix it, or allow more "
-                "with --timeout or with timeout in cutline.toml."
-            )
-        else:
-            cause = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-            message = f"Python {cause} while running this code. Look for an exit call, a crash or a lack of memory."
-        return prose_only(-1, [Fault(message, at=Place(job.file, job.lines[step]))])
+        self.process = 0
+        return reply if isinstance(reply, Computed) else prose_only(-1, [self._explain(reply)])
+
+    def _explain(self, status: int) -> Fault:
+        from cutline.execute.streams import FLOOD_BYTES, FLOOD_STATUS
+
+        if self._time_limit:
+            cause = f"This code ran past the time limit of {self._time_limit:g} s and was stopped."
+            return Fault(cause, "Fix it, or allow more with --timeout or with timeout in cutline.toml.", self.place)
+        if status == FLOOD_STATUS:
+            cause = f"This code printed more than the limit of {FLOOD_BYTES // 10**6} MB and was stopped."
+            return Fault(cause, "Look for a loop that never ends, or print less.", self.place)
+        ending = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+        remedy = "Look for an exit call, a crash or a lack of memory."
+        return Fault(f"Python {ending} while running this code.", remedy, self.place)

@@ -1,11 +1,12 @@
 """Gives each page a process of its own, so that no page can affect another.
 
-On Linux one warm process loads the libraries and forks for each page. Elsewhere forking is unsafe or missing, so
+On Linux a page is a fork of a warm process that has loaded its libraries. Elsewhere forking is unsafe or missing, so
 each page gets a new Python.
 """
 
 import contextlib
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -15,6 +16,9 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from cutline.execute.jobs import WORKER_VARIABLES, Job, send
+from cutline.execute.preloading import Plan, Stage, plan_for
+
+_MOST_FORK_SERVERS = 24
 
 
 class Channel(NamedTuple):
@@ -22,76 +26,167 @@ class Channel(NamedTuple):
     exit_status: Callable[[], int]  # for when the replies break off
 
 
-class Processes:
+def page_processes() -> "Forks | Spawns":
+    return Forks() if sys.platform == "linux" and os.environ.get("CUTLINE_WORKERS") != "spawn" else Spawns()
+
+
+class Forks:
+    """A tree of fork servers, one for each beginning of a plan that a page has had."""
+
     def __init__(self) -> None:
-        self._forks = sys.platform == "linux" and os.environ.get("CUTLINE_WORKERS") != "spawn"
         self._lock, self._closed = threading.Lock(), False
-        self._alive: set[subprocess.Popen[bytes]] = set()
-        self._spares: list[subprocess.Popen[bytes]] = []
-        self._parent: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._root: subprocess.Popen[bytes] | None = None
+        self._servers: dict[Plan, socket.socket] = {}  # the least recently used first
 
     def warm(self, pages: int) -> None:
         with self._lock:
-            if self._forks:
-                self._warm_parent()
-            while not self._forks and len(self._spares) < pages:
-                self._spares.append(self._start("spawn", subprocess.PIPE))
+            self._server_for(())
+
+    def expect(self, job: Job) -> None:
+        with self._lock:
+            self._server_for(plan_for(job))
 
     @contextlib.contextmanager
     def running(self, job: Job) -> Iterator[Channel]:
-        with self._forked(job) if self._forks else self._spawned(job) as channel:
-            yield channel
+        ours, theirs = socket.socketpair()
+        with ours, ours.makefile("rb") as replies, ours.makefile("wb") as jobs:
+            with self._lock, theirs:
+                _request_fork(self._server_for(plan_for(job)), (), theirs)
+            send(jobs, job)
+            yield Channel(replies, lambda: 1)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for process in self._alive:
-                kill(process.pid)
-            for process in self._spares + ([self._parent[0]] if self._parent else []):
-                process.communicate()
-            if self._parent:
-                self._parent[1].close()
+            self._stop_servers()
 
-    @contextlib.contextmanager
-    def _forked(self, job: Job) -> Iterator[Channel]:
-        ours, theirs = socket.socketpair()
-        with ours, ours.makefile("rb") as replies, ours.makefile("wb") as jobs:
-            with self._lock, theirs:
-                parent, control = self._warm_parent()
-                socket.send_fds(control, [b"."], [theirs.fileno()])
-            send(jobs, job)
-            yield Channel(replies, lambda: parent.poll() or 1)
+    def _server_for(self, plan: Plan) -> socket.socket:
+        if self._closed:
+            raise BrokenPipeError
+        server = self._servers.pop(plan, None)
+        if server and _has_hung_up(server):
+            server.close()
+            server = None
+        if server is None:
+            server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                if plan:
+                    _request_fork(self._server_for(plan[:-1]), plan[-1], theirs)
+                else:
+                    self._stop_servers()
+                    self._root = _start_worker("fork", theirs)
+        self._servers[plan] = server
+        if len(self._servers) > _MOST_FORK_SERVERS:
+            self._servers.pop(next(plan for plan in self._servers if plan)).close()
+        return server
 
-    @contextlib.contextmanager
-    def _spawned(self, job: Job) -> Iterator[Channel]:
+    def _stop_servers(self) -> None:
+        while self._servers:
+            self._servers.popitem()[1].close()
+        if self._root:
+            kill(self._root.pid)
+            self._root.communicate()
+            self._root = None
+
+
+def _request_fork(server: socket.socket, modules: Stage, line: socket.socket) -> None:
+    socket.send_fds(server, [pickle.dumps(modules)], [line.fileno()])
+
+
+def _has_hung_up(server: socket.socket) -> bool:
+    try:
+        server.recv(1, socket.MSG_DONTWAIT)  # a server never writes
+    except BlockingIOError:
+        return False
+    except OSError:
+        pass
+    return True
+
+
+class _Spare(NamedTuple):
+    process: "subprocess.Popen[bytes]"
+    modules: frozenset[str]
+
+
+class Spawns:
+    """New Pythons, started ahead of their pages where there is time."""
+
+    def __init__(self) -> None:
+        self._lock, self._closed = threading.Lock(), False
+        self._spares: list[_Spare] = []
+        self._busy: set[subprocess.Popen[bytes]] = set()
+
+    def warm(self, pages: int) -> None:
         with self._lock:
-            process = self._spares.pop(0) if self._spares else self._start("spawn", subprocess.PIPE)
+            while sum(not spare.modules for spare in self._spares) < pages:
+                self._spares.append(_Spare(self._start(), frozenset()))
+
+    def expect(self, job: Job) -> None:
+        """Keeps two spares ready for this page, as a second save may come before a new one has loaded."""
+        modules = ["cutline", *_modules_of(job)]
+        with self._lock:
+            for other in [spare for spare in self._spares if spare.modules and spare.modules != set(modules)]:
+                self._spares.remove(other)
+                _stop(other.process)
+            while sum(bool(spare.modules) for spare in self._spares) < 2:
+                process = self._take_spare(frozenset())
+                assert process.stdin
+                send(process.stdin, (modules, True))
+                self._spares.append(_Spare(process, frozenset(modules)))
+
+    @contextlib.contextmanager
+    def running(self, job: Job) -> Iterator[Channel]:
+        modules = ["cutline", *_modules_of(job)]
+        with self._lock:
+            process = self._take_spare(frozenset(modules))
+            self._busy.add(process)
         assert process.stdin and process.stdout
         with process:
             try:
+                send(process.stdin, (modules, False))
                 send(process.stdin, job)
                 yield Channel(process.stdout, process.wait)
             finally:
                 with self._lock:
-                    self._alive.remove(process)
+                    self._busy.remove(process)
                     kill(process.pid)
 
-    def _warm_parent(self) -> "tuple[subprocess.Popen[bytes], socket.socket]":
-        if self._parent is None or self._parent[0].poll() is not None:
-            self._alive.clear()
-            ours, theirs = socket.socketpair()
-            with theirs:
-                self._parent = self._start("fork", theirs), ours
-        return self._parent
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for process in self._busy:
+                kill(process.pid)
+            while self._spares:
+                _stop(self._spares.pop().process)
 
-    def _start(self, mode: str, jobs: Any) -> "subprocess.Popen[bytes]":
+    def _take_spare(self, modules: frozenset[str]) -> "subprocess.Popen[bytes]":
+        """The one that has loaded most of these modules, and no others."""
+        fitting = [spare for spare in self._spares if spare.modules <= modules and spare.process.poll() is None]
+        if not fitting:
+            return self._start()
+        best = max(fitting, key=lambda spare: len(spare.modules))
+        self._spares.remove(best)
+        return best.process
+
+    def _start(self) -> "subprocess.Popen[bytes]":
         if self._closed:
             raise BrokenPipeError
-        environment = os.environ | WORKER_VARIABLES
-        command = [sys.executable, "-P", "-m", "cutline.execute.worker", mode]
-        process = subprocess.Popen(command, stdin=jobs, stdout=subprocess.PIPE, env=environment, start_new_session=True)
-        self._alive.add(process)
-        return process
+        return _start_worker("spawn", subprocess.PIPE)
+
+
+def _modules_of(job: Job) -> list[str]:
+    return [module for stage in plan_for(job) for module in stage]
+
+
+def _start_worker(mode: str, jobs: Any) -> "subprocess.Popen[bytes]":
+    command = [sys.executable, "-P", "-m", "cutline.execute.worker", mode]
+    environment = os.environ | WORKER_VARIABLES
+    return subprocess.Popen(command, stdin=jobs, stdout=subprocess.PIPE, env=environment, start_new_session=True)
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    kill(process.pid)
+    process.communicate()
 
 
 def kill(process: int) -> None:

@@ -5,8 +5,20 @@ import re
 import sys
 import tempfile
 
+FLOOD_BYTES = 10_000_000  # on one stream, from one cell
+FLOOD_STATUS = 58  # the exit status of a page that passes it
 _MOST_BYTES = 40_000
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_captures: list["Capture"] = []
+
+
+def is_flooded() -> bool:
+    return any(capture.size() - capture.earlier_bytes > FLOOD_BYTES for capture in _captures)
+
+
+def renew_allowance() -> None:
+    for capture in _captures:
+        capture.earlier_bytes = capture.size()
 
 
 class Capture:
@@ -15,6 +27,11 @@ class Capture:
         os.dup2(self._file.fileno(), descriptor)
         self._stream = open(descriptor, "w", 1, "utf-8", "replace", "\n", closefd=False)  # noqa: SIM115
         setattr(sys, name, self._stream)
+        self.earlier_bytes = 0  # how much of the file is from earlier cells; less than 0 once this one's is taken
+        _captures.append(self)
+
+    def size(self) -> int:
+        return os.fstat(self._file.fileno()).st_size
 
     def take(self) -> str:
         """Everything since the last call. Of a flood, only the two ends."""
@@ -30,5 +47,6 @@ class Capture:
             data = self._file.read()
         self._file.seek(0)
         self._file.truncate()
+        self.earlier_bytes -= size
         text = _COLOUR_CODE.sub("", data.decode(errors="replace")).replace("\r\n", "\n")
         return re.sub(r"(?m)^.*\r(?=.)", "", text).strip("\r\n")  # a progress bar keeps only its last state

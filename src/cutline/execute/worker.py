@@ -9,13 +9,18 @@ import signal
 import socket
 import sys
 import threading
+import time
 import traceback
 import warnings
 from typing import IO, NoReturn
 
+from cutline.execute import streams
 from cutline.execute.jobs import Job, send
+from cutline.execute.tracking import install_hooks
 
 _FINISHED = 57  # not 0, which a cell's own os._exit(0) would give
+_MOST_REQUEST_BYTES = 1 << 16
+_SECONDS_BETWEEN_CHECKS = 0.05
 
 
 def main() -> None:
@@ -23,53 +28,102 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     gc.disable()  # imports make no garbage worth looking for
+    install_hooks()
     from cutline.draw.figures import use_page_style
     from cutline.execute import page  # noqa: F401  (loaded while the build is still parsing)
 
     use_page_style()
     if sys.argv.pop() == "fork":
         os.close(replies)
-        _fork_for_each_page(socket.socket(fileno=jobs))
+        _ForkServer(socket.socket(fileno=jobs)).serve(())
     else:
-        with os.fdopen(jobs, "rb") as stream:
-            _run(pickle.load(stream), stream, os.fdopen(replies, "wb"))
+        _run_one_page(os.fdopen(jobs, "rb"), os.fdopen(replies, "wb"))
 
 
-def _fork_for_each_page(control: socket.socket) -> None:
-    """The build sends a socket for each page. A page that dies is followed on it by its exit status."""
+def _run_one_page(from_build: IO[bytes], replies: IO[bytes]) -> NoReturn:
+    """The build sends modules to load and whether there is time to warm them up, as often as it likes, then a job."""
     from cutline.execute import libraries
 
-    pages: dict[int, IO[bytes]] = {}
+    while not isinstance(request := pickle.load(from_build), Job):
+        modules, is_idle = request
+        libraries.load(modules)
+        if is_idle:
+            libraries.warm_up()
+    _run(request, from_build, replies)
 
-    def report_endings(*_: object) -> None:
-        for process in list(pages):
-            with contextlib.suppress(OSError, KeyError):  # this handler can interrupt itself
-                if (ended := os.waitpid(process, os.WNOHANG))[0]:
-                    with pages.pop(process) as stream:
-                        if (status := os.waitstatus_to_exitcode(ended[1])) != _FINISHED:
-                            send(stream, status)
-                    os.killpg(process, signal.SIGKILL)  # whatever its cells left running
 
-    signal.signal(signal.SIGCHLD, report_endings)
-    libraries.rehearse_charts()
-    while descriptors := socket.recv_fds(control, 1, 1)[1]:
-        with os.fdopen(descriptors[0], "rb") as incoming:
-            stream = os.fdopen(os.dup(incoming.fileno()), "wb")
+class _ForkServer:
+    """Holds a set of loaded libraries, and forks for each request from the build.
+
+    A request is a socket with a list of modules. With none, a job follows on the socket, and the fork runs it. With
+    some, the fork loads them and serves that socket in turn. So a page gets only the libraries that it asked for.
+    """
+
+    def __init__(self, control: socket.socket) -> None:
+        self._control = control
+        self._pages: dict[int, IO[bytes]] = {}
+
+    def serve(self, modules: tuple[str, ...]) -> NoReturn:
+        from cutline.execute import libraries
+
+        try:
+            libraries.load(modules)
+            libraries.warm_up()
+            signal.signal(signal.SIGCHLD, self._report_endings)
+            while (request := socket.recv_fds(self._control, _MOST_REQUEST_BYTES, 1))[1]:
+                more_modules, [descriptor] = pickle.loads(request[0]), request[1]
+                if more_modules:
+                    self._branch(more_modules, socket.socket(fileno=descriptor))
+                else:
+                    self._start_page(descriptor)
+            while self._pages:
+                time.sleep(_SECONDS_BETWEEN_CHECKS)
+        except ConnectionError:
+            pass  # the build has gone
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(0)
+
+    def _branch(self, modules: tuple[str, ...], control: socket.socket) -> None:
+        with control:
+            if self._fork() == 0:
+                _ForkServer(control).serve(modules)
+
+    def _start_page(self, descriptor: int) -> None:
+        from cutline.execute import libraries
+
+        with os.fdopen(descriptor, "rb") as incoming:
             job: Job = pickle.load(incoming)
-        libraries.load_for(job)
+            stream = os.fdopen(os.dup(incoming.fileno()), "wb")
+        libraries.compile_expressions(job)
+        if (process := self._fork()) == 0:
+            os.setsid()
+            _run(job, stream, stream)
+        self._pages[process] = stream
+        self._report_endings()
+
+    def _fork(self) -> int:
         gc.freeze()  # or the collector would touch, and so copy, all of the parent's memory
         # The only other threads are the idle pools of OpenBLAS and Arrow, which both prepare for a fork.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             process = os.fork()
         if process == 0:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            os.setsid()
-            control.close()
-            for other in pages.values():
-                other.close()
-            _run(job, stream, stream)
-        pages[process] = stream
-        report_endings()
+            self._control.close()
+            for stream in self._pages.values():
+                stream.close()
+        return process
+
+    def _report_endings(self, *_: object) -> None:
+        """A page that dies is followed on its socket by its exit status."""
+        for process in list(self._pages):
+            with contextlib.suppress(OSError, KeyError):  # this handler can interrupt itself
+                if (ended := os.waitpid(process, os.WNOHANG))[0]:
+                    with contextlib.suppress(OSError), self._pages.pop(process) as stream:
+                        if (status := os.waitstatus_to_exitcode(ended[1])) != _FINISHED:
+                            send(stream, status)
+                    os.killpg(process, signal.SIGKILL)  # whatever its cells left running
 
 
 def _run(job: Job, from_build: IO[bytes], replies: IO[bytes]) -> NoReturn:
@@ -81,12 +135,16 @@ def _run(job: Job, from_build: IO[bytes], replies: IO[bytes]) -> NoReturn:
         if os.getpid() == process:  # a cell may have forked
             send(replies, message)
 
+    def begin(step: int) -> None:
+        streams.renew_allowance()
+        reply((process, step))
+
     try:
         gc.freeze()
         gc.set_threshold(20_000)  # a chart makes thousands of small objects, and a page is short-lived
         gc.enable()
-        threading.Thread(target=_end_with_the_build, args=(from_build,), daemon=True).start()
-        reply(run_page(job, lambda step: reply((process, step))))
+        threading.Thread(target=_supervise, args=(from_build,), daemon=True).start()
+        reply(run_page(job, begin))
         status = _FINISHED
     except ConnectionError:
         pass  # the build has gone
@@ -97,13 +155,18 @@ def _run(job: Job, from_build: IO[bytes], replies: IO[bytes]) -> NoReturn:
         os._exit(status)
 
 
-def _end_with_the_build(from_build: IO[bytes]) -> None:
-    """A build that is killed outright can't stop its pages, so each must notice that its line has closed."""
-    if sys.platform != "win32":
+def _supervise(from_build: IO[bytes]) -> None:
+    """Ends a page that floods its output, or whose build was killed outright and so can't stop it."""
+    if sys.platform == "win32":
+        while not streams.is_flooded():
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
+    else:
         line = select.poll()
         line.register(from_build, select.POLLHUP)
-        line.poll()
-        os.killpg(0, signal.SIGKILL)
+        while not streams.is_flooded():
+            if line.poll(_SECONDS_BETWEEN_CHECKS * 1000):
+                os.killpg(0, signal.SIGKILL)
+    os._exit(streams.FLOOD_STATUS)
 
 
 if __name__ == "__main__":

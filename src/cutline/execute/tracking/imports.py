@@ -1,0 +1,79 @@
+"""Hooks on imports: native code that could read files unseen, and helper modules, which are inputs."""
+
+import builtins
+import importlib
+import sys
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from types import CodeType, ModuleType
+from typing import Any
+
+from cutline.execute.inputs import Unseen
+from cutline.execute.known import BY_PACKAGE
+from cutline.execute.tracking import owners
+from cutline.execute.tracking.tracker import current, paused
+
+# A page that imports one of these itself can't be followed. It grows by the native packages that known libraries load
+# as extras, which do nothing until a page uses them.
+_not_for_pages = {package for package, library in BY_PACKAGE.items() if library.indirect_only}
+_not_for_pages |= {"_dbm", "_gdbm", "dbm"}
+
+
+def install() -> None:
+    create = ExtensionFileLoader.create_module
+
+    def watched_create(loader: ExtensionFileLoader, spec: ModuleSpec) -> ModuleType:
+        if not owners.is_known(owner := owners.owner_of(loader.path)):
+            package = spec.name.partition(".")[0] if owner == owners.COURSE else owner
+            _not_for_pages.add(package)
+            _note_native(package)
+        return create(loader, spec)
+
+    ExtensionFileLoader.create_module = watched_create  # type: ignore[method-assign, assignment]
+
+
+def watch_statements() -> None:
+    by_statement, by_name, cached_code = builtins.__import__, importlib.import_module, SourceFileLoader.get_code
+
+    def watched_statement(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        if not level:
+            _note_import(name)
+        return by_statement(name, globals, locals, fromlist, level)
+
+    def watched_name(name: str, package: str | None = None) -> ModuleType:
+        _note_import(name)
+        return by_name(name, package)
+
+    def fresh_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        owner, tracker = owners.owner_of(loader.path), current()
+        if owner == owners.COURSE:  # Python trusts a .pyc whose source has the same size and time, as after an edit
+            source = loader.get_data(loader.path)
+            if tracker:
+                tracker.note_text(source.decode(errors="replace"))
+            return loader.source_to_code(source, loader.path)
+        if tracker and not owners.is_known(owner):
+            tracker.read("file", loader.path)
+        with paused():
+            return cached_code(loader, name)
+
+    builtins.__import__, importlib.import_module = watched_statement, watched_name
+    SourceFileLoader.get_code = fresh_code  # type: ignore[method-assign, assignment]
+    sys.dont_write_bytecode = True
+    for folder in list(sys.path_importer_cache):
+        if not owners.is_known(owners.owner_of(folder)):
+            del sys.path_importer_cache[folder]  # so that listing it is seen
+
+
+def _note_import(name: str) -> None:
+    package = name.partition(".")[0]
+    if package in _not_for_pages:
+        importer = owners.owner_of(next(owners.callers()).f_code.co_filename)
+        if not owners.is_known(importer) or package == "dbm":
+            _note_native(package)
+
+
+def _note_native(package: str) -> None:
+    if (tracker := current()) and not owners.known_library_is_loading():
+        name = package.strip("_").partition("_runtime")[0]
+        tracker.cannot_see(Unseen.FILES, f"{name} can read files without Python seeing it")
