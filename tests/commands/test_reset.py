@@ -1,5 +1,10 @@
+import subprocess
+import sys
+import textwrap
+from urllib.request import urlopen
+
 import pytest
-from support import cutline, hidden
+from support import CUTLINE, ROWS, cutline, hidden, previewed, snapshot, wait_for
 
 SCRIPT = """
 import sys
@@ -54,3 +59,150 @@ def test_a_course_without_a_script(course):
     (course.root / "content/data/reset.py").unlink()
     done = cutline("reset", course.root)
     assert done.returncode == 1 and "no data script" in done.stderr
+
+
+def sources(course):
+    return {name: data for name, data in snapshot(course.root).items() if not name.startswith((".cutline/", "site/"))}
+
+
+def waiting_script(course, tmp_path, ending):
+    """A script that makes its changes, says so, and ends when it is told to."""
+    course.write("content/data/value.txt", "21")
+    course.write("content/data/CREDITS.md", "Ours")
+    course.write("content/data/old.csv", "old")
+    course.write("content/helper.py", "V = 1")
+    script = f"""
+        import os, time
+        open("value.txt", "w").write("30")
+        open("CREDITS.md", "w").close()
+        os.remove("old.csv")
+        os.mkdir("more")
+        open("more/new.csv", "w").write("new")
+        open({str(tmp_path / "started")!r}, "w").close()
+        while not os.path.exists({str(tmp_path / "go on")!r}): time.sleep(0.01)
+        {ending}
+    """
+    course.write("content/data/reset.py", textwrap.dedent(script))
+    process = subprocess.Popen(
+        [*CUTLINE, "reset", course.root], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+    wait_for((tmp_path / "started").exists)
+    return process
+
+
+@pytest.mark.parametrize("ending", ["1 / 0", "os._exit(3)", "kill", "terminate"])
+def test_a_failure_keeps_the_data_and_what_the_author_saved_meanwhile(course, tmp_path, ending):
+    process = waiting_script(course, tmp_path, ending if ending not in ("kill", "terminate") else "")
+    course.write("content/helper.py", "V = 2")
+    course.write("content/data/mine.csv", "mine")
+    if ending in ("kill", "terminate"):
+        getattr(process, ending)()
+        process.wait()
+    (tmp_path / "go on").touch()
+    errors = process.communicate(timeout=60)[1]
+    now = sources(course)
+    assert process.returncode and "cutline/" not in errors and "cutline-reset" not in errors
+    assert {name.removeprefix("content/"): data for name, data in now.items() if "reset" not in name} == {
+        "data/CREDITS.md": b"Ours",
+        "data/mine.csv": b"mine",
+        "data/old.csv": b"old",
+        "data/rows.csv": ROWS.encode(),
+        "data/value.txt": b"21",
+        "helper.py": b"V = 2",
+        "index.md": now["content/index.md"],
+    }
+    assert not (course.root / "content/data/more").exists()
+    course.write("content/data/reset.py", SCRIPT)
+    assert cutline("reset", course.root).returncode == 0 and not list(tmp_path.glob(".*reset*"))
+
+
+def test_a_success_keeps_what_the_author_saved_meanwhile(course, tmp_path):
+    process = waiting_script(course, tmp_path, "")
+    course.write("content/helper.py", "V = 2")
+    course.write("content/data/value.txt", "22")
+    (tmp_path / "go on").touch()
+    assert process.communicate(timeout=60) and process.returncode == 0
+    now = sources(course)
+    assert (now["content/helper.py"], now["content/data/value.txt"]) == (b"V = 2", b"30")
+    assert now["content/data/more/new.csv"] == b"new" and "content/data/old.csv" not in now
+    saved = {name.rpartition("/")[2]: data for name, data in now.items() if name.startswith("data-backups/")}
+    assert saved == {"value.txt": b"22", "CREDITS.md": b"Ours", "old.csv": b"old"}
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        "open('big.csv', 'w').write('x')",
+        "open('big.csv', 'a').write('x')",
+        "import os; os.truncate('big.csv', 1)",
+        "import polars; polars.DataFrame({'v': [1]}).write_csv('big.csv')",
+        "import subprocess, sys; subprocess.run([sys.executable, '-c', 'open(\"big.csv\", \"w\")'])",
+        "open(r'ROOT/content/data/big.csv', 'w').write('x'); open(r'ROOT/content/data/new.csv', 'w')",
+    ],
+)
+def test_a_large_file_survives_any_kind_of_write(course, write):
+    course.write("content/data/big.csv", b"1\n" * 1_000_000)
+    course.write("content/data/reset.py", write.replace("ROOT", str(course.root)) + "\nraise SystemExit(13)")
+    before = sources(course)
+    assert "exit status 13" in cutline("reset", course.root).stderr
+    assert {name: data for name, data in sources(course).items() if not name.startswith("data-backups/")} == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_no_room_on_the_disk_neither_cuts_a_file_short_nor_is_needed_for_videos(course):
+    import resource
+
+    def with_little_room():
+        return cutline("reset", course.root, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6,) * 2))
+
+    course.write("content/talk.mp4", bytes(5_000_000))
+    assert with_little_room().returncode == 0
+    course.write("content/data/reset.py", "open('value.txt', 'w').write('1' * 2_000_000)")
+    before, done = sources(course), with_little_room()
+    assert done.returncode == 1 and "The data is as it was" in done.stderr and sources(course) == before
+
+
+def test_a_script_reaches_files_outside_the_course_and_through_links(course, tmp_path):
+    course.write("../raw/value.txt", "33")
+    course.write("../kept/copy.txt", "old")
+    try:
+        (course.root / "content/data/kept").symlink_to(tmp_path / "kept")
+    except OSError:
+        pytest.skip("this account can't make links")
+    script = "import shutil\nfor name in 'value.txt', 'kept/copy.txt': shutil.copy('../../../raw/value.txt', name)"
+    course.write("content/data/reset.py", script)
+    assert cutline("reset", course.root).returncode == 0
+    assert course.text().startswith("33") and (tmp_path / "kept/copy.txt").read_text() == "33"
+
+
+@pytest.mark.parametrize("failure", ["raise OSError(28, 'No space left')", "os._exit(9)"])
+def test_a_failure_at_any_rename_is_undone(course, failure):
+    """The journal is the first rename, and each of the three files has one more."""
+    course.write("content/data/value.txt", "21")
+    course.write("content/data/same.txt", "other")
+    course.write("content/data/reset.py", "import os; os.mkdir('a'); open('a/new.txt', 'w')\n" + SCRIPT)
+    before = sources(course)
+    for fails_at in range(4):
+        code = f"""
+            import itertools, os, sys
+            from cutline.cli import main
+            replace, calls = os.replace, itertools.count()
+            def failing(*paths):
+                if next(calls) == {fails_at}: {failure}
+                replace(*paths)
+            os.replace = failing
+            sys.exit(main(["reset", sys.argv[1]]))
+        """
+        assert subprocess.run(
+            [sys.executable, "-c", textwrap.dedent(code), course.root], capture_output=True
+        ).returncode
+        course.build()
+        assert sources(course) == before and course.text().startswith("21")
+
+
+def test_moved_values_are_listed_while_a_preview_runs(course):
+    cutline("reset", course.root)
+    with previewed(course.root) as (address, _):
+        urlopen(address).close()
+        for old, new in ((10, 11), (11, 12)):
+            assert f"{old} -> {new}" in cutline("reset", course.root, "--seed", new).stdout

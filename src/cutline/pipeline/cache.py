@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from cutline.execute.inputs import digest
 
 FOLDER = ".cutline"
 Stored = TypeVar("Stored")
+_held: set[tuple[Path, int]] = set()
 
 
 class Cache:
@@ -19,16 +21,24 @@ class Cache:
         self._folder = root / FOLDER
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, name: str = "lock") -> Iterator[None]:
         """Builds of one course take turns. The system drops the lock if its holder is killed."""
+        holder = (self._folder / name, threading.get_ident())
+        if holder in _held:  # as when `reset` builds
+            yield
+            return
         if self._folder.is_file():
             self._folder.unlink()
         self._folder.mkdir(exist_ok=True)
         if not (self._folder / ".gitignore").exists():
             (self._folder / ".gitignore").write_text("*\n")
-        with (self._folder / "lock").open("ab") as file:
+        with (self._folder / name).open("ab") as file:
             _wait_for_lock(file.fileno())
-            yield
+            _held.add(holder)
+            try:
+                yield
+            finally:
+                _held.remove(holder)
 
     def load(self, name: str, kind: type[Stored]) -> Stored | None:
         try:

@@ -13,6 +13,7 @@ from cutline.pipeline.links import Links
 from cutline.pipeline.output import Output
 from cutline.pipeline.pages import Updater
 from cutline.pipeline.progress import Progress
+from cutline.pipeline.replacement import undo_unfinished
 
 _SITE_ENTRY = "the site"
 
@@ -37,6 +38,7 @@ def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: b
     _require_apart(course, out.resolve())
     cache = Cache(course.root)
     with cache.locked():
+        undo_unfinished(course.root)
         last = cache.load(_SITE_ENTRY, LastSite) or LastSite("", {})
         output = Output(out, last.digests)
         software = software_digest()
