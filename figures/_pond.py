@@ -75,6 +75,17 @@ _BOOT = Path.make_compound_path(
 )
 
 
+def catch_columns(catches: list[Cut]) -> dict[str, list[float]]:
+    """Plain numbers, for a CSV file."""
+    return {
+        "Fish caught": [catch.tp for catch in catches],
+        "Boots caught": [catch.fp for catch in catches],
+        "Fish missed": [catch.fn for catch in catches],
+        "Precision": [catch.precision for catch in catches],
+        "Recall": [catch.recall for catch in catches],
+    }
+
+
 def contents(catch: Cut) -> str:
     """'3 fish and 1 boot'."""
     return f"{catch.tp or 'no'} fish and {catch.fp or 'no'} boot{'s' * (catch.fp != 1)}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from cutline import Canvas, Colour, listing
+from cutline import Canvas, Colour, counted, listing
 
 ROW, RIGHT = 32, 286
 _TOP, _LEFT = 44, 32
@@ -43,11 +43,17 @@ def draw_results(canvas: Canvas, query: str, results: Mapping[str, bool], missed
 
 def describe_results(query: str, results: Mapping[str, bool], missed: Sequence[str]) -> str:
     ranks = [rank for rank, relevant in enumerate(results.values(), 1) if relevant]
-    found = f"A tick marks the relevant ones, at rank{'s' * (len(ranks) > 1)} {listing(ranks)}."
-    more = f"{len(missed)} more relevant page{'s' * (len(missed) > 1)}"
-    below = f" Below the list, with a dashed outline, you see {more} that the search did not return."
-    opening = f'A list of {len(results)} results for the search "{query}".'
-    return f"{opening} {found if ranks else 'None is relevant.'}{below * bool(missed)}"
+    sentences = [f'A list of {len(results)} results for the search "{query}".']
+    if ranks:
+        sentences.append(
+            f"A tick marks the relevant ones, at {'ranks' if len(ranks) > 1 else 'rank'} {listing(ranks)}."
+        )
+    else:
+        sentences.append("None is relevant.")
+    if missed:
+        more = counted(len(missed), "more relevant page")
+        sentences.append(f"Below the list, with a dashed outline, you see {more} that the search did not return.")
+    return " ".join(sentences)
 
 
 def _tick(canvas: Canvas, y: float) -> None:

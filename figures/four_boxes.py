@@ -25,7 +25,8 @@ def four_boxes(
     rows = []
     for (positive, flagged), title in _BOXES.items():
         members = [name for name, outcome in zip(names, outcomes, strict=True) if outcome == (positive, flagged)]
-        left, top = _LEFT + _WIDTH * (not flagged), _TOP + _HEIGHT * (not positive)
+        left = _LEFT if flagged else _LEFT + _WIDTH
+        top = _TOP if positive else _TOP + _HEIGHT
         colour = Colour.ORANGE if positive else Colour.BLUE
         canvas.rectangles(left + 2, left + _WIDTH - 2, top + 2, top + _HEIGHT - 2, Colour.GRID, fill=Colour.TINT)
         canvas.text(left + 11, top + 21, title, align="left")

@@ -1,6 +1,6 @@
 """One pond under a small net and under a wide one."""
 
-from _pond import BOOTS, FISH, HEIGHT, SMALL, WIDE, contents, draw_net, draw_things, draw_water
+from _pond import BOOTS, FISH, HEIGHT, SMALL, WIDE, catch_columns, contents, draw_net, draw_things, draw_water
 
 from cutline import Canvas, Chart, Cut, Table, pct
 
@@ -37,7 +37,11 @@ def pond(*, caption: str = "", label: str = "") -> Chart:
         canvas,
         name="A pond of fish and boots, under a small net and a wide net",
         description=description,
-        table=Table(["Net", "Fish caught", "Boots caught", "Fish missed", "Precision", "Recall"], rows),
+        table=Table(
+            ["Net", "Fish caught", "Boots caught", "Fish missed", "Precision", "Recall"],
+            rows,
+            data={"Net": _NETS, **catch_columns(pond_catches())},
+        ),
         caption=caption or "The same pond under two nets. Solid shapes are caught, and hollow shapes are not.",
         label=label,
     )

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from _pond import BOOTS, FISH, HEIGHT, NETS, SMALL, contents, draw_net, draw_things, draw_water
+from _pond import BOOTS, FISH, HEIGHT, NETS, SMALL, catch_columns, contents, draw_net, draw_things, draw_water
 
 from cutline import Canvas, State, Widget, listing, pct
 
@@ -48,6 +48,7 @@ def pond_explorer(*, caption: str = "", label: str = "") -> Widget:
         control="Net size",
         states=states,
         start=NETS.index(SMALL),
+        data={"Net size": range(1, len(NETS) + 1), **catch_columns(catches)},
         caption=caption or "Widen the net, and watch both numbers.",
         label=label,
     )

@@ -59,6 +59,7 @@ def search_explorer(
         description=[describe_results(query, results, missed), trend],
         control="Results read (k)",
         states=states,
+        data={"k": depths, "Hits": hits, "Precision@k": precision, "Recall@k": recall},
         caption=caption or "Move k down the list, one result at a time.",
         label=label,
     )

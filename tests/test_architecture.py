@@ -20,7 +20,7 @@ LAYERS = [
     {"draw"},
     {"data", "theme"},
     {"metrics", "steps", "claims"},
-    {"formatting", "outputs"},
+    {"formatting", "option_names", "outputs"},
     {"errors"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}

@@ -86,7 +86,10 @@ def _parser(default_course: Path) -> argparse.ArgumentParser:
     add("--cost-fp", type=_cost, metavar="X", help="the cost of a false alarm")
     add("--cost-fn", type=_cost, metavar="Y", help="the cost of a miss")
     add("--decimal", choices=(".", ","), metavar="SIGN", help="the decimal sign, where the file leaves it unclear")
+    add("--encoding", metavar="NAME", help="such as cp1250, unless it is UTF-8, UTF-16 or Windows-1252")
+    add("--header-line", type=int, metavar="N", help="the line of the column names, where that is unclear")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--keep-totals", action="store_true", help="read a last row that looks like totals as a case")
     add("--out", required=True, type=Path, metavar="DIR", help="gets index.html and metrics.json")
     return parser
 

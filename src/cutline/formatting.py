@@ -1,7 +1,7 @@
 """The one place where numbers become text. The browser only shows strings made here."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -28,6 +28,38 @@ def pct(value: Any, digits: int = 0) -> str:
     if not math.isfinite(number):
         return _not_finite(value, number)
     return _rounded(number * 100, digits, perfect=100) + "%"
+
+
+def proportion(value: float) -> str:
+    """A measure from 0 to 1, to three places. A small one gets two significant digits instead."""
+    return num(value, _places(value, 3))
+
+
+def percent(share: float) -> str:
+    """A share as a percentage to one place, or to two significant digits below 1%: 15.5%, but 0.042%."""
+    return pct(share, _places(share * 100, 1))
+
+
+def in_cell(value: float) -> str:
+    """A proportion without the reason why it is not defined, which would widen a table's column."""
+    return NOT_DEFINED if math.isnan(value) else proportion(value)
+
+
+def span(interval: tuple[float, float]) -> str:
+    """'0.675 to 0.755', with more digits where three would make the two ends look the same."""
+    low, high = interval
+    if math.isnan(low):
+        return NOT_DEFINED
+    if proportion(low) != proportion(high):
+        return f"{proportion(low)} to {proportion(high)}"
+    digits = next((digits for digits in range(4, 7) if num(low, digits) != num(high, digits)), 3)
+    return f"{num(low, digits)} to {num(high, digits)}"
+
+
+def _places(value: float, least: int) -> int:
+    if not 1e-9 < abs(value) < 10 ** (1 - least):
+        return least
+    return max(least, len(f"{float(f'{abs(value):.2g}'):.12f}".rstrip("0").partition(".")[2]))
 
 
 def amount(value: float) -> str:
@@ -59,6 +91,13 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     """Items as a phrase: 'a, b and c'."""
     texts = [str(item) for item in items]
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def shortened_listing(items: Sequence[object], most: int, last: str = "and") -> str:
+    """Like `listing`, but past `most` items it only counts: 'a, b and 7 more'."""
+    if len(items) <= most + 1:
+        return listing(items, last)
+    return listing([*items[:most], f"{len(items) - most:,} more"], last)
 
 
 def counted(count: float, singular: str, plural: str = "") -> str:

@@ -31,6 +31,7 @@ class TableOutput(NamedTuple):
     marked: tuple[int, ...] = ()  # rows to emphasise
     row_headers: bool = True
     file_rows: list[list[str]] | None = None  # for the CSV download, where it holds more than the page
+    file_columns: list[str] | None = None  # and its header, where that differs too
 
 
 class Drawing(NamedTuple):

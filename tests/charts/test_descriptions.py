@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 
 import cutline
 from cutline import Ranking, Words, cutoff_table, explorer, num, pr_chart, rarity_explorer, roc_chart, rule, top_k_table
-from cutline.charts.series import spell_cutoffs
+from cutline.charts.cutoff_text import spell_cutoffs
 from cutline.charts.trend import trend
 
 QUICK = settings(max_examples=40, derandomize=True, database=None, deadline=None)
-SCORES = st.one_of(st.integers(-2, 3), st.floats(-1e6, 1e6), st.sampled_from([np.inf, -np.inf, 0.1 + 0.2, 0.3]))
+SCORES = st.one_of(
+    st.integers(-2, 3), st.floats(-1e6, 1e6), st.sampled_from([np.inf, -np.inf, 0.1 + 0.2, 0.3, 1e-310, 1e308, -1e308])
+)
 ROWS = st.lists(st.tuples(st.booleans(), SCORES), min_size=1, max_size=40)
 TEN = Ranking(
     [1, 0, 1, 0, 1, 0, 0, 1, 0, 0], [4, 2, 3, 3, 1, 0, 1, 2, 0, 1], words=Words("ticket", "escalated", "other")

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from cutline import CutlineError, Ranking
-from cutline.data import delimited, limits, read_predictions
+from cutline.data import limits, read_predictions, text
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def read(tmp_path):
 
 
 def test_names_are_the_files_own_and_arrays_are_not_copied_again(read):
-    found = read("id, Y ,P,Q,N\na,Yes,0.9,1,2\nb,no,10%,2,3\n", scores=["q", "p"], weight="n")
+    found = read("id, Y ,P,Q,N\na,Yes,90%,1,2\nb,no,10%,2,3\n", scores=["q", "p"], weight="n")
     assert (found.label_column, found.positive, found.weight_column, found.rows) == ("Y", "Yes", "N", 2)
     assert [(name, values.tolist()) for name, values in found.scores.items()] == [("Q", [1, 2]), ("P", [0.9, 0.1])]
     assert found.weights.tolist() == [2, 3]
@@ -61,9 +61,9 @@ def test_other_labels_need_the_positive_class(read):
         ('x,1,0.5,"1', "never closed"),
     ],
 )
-@pytest.mark.parametrize("block", [delimited.BLOCK, 100])
+@pytest.mark.parametrize("block", [text.BLOCK, 100])
 def test_a_fault_deep_in_a_file_names_its_line(read, monkeypatch, block, last_row, cause):
-    monkeypatch.setattr(delimited, "BLOCK", block)
+    monkeypatch.setattr(text, "BLOCK", block)
     rows = "a,1,0.75,1\nb,0,0.25,1\n" * 100
     content = f'Title\n\nid,y,p,n\n{rows}\n"two\nlines",0,0.5,1\n,,,\n{rows}{last_row}\n'
     with pytest.raises(CutlineError) as raised:
@@ -75,7 +75,7 @@ def test_a_fault_deep_in_a_file_names_its_line(read, monkeypatch, block, last_ro
 
 
 def test_no_row_is_lost_or_changed_across_blocks(read, monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK", 200)
+    monkeypatch.setattr(text, "BLOCK", 200)
     random = np.random.default_rng(0)
     labels, scores = random.random(2000) < 0.3, random.normal(size=2000).tolist()
     notes = random.choice(["a", '"b,\nc"', "", '"d ""e"""'], size=2000, p=[0.9, 0.04, 0.03, 0.03])
@@ -83,6 +83,26 @@ def test_no_row_is_lost_or_changed_across_blocks(read, monkeypatch):
         "y,p,note\n" + "".join(f"{y},{p!r},{note}\n" for y, p, note in zip(labels, scores, notes, strict=True))
     )
     assert found.labels.tolist() == labels.tolist()
+    assert found.scores["p"].tolist() == scores
+
+
+def test_codes_that_differ_in_their_zeros_are_different_labels(read):
+    found = read("y,p\n01,3\n001,2\n1,1\n", positive="01")
+    assert (found.labels.tolist(), found.negative) == ([True, False, False], ["001", "1"])
+
+
+def test_percentages_and_plain_numbers_in_different_blocks_are_ambiguous(read, monkeypatch):
+    monkeypatch.setattr(text, "BLOCK", 100)
+    with pytest.raises(CutlineError, match=r'202: Column "p" is ambiguous.*"52" and "51%"'):
+        read("y,p\n" + "1,52\n" * 200 + "0,51%\n" * 200)
+
+
+@pytest.mark.parametrize("block", [text.BLOCK, 100])
+@pytest.mark.parametrize("base", [2**53 - 100, 1_700_000_000_000_000_000, 2**63 - 100, -(2**62)])
+def test_huge_whole_numbers_are_read_exactly(read, monkeypatch, base, block):
+    monkeypatch.setattr(text, "BLOCK", block)
+    scores = [*range(150), *(base + step for step in range(200)), *range(150)]
+    found = read("y,p\n" + "".join(f"{score % 2},{score}\n" for score in scores))
     assert found.scores["p"].tolist() == scores
 
 
@@ -96,7 +116,7 @@ def test_every_wrong_name_is_reported(read):
 
 
 def test_a_score_given_as_the_label_is_refused(read):
-    with pytest.raises(CutlineError, match="hundreds of different values"):
+    with pytest.raises(CutlineError, match="more than 256 different values"):
         read("y,p\n" + "".join(f"0.{row},1\n" for row in range(1000)))
 
 
@@ -132,7 +152,7 @@ def test_the_row_limit(read, monkeypatch, content):
         read(content)
 
 
-@pytest.mark.parametrize("content", ["y;p\n1;50%\n\n0;0,2\n", {"y": ["yes", "no"], "p": [1, 0]}])
+@pytest.mark.parametrize("content", ["y;p\n1;50%\n\n0;0,2%\n", {"y": ["yes", "no"], "p": [1, 0]}])
 def test_pandas_is_not_imported(read, tmp_path, content):
     read(content)
     script = (

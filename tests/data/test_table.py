@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from cutline import CutlineError, read_table
-from cutline.data import delimited, limits
+from cutline.data import delimited, limits, text
 
 CLEAN = "name,label,score\nZoë,1,0.91\nAnn Lee,0,0.125\nRené,1,-3.5\nBo,0,0.25\nCy,0,1234.5\n"
 EXPECTED = pd.DataFrame(
@@ -32,7 +32,7 @@ SAME_TABLE = {
     "thousands points": SEMICOLONS.replace(".", ",").replace("1234", "1.234"),
     "thousands spaces": SEMICOLONS.replace(".", ",").replace("1234", "1\xa0234"),
     "thousands commas": CLEAN.replace("1234.5", '"1,234.5"'),
-    "percent": CLEAN.replace("0.91", "91%").replace("0.125", "12.5 %"),
+    "percent": "name,label,score\nZoë,1,91%\nAnn Lee,0,12.5 %\nRené,1,-350%\nBo,0,25%\nCy,0,123450%\n",
     "currency": CLEAN.replace("0.91", "$0.91").replace("-3.5", "-$3.5"),
     "accountant's minus": CLEAN.replace("-3.5", "(3.5)"),
     "typographic minus": CLEAN.replace("-3.5", "−3.5"),
@@ -78,10 +78,10 @@ def workbook(path, **sheets):
     return path
 
 
-@pytest.mark.parametrize("block", [delimited.BLOCK, 16])
+@pytest.mark.parametrize("block", [text.BLOCK, 16])
 @pytest.mark.parametrize("form", SAME_TABLE)
 def test_every_form_gives_the_clean_table(read, monkeypatch, form, block):
-    monkeypatch.setattr(delimited, "BLOCK", block)
+    monkeypatch.setattr(text, "BLOCK", block)
     monkeypatch.setattr(delimited, "SAMPLE_ROWS", 6)
     assert_frame_equal(read(SAME_TABLE[form]), EXPECTED)
 
@@ -105,6 +105,9 @@ def test_every_form_gives_the_clean_table(read, monkeypatch, form, block):
         ("a;b\nx;12\ny;1.234\n", 3, "could mean 1234"),
         ('a,b\nx,"1,234"\n', 2, "could mean 1234"),
         ("day,n\n01/02/2026,1\n03/04/2026,2\n", 2, "day or the month first"),
+        ("a,b\nx,51%\ny,53%\nz,52\n", 4, "some cells have a % sign and some do not"),
+        ("1 0 doc-a 1\n1 0 doc-b 0\n", 1, "no header, like a TREC qrels file"),
+        ("1\tQ0\tdoc-a\t1\t2.5\tmine\n", 1, "no header, like a TREC run file"),
         (HEADER + "\n", 1, "no rows"),
         (BODY, 1, "Expected column names"),
         ("T-1,1,4\nT-2,0,2\n", 1, "Expected column names"),
@@ -135,7 +138,14 @@ def test_a_fault_names_the_file_the_line_and_the_cause(read, content, line, caus
         ('a,b\n0.5,"1,234"\n', {}, [1234]),
         ("a,b\nx,1.234\n", {}, [1.234]),
         ("a,b\nx,12.3%\n", {}, [0.123]),
-        ("a,b\nx,007\n", {"text": "B"}, ["007"]),
+        ("a,b\nx,7\n", {"text": "B"}, ["7"]),
+        ("a,b\nx,90210\ny,02139\nz,00501\n", {}, ["90210", "02139", "00501"]),
+        ("a,b\nx,NA\ny,01\nz,001\n", {}, ["NA", "01", "001"]),
+        ("a,b\n" + "x,10\n" * 200 + "y,07\n", {}, ["10"] * 200 + ["07"]),
+        ("a,b\nx,0x1F\n", {}, ["0x1F"]),
+        ("a,b\nx,0\ny,0.5\n", {}, [0, 0.5]),
+        ("a,b\nx,0\ny,5%\n", {}, [0, 0.05]),
+        ("a,b\nx,51%\ny,52\n", {"text": "b"}, ["51%", "52"]),
         ("a,b\nx,123456789012345678901\n", {}, ["123456789012345678901"]),
         ("a,b\nx,TRUE\ny,false\n", {}, [True, False]),
         ("a,b\nx,NA\ny,None\n", {}, ["NA", "None"]),
@@ -234,10 +244,36 @@ def test_gzip_that_expands_too_far_is_refused(read, monkeypatch):
 
 
 def test_a_change_of_encoding_past_the_sample_is_refused_and_can_be_settled(read, monkeypatch):
-    monkeypatch.setattr(delimited, "ENCODING_SAMPLE", 8)
+    monkeypatch.setattr(text, "ENCODING_SAMPLE", 8)
     with pytest.raises(CutlineError, match="pass encoding="):
         read(CLEAN.encode("cp1252"))
     assert_frame_equal(read(CLEAN.encode("cp1252"), encoding="cp1252"), EXPECTED)
+
+
+@pytest.mark.parametrize("plain_rows", [0, 5000])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", "Łódź Kraków Gdańsk"),
+        ("cp1250", "Dvořák Černý Plzeň"),
+        ("cp1250", "Győr Pécs Erdős"),
+        ("cp1251", "Москва Казань"),
+        ("cp932", "東京 大阪"),
+        ("cp932", "山田"),
+    ],
+)
+def test_another_encoding_is_named_and_never_garbled(read, encoding, names, plain_rows):
+    towns = ["Leeds"] * plain_rows + names.split()
+    content = ("n,town\n" + "".join(f"{row},{town}\n" for row, town in enumerate(towns))).encode(encoding)
+    with pytest.raises(CutlineError, match=f'encoding="{encoding}"'):
+        read(content)
+    assert read(content, encoding=encoding)["town"].tolist() == towns
+
+
+@pytest.mark.parametrize("cells", ["Müller Größe Köln", "José María Ñandú", "Søren Åse", "café", "25°C µg", "it’s –"])
+def test_western_text_needs_no_option(read, cells):
+    content = "n,word\n" + "".join(f"1,{cell}\n" for cell in cells.split())
+    assert read(content.encode("cp1252"))["word"].tolist() == cells.split()
 
 
 def test_a_missing_file_suggests_its_neighbour(read, tmp_path):

@@ -20,6 +20,7 @@ from cutline import CutlineError, Ranking, Undefined, compare
         (pd.Series([0, 1, 0], dtype="Int64"), None, "1"),
         ([1, 0, 1], 0, "0"),
         ([1, 2, 1], "2", "2"),
+        (["001", "01", "001"], "01", "01"),
     ],
 )
 def test_the_positive_class(labels, positive, spelt):
@@ -45,14 +46,31 @@ def test_the_positive_class(labels, positive, spelt):
         ([1, 2], [1, 2], {}, "doesn't guess"),
         (["a", "b"], [1, 2], {"positive": "c"}, "not among the labels"),
         ([0, 1], [[0.9, 0.1], [0.2, 0.8]], {}, "predict_proba"),
-        ([0, 1], [2**60, 2**60 + 1], {}, "can't be told apart"),
-        ([0, 1], [2**53, 2**53 + 1], {}, "can't be told apart"),
+        ([0, 1], [2**70, 2**70 + 1], {}, "can't be told apart"),
+        (["a", "b", "c"], [1, 2, 3], {"positive": "d"}, "not among the labels"),
         ([1, 1], [1, 2], {"total_positives": 1}, "the rows hold 2"),
     ],
 )
 def test_bad_input_names_its_rows(labels, scores, options, message):
     with pytest.raises(CutlineError, match=message):
         Ranking(labels, scores, **options)
+
+
+@pytest.mark.parametrize("base", [2**53, 2**60, 2**63, -(2**60)])
+def test_huge_whole_numbers_keep_their_order(base):
+    ranking = Ranking([0, 0, 1, 1], [base + step for step in range(4)])
+    assert (ranking.roc_auc, ranking.best_f1().threshold, ranking.within(1).threshold) == (1, base + 2, base + 3)
+    assert [ranking.at(base + step).flagged for step in range(5)] == [4, 3, 2, 1, 0]
+
+
+def test_a_named_class_is_set_against_the_rest():
+    ranking = Ranking(["cat", "dog", "fox", "cat"], [4, 3, 2, 1], positive="cat")
+    assert (ranking.labels.tolist(), ranking.negative_labels) == ([True, False, False, True], ["dog", "fox"])
+
+
+def test_precision_at_k_divides_by_k_past_the_end_of_the_list():
+    cut = Ranking([1, 0, 1], [3, 2, 1], total_positives=5).top(10)
+    assert (cut.precision, cut.recall, cut.flagged) == (0.2, 0.4, 3)
 
 
 def test_an_error_about_rows_can_pass_between_processes():

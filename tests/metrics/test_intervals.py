@@ -5,11 +5,12 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.stats import binomtest
+from scipy.stats import binomtest, chi2, norm, ttest_1samp
 from sklearn.metrics import average_precision_score, f1_score
 
 from cutline import Ranking, Undefined
-from cutline.metrics.uncertainty import cut_intervals, holm
+from cutline.metrics.comparison import holm, mcnemar_p_value, paired_t_test
+from cutline.metrics.intervals import cut_intervals
 
 
 def draw(random, rows, rate=0.2, gap=1.2):
@@ -45,8 +46,30 @@ def test_the_ap_interval_needs_enough_cases():
 def test_wilson_matches_scipy(threshold):
     ranking = Ranking(*draw(np.random.default_rng(2), 300))
     cut = ranking.at(threshold)
-    for interval, whole in zip(cut_intervals(ranking, cut), (cut.flagged, ranking.positives), strict=True):
+    for interval, whole in zip(cut_intervals(cut, True), (cut.flagged, ranking.positives), strict=True):
         assert interval == approx(tuple(binomtest(cut.tp, whole).proportion_ci(method="wilson")))
+
+
+@pytest.mark.parametrize(("positives", "negatives"), [(10, 200), (15, 15), (15, 1000), (40, 400), (200, 1000)])
+@pytest.mark.parametrize(("truth", "spread"), [(0.5, 1), (0.75, 1), (0.9, 1), (0.97, 1), (0.85, 2)])
+def test_the_roc_auc_interval_holds_its_level(positives, negatives, truth, spread):
+    """In 500 draws, a true 95% falls below 92% about once in a thousand seeds."""
+    random, labels = np.random.default_rng(5), np.arange(positives + negatives) < positives
+    centres, spreads = labels * norm.ppf(truth) * math.hypot(1, spread), np.where(labels, spread, 1)
+    intervals = [Ranking(labels, random.normal(centres, spreads)).roc_auc_interval() for _ in range(500)]
+    assert np.mean([low <= truth <= high for low, high in intervals]) >= 0.92
+    assert np.mean([high - low for low, high in intervals]) < 1.4 / math.sqrt(min(positives, negatives / 2))
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 5, 30, 31, 2000, 20_000])
+def test_the_t_test_matches_scipy(size):
+    differences = np.random.default_rng(size).normal(1 / math.sqrt(size), size=size)
+    found, expected = paired_t_test(differences), ttest_1samp(differences, 0)
+    assert (found.p_value, *found.interval) == approx((expected.pvalue, *expected.confidence_interval()), rel=1e-6)
+
+
+def test_mcnemar_is_the_textbooks():
+    assert mcnemar_p_value(np.repeat([1.0, 0, -1], [25, 70, 12])) == approx(chi2.sf((25 - 12 - 1) ** 2 / 37, 1))
 
 
 def test_holm():

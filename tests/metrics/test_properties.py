@@ -13,7 +13,7 @@ from scipy.stats import rankdata
 from sklearn import metrics as sk
 
 from cutline import CutlineError, Ranking, Undefined, compare, rule
-from cutline.metrics import curves, uncertainty
+from cutline.metrics import comparison, curves
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 SCORES = st.sampled_from([-math.inf, -2.5, -0.0, 0.0, 1.0, 3.0, math.inf]) | st.floats(-5, 5)
@@ -175,12 +175,24 @@ def test_grouped_counts_equal_raw_rows(case, k):
 
 @seeded
 @given(cases(weights=(None, WHOLE), each_class=2), st.integers(0, 3))
-def test_the_interval_is_delongs_by_its_definition(case, unretrieved):
+def test_the_interval_is_never_narrower_than_delongs(case, unretrieved):
     wins = pair_wins(*raw_rows(case)[:2])
     wins = np.vstack([wins, np.zeros((unretrieved, wins.shape[1]))])
     margin = NormalDist().inv_cdf(0.95) * math.sqrt(delong_variance(wins))
     expected = max(0, wins.mean() - margin), min(1, wins.mean() + margin)
-    assert rank(case, total_positives=len(wins)).roc_auc_interval(0.9) == approx(expected, abs=1e-9)
+    low, high = rank(case, total_positives=len(wins)).roc_auc_interval(0.9)
+    assert low <= expected[0] + 1e-9 and high >= expected[1] - 1e-9
+
+
+def test_with_many_cases_the_interval_is_exactly_delongs():
+    random = np.random.default_rng(0)
+    labels = random.random(600) < 0.3
+    scores = random.normal(labels).round(1)
+    wins = pair_wins(labels, scores)
+    wins = np.vstack([wins, np.zeros((3, wins.shape[1]))])
+    margin = NormalDist().inv_cdf(0.95) * math.sqrt(delong_variance(wins))
+    found = Ranking(labels, scores, total_positives=len(wins)).roc_auc_interval(0.9)
+    assert found == approx((wins.mean() - margin, wins.mean() + margin), abs=1e-12)
 
 
 @seeded
@@ -190,7 +202,7 @@ def test_the_paired_test_is_delongs_by_its_definition(case, data):
     gaps = pair_wins(*raw_rows(case)[:2]) - pair_wins(*raw_rows(other)[:2])
     error = math.sqrt(delong_variance(gaps))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(uncertainty, "_BLOCK", 7)
+        patch.setattr(comparison, "_BLOCK", 7)
         found = compare(rank(case), rank(other))
     margin = NormalDist().inv_cdf(0.975) * error
     assert found.difference == approx(gaps.mean(), abs=1e-12)

@@ -3,11 +3,13 @@
 import numpy as np
 
 from cutline.charts.chart import Chart
-from cutline.charts.series import UNIT_TICKS, Series, curve_table, draw_guide, population, spell_cutoff
+from cutline.charts.cutoff_text import spell_cutoff
+from cutline.charts.score_axis import Scale, binned_axis, score_range
+from cutline.charts.series import UNIT_TICKS, Series, curve_table, draw_guide, population
 from cutline.charts.trend import trend
 from cutline.draw.canvas import Canvas
 from cutline.draw.palette import Colour, series_style
-from cutline.formatting import amount, counted, num, pct
+from cutline.formatting import amount, counted, distinct, percent, proportion
 from cutline.metrics import Cut, Ranking
 from cutline.metrics.curves import curve_at
 from cutline.metrics.inputs import Floats
@@ -19,29 +21,36 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
     """`capacity` is a share or a count. It adds a level line, and marks the lowest cut-off that fits."""
     series = Series(ranking)
     words, curve = series.words, series.curve
-    scores = curve.thresholds[np.isfinite(curve.thresholds)][::-1]
-    low, high = score_range(ranking)
-    whole = series.dotted and len(scores) > 1 and bool((np.diff(scores) == 1).all())
-    places = scores if whole else _with_steps(scores, low, high)
-    drawn = curve_at(ranking.counts, places, ranking.positives, ranking.total)
-
+    axis = binned_axis(ranking)
     canvas = Canvas(340)
-    margin = (high - low) * 0.03 or abs(low) / 2 or 0.5
-    plot = canvas.plot((low - margin, high + margin))
+    title = f"Cut-off ({words.score})"
+    if axis.scale is Scale.LINEAR:
+        scores = curve.thresholds[np.isfinite(curve.thresholds)][::-1]
+        low, high = score_range(ranking)
+        margin = (high - low) * 0.03
+        plot = canvas.plot((min(low - margin, axis.ticks[0]), max(high + margin, axis.ticks[-1])))
+        whole = series.dotted and len(scores) > 1 and bool((np.diff(scores) == 1).all())
+        thresholds = scores if whole or ranking.counts.least_gap else _with_steps(scores, low, high)
+        if whole:
+            axis = axis._replace(ticks=scores, tick_labels=distinct(scores))
+    else:
+        thresholds = curve.thresholds[::-1]
+        plot = canvas.plot((axis.edges[0], axis.edges[-1]))
+    places, drawn = axis.place_of(thresholds), curve_at(ranking.counts, thresholds, ranking.positives, ranking.total)
     plot.y_axis("Share", UNIT_TICKS)
-    plot.x_axis(f"Cut-off ({words.score})", scores if whole else None)
+    axis.draw(plot, title)
     capacity_text = ""
     if capacity is not None:
         room, fit = ranking.places(capacity), ranking.within(capacity)
         limit, capacity_text = min(1, room / ranking.total), _capacity_fit(ranking, room, fit)
         draw_guide(plot, plot.x, limit)
         if fit.threshold is not None and np.isfinite(fit.threshold):
-            plot.dots(fit.threshold, fit.share_flagged, Colour.INK, size=15, hollow=True)
+            plot.dots(axis.place_of(fit.threshold), fit.share_flagged, Colour.INK, size=15, hollow=True)
     for number, metric in enumerate(_LINES.values()):
         colour, dash = series_style(number)
         plot.line(places, getattr(drawn, metric), colour, dash=dash)
         if series.dotted:
-            plot.dots(curve.thresholds, getattr(curve, metric), colour, size=6.5, marker="os^"[number])
+            plot.dots(axis.place_of(curve.thresholds), getattr(curve, metric), colour, size=6.5, marker="os^"[number])
     for number, (name, metric) in enumerate(_LINES.items()):
         if np.isfinite(values := getattr(drawn, metric)).any():
             plot.label(places, values, name, series_style(number)[0], bold=True)
@@ -51,17 +60,20 @@ def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: st
     def where(position: int) -> str:
         return f"at cut-off {series.cutoff(-1 - position)}"
 
-    description = [
+    opening = (
         f"A line chart for {population(ranking)}. It shows precision, recall and the share of {words.cases} flagged "
-        f"(vertical) as the cut-off rises (horizontal)."
-        + " Infinite scores are counted but have no place on the axis."
-        * (len(scores) < len(curve.thresholds)),
-        trend("Precision", curve.precision[::-1], lambda value: num(value, 3), where),
-        trend("Recall", curve.recall[::-1], lambda value: num(value, 3), where)
+        f"(vertical) as the cut-off rises (horizontal{f', {axis.caveat}' if axis.caveat else ''})."
+    )
+    if axis.scale is Scale.LINEAR and np.isinf(curve.thresholds).any():
+        opening += " Infinite scores are counted but have no place on the axis."
+    description = [
+        opening,
+        trend("Precision", curve.precision[::-1], proportion, where),
+        trend("Recall", curve.recall[::-1], proportion, where)
         + " "
-        + trend("The share flagged", curve.share_flagged[::-1], lambda value: pct(value, 1), where),
+        + trend("The share flagged", curve.share_flagged[::-1], percent, where),
         capacity_text,
-        series.thinning(),
+        series.thinning_note(),
     ]
     return Chart(
         canvas,
@@ -77,18 +89,9 @@ def _capacity_fit(ranking: Ranking, room: float, fit: Cut) -> str:
     allowed = f"A level dashed line marks the capacity: room for {ranking.words.count(room)}."
     if fit.threshold is None:
         return f"{allowed} No cut-off that flags anything fits."
-    unused = f" and leaves {counted(room - fit.flagged, 'place')} unused" * (fit.flagged < room)
+    unused = f" and leaves {counted(room - fit.flagged, 'place')} unused" if fit.flagged < room else ""
     cutoff = spell_cutoff(ranking, fit.threshold)
     return f"{allowed} A ring marks the lowest cut-off that fits, {cutoff}, which flags {amount(fit.flagged)}{unused}."
-
-
-def score_range(ranking: Ranking) -> tuple[float, float]:
-    """The lowest and highest finite score."""
-    ends = []
-    for scores in (ranking.counts.positives.scores, ranking.counts.negatives.scores):
-        finite = scores[np.searchsorted(scores, -np.inf, "right") : np.searchsorted(scores, np.inf)]
-        ends += [*finite[:1].tolist(), *finite[-1:].tolist()]
-    return min(ends, default=0), max(ends, default=0)
 
 
 def _with_steps(scores: Floats, low: float, high: float) -> Floats:

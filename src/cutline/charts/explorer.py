@@ -2,25 +2,44 @@
 
 import numpy as np
 
-from cutline.charts.pr import pr_line
+from cutline.charts.cutoff_text import plain_cutoffs, spell_cutoffs
+from cutline.charts.pr import ZOOM_BELOW, pr_line, precision_ticks
 from cutline.charts.roc import roc_line
 from cutline.charts.scores import HEIGHT, Histogram
-from cutline.charts.series import Series, draw_guide, spell_cutoffs
+from cutline.charts.series import Series, draw_guide
 from cutline.charts.widget import State, Widget
 from cutline.draw.canvas import Canvas, Plot
+from cutline.draw.lettering import text_size
 from cutline.draw.palette import Colour
-from cutline.formatting import amount, num, pct, sentence_case
+from cutline.formatting import amount, distinct, num, percent, proportion, sentence_case
 from cutline.metrics import Cut, Ranking
 
 MOST_STATES = 250
 _TICKS = (0, 0.5, 1)
+_COLUMNS = {
+    "Flagged": "flagged",
+    "Share flagged": "share_flagged",
+    "Precision": "precision",
+    "Recall": "recall",
+    "False-positive rate": "false_positive_rate",
+    "Caught (TP)": "tp",
+    "Missed (FN)": "fn",
+    "False alarms (FP)": "fp",
+    "Rightly left (TN)": "tn",
+}
 
 
 def explorer(
-    ranking: Ranking, *, capacity: float | None = None, start: float | None = None, caption: str = "", label: str = ""
+    ranking: Ranking | Series,
+    *,
+    capacity: float | None = None,
+    start: float | None = None,
+    caption: str = "",
+    label: str = "",
 ) -> Widget:
     """`start` is a threshold. Without it, the explorer opens at the capacity, or else at the best F1 score."""
-    series, histogram = Series(ranking), Histogram(ranking)
+    series = ranking if isinstance(ranking, Series) else Series(ranking)
+    ranking, histogram = series.ranking, Histogram(series.ranking)
     room = None if capacity is None else ranking.places(capacity)
     fit = None if capacity is None else ranking.within(capacity)
     opening = fit if start is None else ranking.at(start)
@@ -53,12 +72,16 @@ def explorer(
         control="Cut-off",
         states=[_state(name, cut, room) for name, cut in zip(names, cuts, strict=True)],
         start=first,
+        data={
+            "Cut-off": plain_cutoffs(ranking, [cut.threshold for cut in cuts]),
+            **{heading: [getattr(cut, name) for cut in cuts] for heading, name in _COLUMNS.items()},
+        },
         caption=caption or f"Move the cut-off and watch which {words.cases} are flagged.",
         label=label,
     )
 
 
-def catch(cut: Cut) -> str:
+def describe_catch(cut: Cut) -> str:
     """'flags 116 tickets and catches 53 of the 183 escalated tickets'."""
     words = cut.words
     flags = f"flags {words.count(cut.flagged)}" if cut.flagged else "flags nothing"
@@ -68,7 +91,7 @@ def catch(cut: Cut) -> str:
     return f"{flags} and catches {caught} of the {words.count(cut.tp + cut.fn, words.positive)}"
 
 
-def follow(plot: Plot, x: list[float], y: list[float], *, drag: bool = True) -> None:
+def moving_dot(plot: Plot, x: list[float], y: list[float], *, drag: bool = True) -> None:
     """A dot that moves with the state, and is hidden where it is not defined."""
     present = np.isfinite([x, y]).all(axis=0)
     if present.any():
@@ -78,17 +101,20 @@ def follow(plot: Plot, x: list[float], y: list[float], *, drag: bool = True) -> 
             plot.drag(x, y)
 
 
-def two_curves(canvas: Canvas) -> tuple[Plot, Plot]:
+def two_curves(canvas: Canvas, highest_precision: float = 1) -> tuple[Plot, Plot]:
     """Empty PR and ROC panels, side by side."""
-    pr, roc = (canvas.plot(box=(left, 54, left + 172, canvas.height - 50)) for left in (36, 258))
+    precisions = precision_ticks(highest_precision, 2) if highest_precision < ZOOM_BELOW else _TICKS
+    left = max(36, 10 + max(text_size(text)[0] for text in distinct(precisions)))
+    pr = canvas.plot(y=(0, precisions[-1]), box=(left, 54, 208, canvas.height - 50))
+    roc = canvas.plot(box=(258, 54, 430, canvas.height - 50))
     for plot, title, x, y in (
         (pr, "PR curve", "Recall", "Precision"),
         (roc, "ROC curve", "False-positive rate", "Recall"),
     ):
-        left = plot.box[0] - 34
+        left = 2 if plot is pr else plot.box[0] - 34
         canvas.text(left, 20, title, align="left", valign="bottom", bold=True)
         canvas.text(left, 42, y, align="left", valign="bottom")
-        plot.y_axis("", _TICKS)
+        plot.y_axis("", precisions if plot is pr else _TICKS)
         plot.x_axis(x, _TICKS)
     draw_guide(roc, [0, 1], [0, 1])
     return pr, roc
@@ -96,12 +122,12 @@ def two_curves(canvas: Canvas) -> tuple[Plot, Plot]:
 
 def _state(name: str, cut: Cut, room: float | None) -> State:
     readings = {
-        "Flagged": f"{amount(cut.flagged)} ({pct(cut.share_flagged, 1)})",
-        "Precision": num(cut.precision, 3),
-        "Recall": num(cut.recall, 3),
+        "Flagged": f"{amount(cut.flagged)} ({percent(cut.share_flagged)})",
+        "Precision": proportion(cut.precision),
+        "Recall": proportion(cut.recall),
     }
     subject = "A cut-off above all scores" if name == "above all" else f"Cut-off {name}"
-    summary, fits = f"{subject} {catch(cut)}", None
+    summary, fits = f"{subject} {describe_catch(cut)}", None
     if room is not None:
         fits = cut.flagged <= room
         readings[f"Capacity of {amount(room)}"] = "fits" if fits else f"over by {amount(cut.flagged - room)}"
@@ -112,7 +138,7 @@ def _state(name: str, cut: Cut, room: float | None) -> State:
 
 def _classes(histogram: Histogram, thresholds: np.ndarray) -> Canvas:
     canvas = Canvas(HEIGHT)
-    places = np.append(histogram.place_of(thresholds), histogram.edges[-1])
+    places = np.append(histogram.axis.place_of(thresholds), histogram.edges[-1])
     for plot, colour, heights in histogram.panels(canvas):
         plot.rectangles(*histogram.sides, 0, heights, None, fill=colour)
         # A sheet of paper slides over the solid bars, so one mark hollows out everything below the cut-off.
@@ -128,11 +154,13 @@ def _classes(histogram: Histogram, thresholds: np.ndarray) -> Canvas:
 
 def _curves(series: Series, cuts: list[Cut]) -> Canvas:
     canvas = Canvas(300)
-    pr, roc = two_curves(canvas)
+    pr, roc = two_curves(canvas, max(cut.precision for cut in cuts[:-1]))
     draw_guide(pr, [0, 1], series.ranking.base_rate)
-    pr.line(*pr_line(series), Colour.GREEN)
-    roc.line(*roc_line(series), Colour.GREEN)
+    # Blue and orange stand for the classes here, but one of several scores keeps the colour that it has elsewhere.
+    colour = series.colour if series.name else Colour.GREEN
+    pr.line(*pr_line(series), colour)
+    roc.line(*roc_line(series), colour)
     recall = [cut.recall for cut in cuts]
-    follow(pr, recall, [cut.precision for cut in cuts])
-    follow(roc, [cut.false_positive_rate for cut in cuts], recall)
+    moving_dot(pr, recall, [cut.precision for cut in cuts])
+    moving_dot(roc, [cut.false_positive_rate for cut in cuts], recall)
     return canvas

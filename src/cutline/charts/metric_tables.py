@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from cutline.charts.series import TABLE_CUTOFFS, Rules, population, require_ranking, spell_cutoffs
+from cutline.charts.cutoff_text import spell_cutoffs
+from cutline.charts.series import TABLE_CUTOFFS, Rules, population, require_ranking
 from cutline.charts.table import Table
 from cutline.errors import CutlineError
-from cutline.formatting import NOT_DEFINED, amount, listing, num, pct, sentence_case
+from cutline.formatting import NOT_DEFINED, amount, listing, num, percent, proportion, sentence_case
 from cutline.metrics import Cut, Ranking, Undefined
 from cutline.metrics.ranking import TieRule
 
@@ -42,7 +43,7 @@ def cutoff_table(
     named = [(f"{name} or more", cut) for name, cut in zip(names, cuts, strict=True)] + list((rules or {}).items())
     rows = [
         [name, amount(cut.flagged), amount(cut.tp), amount(cut.fp), *_ratios(cut, divisions)]
-        + ([] if room is None else [pct(cut.share_flagged, 1), "yes" if cut.flagged <= room else "no"])
+        + ([] if room is None else [percent(cut.share_flagged), "yes" if cut.flagged <= room else "no"])
         for name, cut in named
     ]
     columns = ["Flag" if rules else "Cut-off", "Flagged", "Caught", "False alarms", "Precision", "Recall"]
@@ -71,22 +72,30 @@ def top_k_table(
 ) -> Table:
     """A row for each k. Where a k falls inside a tie, the table gives the worst and best catch as well."""
     words = require_ranking(ranking).words
-    depths = [k for k in _USUAL_DEPTHS if k <= ranking.counts.total][-8:] if ks is None else list(ks)
+    if ks is None:
+        ks = [k for k in _USUAL_DEPTHS if ranking.counts.least_gap <= k <= ranking.counts.total][-8:]
+    depths = list(ks)
     cuts = [ranking.top(k, ties=ties) for k in depths]
-    ranges = [[amount(ranking.top(k, ties=rule).tp) for rule in ("worst", "best")] for k in depths]
-    decided_by_tie = any(worst != best for worst, best in ranges)
+    columns = ["k", "Caught", "Precision@k", "Recall@k", "Lift"]
     rows = [
         [amount(k), amount(cut.tp), *_ratios(cut, divisions), _defined(cut.lift, 2)]
-        + [worst if worst == best else f"{worst} to {best}"] * decided_by_tie
-        for k, cut, (worst, best) in zip(depths, cuts, ranges, strict=True)
+        for k, cut in zip(depths, cuts, strict=True)
     ]
-    tie_note = f"Inside a tie, {_TIE_NOTES[ties].format(cases=words.cases)}." * decided_by_tie
+    notes = [_undefined_note(cuts)]
+    ranges = [[amount(ranking.top(k, ties=rule).tp) for rule in ("worst", "best")] for k in depths]
+    if any(worst != best for worst, best in ranges):
+        columns.append("Caught, worst to best order")
+        for row, (worst, best) in zip(rows, ranges, strict=True):
+            row.append(worst if worst == best else f"{worst} to {best}")
+        notes.insert(0, f"Inside a tie, {_TIE_NOTES[ties].format(cases=words.cases)}.")
+    if any(cut.empty_places for cut in cuts):
+        notes.append(f"The list ends after {words.count(ranking.counts.total)}, and precision still divides by k.")
     return Table(
-        ["k", "Caught", "Precision@k", "Recall@k", "Lift", *["Caught, worst to best order"] * decided_by_tie],
+        columns,
         rows,
         caption=caption or f"What the first k catch among {population(ranking)}.",
         label=label,
-        note=f"{tie_note} {_undefined_note(cuts)}".strip(),
+        note=" ".join(filter(None, notes)),
     )
 
 
@@ -107,23 +116,25 @@ def confusion_table(cut: Cut | Ranking, threshold: float | None = None, *, capti
         rows,
         caption=caption or f"The confusion matrix when {amount(cut.flagged)} of {words.count(cut.total)} are flagged.",
         label=label,
-        note=f"Precision is {num(cut.precision, 3)} and recall is {num(cut.recall, 3)}.",
+        note=f"Precision is {proportion(cut.precision)} and recall is {proportion(cut.recall)}.",
     )
 
 
 def _as_given(ranking: Ranking, thresholds: list[float]) -> list[str]:
     """The author's own spelling, unless the value was computed and has a long tail of digits."""
     return [
-        f"{value:,.10g}" if float(f"{value:.10g}") == value else spelt
+        f"{value:,.10g}" if abs(value) < 1e10 and float(f"{value:.10g}") == value else spelt
         for value, spelt in zip(thresholds, spell_cutoffs(ranking, thresholds), strict=True)
     ]
 
 
 def _ratios(cut: Cut, divisions: bool) -> list[str]:
-    return [
-        f"{amount(cut.tp)} ÷ {amount(whole)} = " * (divisions and bool(whole)) + _defined(value, 3)
-        for value, whole in ((cut.precision, cut.flagged), (cut.recall, cut.tp + cut.fn))
-    ]
+    """Precision and recall."""
+    texts = []
+    for value, whole in ((cut.precision, cut.flagged + cut.empty_places), (cut.recall, cut.tp + cut.fn)):
+        text = NOT_DEFINED if isinstance(value, Undefined) else proportion(value)
+        texts.append(f"{amount(cut.tp)} ÷ {amount(whole)} = {text}" if divisions and whole else text)
+    return texts
 
 
 def _defined(value: float, digits: int) -> str:
@@ -138,4 +149,4 @@ def _undefined_note(cuts: Iterable[Cut]) -> str:
         for metric in ("precision", "recall")
         if isinstance(value := getattr(cut, metric), Undefined)
     }
-    return sentence_case(listing(reasons)) + "." * bool(reasons)
+    return f"{sentence_case(listing(reasons))}." if reasons else ""

@@ -19,7 +19,7 @@ from cutline.charts.series import (
 )
 from cutline.draw.canvas import Canvas
 from cutline.draw.palette import Colour
-from cutline.formatting import listing, num
+from cutline.formatting import listing, proportion
 from cutline.metrics import Cut, Undefined
 
 
@@ -40,13 +40,13 @@ def roc_chart(rankings: Rankings, *, rules: Rules = None, caption: str = "", lab
         f"A line chart of recall (vertical) against the false-positive rate (horizontal) for {compared(series)}. "
         "A dashed diagonal marks flagging at random, which has a ROC AUC of 0.5.",
         *map(_describe, series),
-        max(each.thinning() for each in series),
+        max(each.thinning_note() for each in series),
         leader(series, [each.ranking.roc_auc for each in series], "ROC AUC"),
         " ".join(_describe_rule(name, cut, series) for name, cut in (rules or {}).items()),
     ]
     return Chart(
         canvas,
-        name="ROC curve" + "s" * (len(series) > 1),
+        name="ROC curves" if len(series) > 1 else "ROC curve",
         description=description,
         table=curve_table(series, {"False-positive rate": "false_positive_rate", "Recall": "recall"}, rules),
         caption=caption or f"Recall against the false-positive rate for {compared(series)}.",
@@ -69,8 +69,8 @@ def _describe(series: Series) -> str:
     def furthest(side: str, position: int) -> str:
         return (
             f"It is furthest {side} the diagonal at cut-off {series.cutoff(position)}, where recall is "
-            f"{num(curve.recall[position], 3)} and the false-positive rate is "
-            f"{num(curve.false_positive_rate[position], 3)}."
+            f"{proportion(curve.recall[position])} and the false-positive rate is "
+            f"{proportion(curve.false_positive_rate[position])}."
         )
 
     sides = [
@@ -82,10 +82,12 @@ def _describe(series: Series) -> str:
         course = "follows the diagonal"
     elif len(clear) == 2:
         course = "crosses the diagonal"
+    elif len(sides) == 2:
+        course = f"runs almost wholly {clear[0][0]} the diagonal"
     else:
-        course = f"runs {'almost wholly ' * (len(sides) > 1)}{clear[0][0]} the diagonal"
+        course = f"runs {clear[0][0]} the diagonal"
     places = [furthest(side, at) for side, at in clear]
-    return " ".join([f"{series.subject('the curve')} {course}.", *places, f"ROC AUC is {num(ranking.roc_auc, 3)}."])
+    return " ".join([f"{series.subject('the curve')} {course}.", *places, f"ROC AUC is {proportion(ranking.roc_auc)}."])
 
 
 def _describe_rule(name: str, cut: Cut, series: list[Series]) -> str:
@@ -100,5 +102,5 @@ def _describe_rule(name: str, cut: Cut, series: list[Series]) -> str:
             heights = y[np.isclose(x, rate, atol=1e-12)]
             height = np.clip(recall, heights.min(), heights.max()) if len(heights) else np.interp(rate, x, y)
             sides.append(f"{relation(recall, float(height))} {each.curve_name}")
-    point = f'The rule "{name}" is a point at false-positive rate {num(rate, 3)} and recall {num(recall, 3)}.'
-    return point + f" It lies {listing(sides)}." * bool(sides)
+    point = f'The rule "{name}" is a point at false-positive rate {proportion(rate)} and recall {proportion(recall)}.'
+    return f"{point} It lies {listing(sides)}." if sides else point

@@ -4,22 +4,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from cutline.charts.chart import Chart
-from cutline.charts.cutoffs import score_range
-from cutline.charts.series import population, require_ranking, spell_cutoffs
-from cutline.charts.table import Table
+from cutline.charts.cutoff_text import plain_cutoffs
+from cutline.charts.score_axis import Scale, score_axis
+from cutline.charts.series import population, require_ranking
+from cutline.charts.table import Columns, Table
 from cutline.draw.canvas import WIDTH, Canvas, Plot, nice_ticks
 from cutline.draw.lettering import text_size
 from cutline.draw.palette import Colour
 from cutline.formatting import amount, distinct, listing, sentence_case, short
 from cutline.metrics import Ranking
 from cutline.metrics.counts import Amounts
-from cutline.metrics.inputs import Floats
 
 HEIGHT = 340
-_MOST_BARS = 24
 
 
 class Panel(NamedTuple):
@@ -29,31 +27,15 @@ class Panel(NamedTuple):
 
 
 class Histogram:
-    """One bar for each score where there are few, evenly spaced; or else bars of equal width."""
+    """The positives above and the negatives below, over one axis of scores."""
 
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = require_ranking(ranking)
-        few = ranking.counts.spread(_MOST_BARS)[::-1]
-        self.by_value = ranking.counts.has_only(few)
-        self.edges: Floats
-        if self.by_value:
-            self.starts, self.edges = few, np.arange(len(few) + 1.0)
-            self.names = spell_cutoffs(ranking, few)
-        else:
-            # Rounded, so that a score of 0.3 falls in the bar from 0.3 and not in one from 0.30000000000000004.
-            self.edges = np.array([float(f"{edge:.15g}") for edge in nice_ticks(*score_range(ranking), _MOST_BARS)])
-            self.starts = np.append(-np.inf, self.edges[1:-1])
-            texts = distinct(self.edges)
-            self.names = [f"{start} to {end}" for start, end in zip(texts, texts[1:], strict=False)]  # noqa: RUF007
-        self.heights = [-np.diff(np.append(at_least, 0)) for at_least in ranking.counts.at(self.starts)]
+        self.axis = score_axis(ranking)
+        self.by_value = self.axis.scale is Scale.VALUES
+        self.edges, self.names, self.heights = self.axis.edges, self.axis.names, self.axis.heights()
         inset = np.diff(self.edges) * (0.14 if self.by_value else 0.07)
         self.sides = self.edges[:-1] + inset, self.edges[1:] - inset
-
-    def place_of(self, thresholds: ArrayLike) -> Floats:
-        """Where cut-offs fall on the axis: left of everything that they flag."""
-        if self.by_value:
-            return np.asarray(np.searchsorted(self.starts, thresholds), dtype=float)
-        return np.asarray(np.clip(thresholds, self.edges[0], self.edges[-1]))
 
     def panels(self, canvas: Canvas) -> Iterator[Panel]:
         """Yields each empty panel for its bars, and draws its axes over them afterwards."""
@@ -72,15 +54,16 @@ class Histogram:
             title = f"{sentence_case(name)[:36]} ({amount(total)})"
             canvas.text(2, top - 12, title, colour, align="left", valign="bottom", bold=True)
             plot.line(plot.x, 0, Colour.MUTED, width=1)
-        title = sentence_case(words.score)
-        if self.by_value:
-            plot.x_axis(title, self.edges[:-1] + 0.5, self.names)
-        else:
-            plot.x_axis(title)
+        self.axis.draw(plot, sentence_case(words.score))
 
     def describe(self) -> list[str]:
         words, counts = self.ranking.words, self.ranking.counts
-        bars = "one bar for each value" if self.by_value else f"bars {short(self.edges[1] - self.edges[0])} wide"
+        bars = {
+            Scale.VALUES: "one bar for each value" + (", not to scale" if self.axis.caveat else ""),
+            Scale.LINEAR: f"bars {short(self.edges[1] - self.edges[0])} wide",
+            Scale.LOG: "bars on a log scale",
+            Scale.CUTOFFS: "bars that span unequal ranges",
+        }[self.axis.scale]
         opening = (
             f"Two bar charts count {population(self.ranking)} by {words.score}, with {bars}. "
             f"{sentence_case(words.positives)} are above and {words.negatives} below. Each panel has its own scale."
@@ -95,10 +78,13 @@ class Histogram:
             tallest = [self.names[bar] for bar in np.flatnonzero(heights == heights.max())]
             where = listing(tallest) if len(tallest) <= 3 else f"{len(tallest)} places"
             middle = self.names[int(np.searchsorted(np.cumsum(heights), group.total / 2))]
+            if len(tallest) == 1:
+                peak = f"bar is at {where}, with {amount(heights.max())}"
+            else:
+                peak = f"bars are at {where}, with {amount(heights.max())} each"
             paragraphs.append(
-                f"For the {words.count(group.total, adjective)}, the tallest "
-                f"{'bar is' if len(tallest) == 1 else 'bars are'} at {where}, with {amount(heights.max())}"
-                f"{' each' * (len(tallest) > 1)}. The median is in the bar at {middle}."
+                f"For the {words.count(group.total, adjective)}, the tallest {peak}. "
+                f"The median is in the bar at {middle}."
             )
         return paragraphs
 
@@ -108,10 +94,21 @@ def score_chart(ranking: Ranking, *, caption: str = "", label: str = "") -> Char
     words = ranking.words
     for plot, colour, heights in histogram.panels(canvas):
         plot.rectangles(*histogram.sides, 0, heights, colour, fill=colour, width=1)
+    axis = histogram.axis
+    if axis.scale in (Scale.LINEAR, Scale.LOG):
+        starts = [f"{start:.15g}" for start in axis.starts]
+    else:
+        starts = plain_cutoffs(ranking, axis.starts)
+    data: Columns = {
+        sentence_case(words.score) if histogram.by_value else f"Least {words.score}": starts,
+        sentence_case(words.positives): histogram.heights[0],
+        sentence_case(words.negatives): histogram.heights[1],
+    }
     table = Table(
         map(sentence_case, (words.score, words.positives, words.negatives)),
         zip(histogram.names, *(map(amount, heights) for heights in histogram.heights), strict=True),
         note="" if histogram.by_value else "A score on the edge of two bars counts in the higher one.",
+        data=data,
     )
     return Chart(
         canvas,

@@ -1,23 +1,24 @@
 """What the charts of one or several rankings have in common."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import ROUND_FLOOR, Decimal
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from cutline.charts.table import Table
+from cutline.charts.cutoff_text import plain_cutoffs, spell_cutoff, spell_cutoffs
+from cutline.charts.short_names import short_names
+from cutline.charts.table import Columns, Table, stacked
 from cutline.draw.canvas import Plot
 from cutline.draw.palette import Colour, series_style
 from cutline.errors import CutlineError
-from cutline.formatting import amount, listing, num, pct, sentence_case, short
+from cutline.formatting import amount, listing, pct, proportion, sentence_case
 from cutline.metrics import Cut, Ranking
 from cutline.metrics.curves import Curve, path_in_counts
 from cutline.metrics.inputs import Floats
 
-Rankings = Ranking | Mapping[str, Ranking] | Iterable[Ranking]
+Rankings = Ranking | Mapping[str, Ranking] | Iterable[Ranking] | Iterable["Series"]
 Rules = Mapping[str, Cut] | None
 
 DRAWN_CUTOFFS = 300
@@ -25,20 +26,25 @@ DOTTED_CUTOFFS = 15
 TABLE_CUTOFFS = 20
 UNIT_TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 PERCENT_TICKS = tuple(map(pct, UNIT_TICKS))
+_LONGEST_LABEL = 40  # two lines
 _RULE_MARKERS = "Ds^vPX"
 
 
 class Series:
-    """One ranking as a chart draws it. The table and the description read the same values."""
+    """One ranking as a chart draws it. The table and the description read the same values.
 
-    def __init__(self, ranking: Ranking, name: str = "", number: int = 0) -> None:
+    `number` chooses its colour and dashes, and `label` is its name as a drawing has room for it.
+    """
+
+    def __init__(self, ranking: Ranking, name: str = "", number: int = 0, label: str = "") -> None:
         self.ranking, self.name, self.words = require_ranking(ranking), name, ranking.words
+        self.label = label or name
         self.curve_name = f"the curve of {name}" if name else "the curve"
         self.colour, self.dash = series_style(number)
         self.curve = ranking.curve(DRAWN_CUTOFFS)
         self.dotted = len(self.curve.thresholds) <= DOTTED_CUTOFFS
 
-    def thinning(self) -> str:
+    def thinning_note(self) -> str:
         """A sentence for the description, unless every cut-off is drawn."""
         drawn = self.curve.thresholds
         return (
@@ -78,42 +84,14 @@ def all_series(rankings: Rankings) -> list[Series]:
         return [Series(require_ranking(rankings))]
     if not rankings:
         raise CutlineError("This needs at least one Ranking.")
-    named = (
-        rankings.items() if isinstance(rankings, Mapping) else ((f"Score {n}", r) for n, r in enumerate(rankings, 1))
-    )
-    return [Series(ranking, str(name), number) for number, (name, ranking) in enumerate(named)]
-
-
-def spell_cutoffs(ranking: Ranking, thresholds: Iterable[float]) -> list[str]:
-    """Short spellings that flag exactly the same cases, so that a reader can type one and get these counts.
-
-    Ordinary rounding could lift a cut-off above the very scores that it came from.
-    """
-    values = np.array(list(thresholds), dtype=float)
-    floors = np.full(len(values), -np.inf)
-    for scores in (ranking.counts.positives.scores, ranking.counts.negatives.scores):
-        if len(scores):
-            below = np.searchsorted(scores, values) - 1
-            floors = np.where(below >= 0, np.maximum(floors, scores[below]), floors)
-    return [_spell(value, floor) for value, floor in zip(values.tolist(), floors.tolist(), strict=True)]
-
-
-def spell_cutoff(ranking: Ranking, threshold: float | None) -> str:
-    """A cut that flags nothing has no threshold."""
-    return "flag nothing" if threshold is None else spell_cutoffs(ranking, [threshold])[0]
-
-
-def _spell(value: float, next_lower: float) -> str:
-    if not np.isfinite(value):
-        return short(value)
-    exact = Decimal(repr(value + 0.0))
-    # A score that a table rounds up to 0.403 is not written 0.402 here, but 0.4025.
-    least = 3 if float(f"{value:.3g}") <= value else 4
-    for digits in range(max(least, min(exact.adjusted() + 1, 17)), 18):
-        spelt = exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_FLOOR).normalize()
-        if float(spelt) > next_lower:
-            break
-    return f"{spelt:,f}" if -7 < spelt.adjusted() < 16 else f"{spelt:g}"
+    if isinstance(rankings, Mapping):
+        named = {str(name): ranking for name, ranking in rankings.items()}
+    elif all(isinstance(each, Series) for each in rankings):
+        return list(rankings)
+    else:
+        named = {f"Score {number}": ranking for number, ranking in enumerate(rankings, 1)}
+    labels = short_names(list(named), _LONGEST_LABEL)
+    return [Series(ranking, name, number, labels[number]) for number, (name, ranking) in enumerate(named.items())]
 
 
 def population(ranking: Ranking) -> str:
@@ -123,11 +101,11 @@ def population(ranking: Ranking) -> str:
 
 def compared(series: list[Series]) -> str:
     """What a chart is of, for its first sentence."""
-    people = {population(each.ranking) for each in series}
-    if len(people) > 1:
+    populations = {population(each.ranking) for each in series}
+    if len(populations) > 1:
         return listing(f"{each.name} on {population(each.ranking)}" for each in series)
     names = listing(each.name for each in series)
-    return f"{names}, on {people.pop()}" if names else people.pop()
+    return f"{names}, on {populations.pop()}" if names else populations.pop()
 
 
 def draw_guide(plot: Plot, x: ArrayLike, y: ArrayLike, width: float = 1.3) -> Line2D:
@@ -160,7 +138,7 @@ def draw_curves(
             plot.label(*point, f"≥ {series[0].cutoff(position)}", series[0].colour)
     for index in drawn:
         if series[index].name:
-            plot.label(*lines[index], series[index].name, series[index].colour, bold=True)
+            plot.label(*lines[index], series[index].label, series[index].colour, bold=True)
 
 
 def curve_table(series: list[Series], columns: Mapping[str, str], rules: Rules) -> Table:
@@ -170,24 +148,54 @@ def curve_table(series: list[Series], columns: Mapping[str, str], rules: Rules) 
     for each in series:
         curve = each.listed()
         for position, cutoff in enumerate(spell_cutoffs(each.ranking, curve.thresholds)):
-            metrics = [num(getattr(curve, metric)[position], 3) for metric in columns.values()]
-            flagged = amount(curve.tp[position] + curve.fp[position])
-            rows.append([*[each.name] * named, cutoff, flagged, *metrics])
+            metrics = [proportion(getattr(curve, metric)[position]) for metric in columns.values()]
+            row = [cutoff, amount(curve.tp[position] + curve.fp[position]), *metrics]
+            rows.append([each.name, *row] if named else row)
     for name, cut in (rules or {}).items():
-        metrics = [num(getattr(cut, metric), 3) for metric in columns.values()]
-        rows.append([name, *["fixed rule"] * named, amount(cut.flagged), *metrics])
-    thinned = any(len(each.curve.thresholds) > TABLE_CUTOFFS for each in series)
-    note = f"{TABLE_CUTOFFS} of the cut-offs along {'each' if len(series) > 1 else 'the'} curve." * thinned
-    return Table([*["Score"] * named, "Cut-off", "Flagged", *columns], rows, note=note)
+        row = [amount(cut.flagged), *(proportion(getattr(cut, metric)) for metric in columns.values())]
+        rows.append([name, "fixed rule", *row] if named else [name, *row])
+    note = ""
+    if any(len(each.curve.thresholds) > TABLE_CUTOFFS for each in series):
+        note = f"{TABLE_CUTOFFS} of the cut-offs along {'each' if len(series) > 1 else 'the'} curve."
+    headings = ["Cut-off", "Flagged", *columns]
+    return Table(
+        ["Score", *headings] if named else headings, rows, note=note, data=_drawn(series, columns, rules or {})
+    )
+
+
+def _drawn(series: list[Series], columns: Mapping[str, str], rules: Mapping[str, Cut]) -> Columns:
+    """Every point of every curve, and then the rules."""
+    parts: list[Columns] = [
+        {
+            "Score": [each.name] * len(each.curve.thresholds),
+            "Cut-off": plain_cutoffs(each.ranking, each.curve.thresholds),
+            "Flagged": each.curve.tp + each.curve.fp,
+            **{heading: getattr(each.curve, metric) for heading, metric in columns.items()},
+        }
+        for each in series
+    ]
+    for name, cut in rules.items():
+        metrics = {heading: [getattr(cut, metric)] for heading, metric in columns.items()}
+        parts.append({"Score": [name], "Cut-off": [None], "Flagged": [cut.flagged], **metrics})
+    return without_empty_names(stacked(parts))
+
+
+def without_empty_names(data: Columns) -> Columns:
+    """A lone series has no name, and needs no column for it."""
+    return {heading: values for heading, values in data.items() if heading != "Score" or any(values)}
 
 
 def relation(value: float, reference: float) -> str:
     """'above', 'below' or, where the two read the same to three places, 'level with'."""
-    return "level with" if num(value, 3) == num(reference, 3) else "above" if value > reference else "below"
+    if proportion(value) == proportion(reference):
+        return "level with"
+    return "above" if value > reference else "below"
 
 
 def leader(series: list[Series], values: list[float], metric: str) -> str:
     if len(series) < 2 or np.isnan(values).any():
         return ""
-    best = [each.name for each, value in zip(series, values, strict=True) if num(value, 3) == num(max(values), 3)]
+    best = [
+        each.name for each, value in zip(series, values, strict=True) if proportion(value) == proportion(max(values))
+    ]
     return f"The highest {metric} {'belongs to' if len(best) == 1 else 'is shared by'} {listing(best)}."

@@ -1,14 +1,17 @@
 """A table of strings, ready to show."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import islice, product
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Self
 
 from cutline.errors import CutlineError
 from cutline.formatting import listing, num, short
 from cutline.outputs import TableOutput
+
+Columns = Mapping[str, Iterable[object]]
 
 MOST_ROWS = 2_000
 _FRAME_ROWS, _FRAME_ENDS, _FRAME_COLUMNS = 60, 10, 30
@@ -16,7 +19,10 @@ _END_ROWS = [*range(_FRAME_ENDS), *range(-_FRAME_ENDS, 0)]
 
 
 class Table:
-    """The first cell of each row is its header. Numbers go through `num`; `marked` rows are emphasised."""
+    """The first cell of each row is its header. Numbers go through `num`; `marked` rows are emphasised.
+
+    A figure's CSV file holds its table's cells, with plain numbers. `data` gives other columns for that file.
+    """
 
     def __init__(
         self,
@@ -27,12 +33,18 @@ class Table:
         label: str = "",
         note: str = "",
         marked: Iterable[int] = (),
+        data: Columns | None = None,
     ) -> None:
         self.columns = [str(column) for column in columns]
-        self.rows = [[_cell(value) for value in row] for row in islice(rows, MOST_ROWS + 1)]
+        values = [list(row) for row in islice(rows, MOST_ROWS + 1)]
+        self.rows = [[_cell(value) for value in row] for row in values]
         self.caption, self.label, self.note, self.marked = caption, label, note, tuple(marked)
         self._row_headers = True
-        self.file_rows: list[list[str]] | None = None
+        self.file_columns = None if data is None else list(data)
+        if data is not None:
+            values = _as_rows(data)
+        file_rows = [[_plain(value) for value in row] for row in values]
+        self.file_rows = None if file_rows == self.rows else file_rows
         if len(self.rows) > MOST_ROWS:
             raise CutlineError(f"A table holds at most {MOST_ROWS:,} rows. Summarise the data, or link to its file.")
         for number, row in enumerate(self.rows, 1):
@@ -87,7 +99,15 @@ class Table:
 
     def output(self) -> TableOutput:
         return TableOutput(
-            self.columns, self.rows, self.caption, self.label, self.note, self.marked, self._row_headers, self.file_rows
+            self.columns,
+            self.rows,
+            caption=self.caption,
+            label=self.label,
+            note=self.note,
+            marked=self.marked,
+            row_headers=self._row_headers,
+            file_rows=self.file_rows,
+            file_columns=self.file_columns,
         )
 
     def __repr__(self) -> str:
@@ -107,6 +127,29 @@ def _cell(value: object) -> str:
     if isinstance(value, str):
         return str(value)
     return num(value) if value is None or (isinstance(value, Real) and not isinstance(value, bool)) else str(value)
+
+
+def _plain(value: object) -> str:
+    """A cell as a spreadsheet or a program reads it. A number that is not defined is an empty cell."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return "" if value is None else str(value)
+    if isinstance(value, Integral):
+        return str(value)
+    if math.isnan(number := float(value) + 0.0):
+        return ""
+    return f"{number:.6g}" if abs(number) < 1 else f"{number:.12g}"
+
+
+def _as_rows(data: Columns) -> list[list[object]]:
+    columns = [list(values) for values in data.values()]
+    if len({len(values) for values in columns}) > 1:
+        raise CutlineError("The columns of data must all have the same length.")
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def stacked(parts: Sequence[Columns]) -> Columns:
+    """Sets of the same columns, one below the other."""
+    return {name: [value for part in parts for value in part[name]] for name in parts[0]}
 
 
 def _frame_column(series: Any) -> list[str]:

@@ -1,18 +1,21 @@
 """Widgets that change the situation rather than the cut-off: the capacity, the costs, the share of positives."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from cutline.charts.explorer import catch, follow, two_curves
+from cutline.charts.cutoff_text import plain_cutoffs, spell_cutoff
+from cutline.charts.explorer import describe_catch, moving_dot, two_curves
 from cutline.charts.pr import pr_line
 from cutline.charts.roc import roc_line
-from cutline.charts.series import PERCENT_TICKS, UNIT_TICKS, Series, draw_guide, population, spell_cutoff
+from cutline.charts.series import PERCENT_TICKS, UNIT_TICKS, Series, draw_guide, population
+from cutline.charts.table import Columns, stacked
 from cutline.charts.widget import State, Widget
 from cutline.draw.canvas import Canvas, nice_ticks
 from cutline.draw.palette import Colour
 from cutline.errors import CutlineError
-from cutline.formatting import amount, distinct, num, pct, short
+from cutline.formatting import amount, distinct, percent, proportion, short
 from cutline.metrics import Ranking, Undefined
 from cutline.metrics.curves import average_precision
 
@@ -29,19 +32,19 @@ def capacity_explorer(
     if not 0 <= shares[0] <= shares[-1] <= 1:
         raise CutlineError("The capacities to explore are shares, from 0 to 1.")
     words, states = ranking.words, []
-    fits = [ranking.within(share) for share in shares]
-    for share, percent, fit in zip(shares, distinct(100 * share for share in shares), fits, strict=True):
+    fits, places = [ranking.within(share) for share in shares], [ranking.places(share) for share in shares]
+    for share, name, fit in zip(shares, distinct(100 * share for share in shares), fits, strict=True):
         room = ranking.places(share)
         cutoff = "none" if fit.threshold is None else spell_cutoff(ranking, fit.threshold)
         subject = "no cut-off fits, so the list" if fit.threshold is None else f"cut-off {cutoff}"
         readings = {
             "Lowest cut-off that fits": cutoff,
             "Unused places": amount(room - fit.flagged),
-            "Recall": num(fit.recall, 3),
-            "Expected recall, places filled": num(ranking.top(room, ties="expected").recall, 3),
+            "Recall": proportion(fit.recall),
+            "Expected recall, places filled": proportion(ranking.top(room, ties="expected").recall),
         }
-        summary = f"With room for {words.count(room)}, {subject} {catch(fit)}."
-        states.append(State(f"{percent}%", summary, readings, f"{percent}%, room for {amount(room)}"))
+        summary = f"With room for {words.count(room)}, {subject} {describe_catch(fit)}."
+        states.append(State(f"{name}%", summary, readings, f"{name}%, room for {amount(room)}"))
 
     canvas = Canvas(300)
     plot = canvas.plot(box=(44, 34, 416, 250))
@@ -51,7 +54,7 @@ def capacity_explorer(
     plot.line(np.append(0, series.curve.share_flagged), np.append(0, series.curve.recall))
     if series.dotted:
         plot.dots(series.curve.share_flagged, series.curve.recall, hollow=True, size=7)
-    follow(plot, [fit.share_flagged for fit in fits], [fit.recall for fit in fits], drag=False)
+    moving_dot(plot, [fit.share_flagged for fit in fits], [fit.recall for fit in fits], drag=False)
     plot.drag(x=shares)
     description = (
         f"A line chart of recall against the share flagged, for {population(ranking)}. A dashed vertical line marks "
@@ -65,6 +68,15 @@ def capacity_explorer(
         control="Capacity",
         states=states,
         start=shares.index(start),
+        data={
+            "Capacity": shares,
+            "Places": places,
+            "Lowest cut-off that fits": plain_cutoffs(ranking, [fit.threshold for fit in fits]),
+            "Flagged": [fit.flagged for fit in fits],
+            "Share flagged": [fit.share_flagged for fit in fits],
+            "Recall": [fit.recall for fit in fits],
+            "Expected recall, places filled": [ranking.top(room, ties="expected").recall for room in places],
+        },
         caption=caption or "Change the capacity (dashed line) and watch the lowest cut-off that fits (solid dot).",
         label=label,
     )
@@ -84,6 +96,7 @@ def cost_explorer(
     flagged = [cut.share_flagged for cut in cuts]
 
     canvas, states = Canvas(300), []
+    lines: list[Columns] = []
     for number, (cost, name, cheapest) in enumerate(zip(costs, distinct(costs), best, strict=True)):
         totals = [cut.cost(cost_fp=1, cost_fn=cost) for cut in cuts]
         least = cheapest.cost(cost_fp=1, cost_fn=cost)
@@ -105,16 +118,27 @@ def cost_explorer(
             "Misses": amount(cheapest.fn),
             "Total cost": amount(least),
         }
-        price = f"{name} false alarm{'s' * (cost != 1)}"
+        lines.append(
+            {
+                "Cost of a miss": [cost] * len(cuts),
+                "Cut-off": plain_cutoffs(ranking, [cut.threshold for cut in cuts]),
+                "Share flagged": flagged,
+                "False alarms": [cut.fp for cut in cuts],
+                "Misses": [cut.fn for cut in cuts],
+                "Total cost": totals,
+                "Cheapest": [int(cut.flagged == cheapest.flagged) for cut in cuts],
+            }
+        )
+        price = f"{name} false alarm" if cost == 1 else f"{name} false alarms"
         states.append(
-            State(name, f"When a miss costs {price}, the cheapest choice {catch(cheapest)}.", readings, price)
+            State(name, f"When a miss costs {price}, the cheapest choice {describe_catch(cheapest)}.", readings, price)
         )
     canvas.text(2, 22, "Total cost, in false alarms", align="left", valign="bottom")
     plot.x_axis(f"Share of {words.cases} flagged", UNIT_TICKS, PERCENT_TICKS)
     description = (
         f"A line chart of the total cost of mistakes against the share flagged, for {population(ranking)}. A solid dot "
-        f"marks the cheapest cut-off. It flags {pct(best[0].share_flagged, 1)} when a miss costs {states[0].spoken}, "
-        f"and {pct(best[-1].share_flagged, 1)} when it costs {states[-1].spoken}. The table gives every step between."
+        f"marks the cheapest cut-off. It flags {percent(best[0].share_flagged)} when a miss costs {states[0].spoken}, "
+        f"and {percent(best[-1].share_flagged)} when it costs {states[-1].spoken}. The table gives every step between."
     )
     return Widget(
         {"Total cost by share flagged, with the cheapest cut-off": canvas},
@@ -123,6 +147,7 @@ def cost_explorer(
         control="Cost of a miss",
         states=states,
         start=costs.index(start),
+        data=stacked(lines),
         caption=caption or "Change the cost of a miss, counted in false alarms, and watch the cheapest cut-off move.",
         label=label,
     )
@@ -138,26 +163,44 @@ def rarity_explorer(ranking: Ranking, kept: Sequence[float] = _KEPT, *, caption:
     pr.line(*pr_line(series), Colour.MUTED, width=1)
     roc.line(*roc_line(series))
     states, averages = [], []
-    for number, (share, percent) in enumerate(zip(kept, distinct(100 * share for share in kept), strict=True)):
+    curve = series.curve
+    lines: list[dict[str, Any]] = []
+    for number, (share, name) in enumerate(zip(kept, distinct(100 * share for share in kept), strict=True)):
         base_rate = share * ranking.positives / (share * ranking.positives + ranking.negatives)
-        averages.append(num(average_precision(ranking.counts, ranking.positives, 1 / share), 3))
+        average = average_precision(ranking.counts, ranking.positives, 1 / share)
+        averages.append(proportion(average))
+        results = {
+            "Share kept": share,
+            "Base rate": base_rate,
+            "Average precision": average,
+            "ROC AUC": ranking.roc_auc,
+        }
+        lines.append(
+            {heading: [value] * len(curve.tp) for heading, value in results.items()}
+            | {
+                "Cut-off": plain_cutoffs(ranking, curve.thresholds),
+                "Recall": curve.recall,
+                "Precision": curve.tp / (curve.tp + curve.fp / share),
+                "False-positive rate": curve.false_positive_rate,
+            }
+        )
         pr.show(draw_guide(pr, [0, 1], base_rate), [number])
         pr.show(pr.line(*pr_line(series, 1 / share)), [number])
         readings = {
-            "Base rate": pct(base_rate, 1),
+            "Base rate": percent(base_rate),
             "Average precision": averages[-1],
-            "ROC AUC": num(ranking.roc_auc, 3),
+            "ROC AUC": proportion(ranking.roc_auc),
         }
         summary = (
-            f"When {pct(base_rate, 1)} of {words.cases} are {words.positive}, average precision is {averages[-1]} "
+            f"When {percent(base_rate)} of {words.cases} are {words.positive}, average precision is {averages[-1]} "
             f"and ROC AUC is {readings['ROC AUC']}."
         )
-        states.append(State(f"{percent}%", summary, readings, f"{percent}% kept, base rate {pct(base_rate, 1)}"))
+        states.append(State(f"{name}%", summary, readings, f"{name}% kept, base rate {percent(base_rate)}"))
     description = (
         f"Two small line charts for {population(ranking)}: the precision-recall curve with its dashed random line, "
         f"and the ROC curve. A thin line keeps the original precision-recall curve. Between {states[0].value} and "
         f"{states[-1].value} of the {words.positives} kept, average precision goes from {averages[0]} to "
-        f"{averages[-1]}. The ROC curve does not move, and ROC AUC stays at {num(ranking.roc_auc, 3)}."
+        f"{averages[-1]}. The ROC curve does not move, and ROC AUC stays at {proportion(ranking.roc_auc)}."
     )
     return Widget(
         {"The precision-recall and ROC curves as positives become rarer": canvas},
@@ -165,6 +208,7 @@ def rarity_explorer(ranking: Ranking, kept: Sequence[float] = _KEPT, *, caption:
         description=description,
         control=f"Share of {words.positives} kept",
         states=states,
+        data=stacked(lines),
         caption=caption or f"Make {words.positives} rarer and compare the two curves.",
         label=label,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from cutline.charts.chart import notebook_html, required_text
-from cutline.charts.table import Table
+from cutline.charts.table import Columns, Table
 from cutline.draw.canvas import Canvas
 from cutline.errors import CutlineError
 from cutline.formatting import amount, sentence_case
@@ -25,7 +25,10 @@ class State:
 
 
 class Widget:
-    """`drawings` maps a short name to each canvas. Tie marks to states with `show`, `move` and `drag`."""
+    """`drawings` maps a short name to each canvas. Tie marks to states with `show`, `move` and `drag`.
+
+    `data` gives the columns of the CSV file, for a widget whose readings are text.
+    """
 
     def __init__(
         self,
@@ -36,6 +39,7 @@ class Widget:
         control: str,
         states: Sequence[State],
         start: int = 0,
+        data: Columns | None = None,
         caption: str = "",
         label: str = "",
     ) -> None:
@@ -44,7 +48,7 @@ class Widget:
         self._check()
         first = self.states[0]
         matrix = ["Caught (TP)", "Missed (FN)", "False alarms (FP)", "Rightly left (TN)"] if first.cut else []
-        self.table = Table([control, *first.readings, *matrix], map(_row, self.states))
+        self.table = Table([control, *first.readings, *matrix], map(_row, self.states), data=data)
 
     def _check(self) -> None:
         states = self.states

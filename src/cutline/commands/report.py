@@ -5,20 +5,27 @@ import time
 from pathlib import Path
 from typing import Any
 
-from cutline.data.advice import ON_THE_COMMAND_LINE, reworded
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Fault
 from cutline.formatting import amount, counted
+from cutline.option_names import as_command_line
 from cutline.report import make_report
-from cutline.report.summary import GENERATOR
+from cutline.report.rendering import GENERATOR
 
 _FILES = ("index.html", "metrics.json")
+_OUT_OF_MEMORY = Fault(
+    "There isn't enough memory for this report.",
+    "Give fewer scores at a time, or group equal rows and give their counts with --weight, or use a larger machine.",
+)
 
 
 def run(file: Path, out: Path, **options: Any) -> int:
     start = time.perf_counter()
     _require_free(out)  # first, so that a wrong folder is refused before a long read
-    with reworded(ON_THE_COMMAND_LINE):
-        report = make_report(file, **options)
+    try:
+        with as_command_line():
+            report = make_report(file, **options)
+    except MemoryError:
+        raise CutlineError(_OUT_OF_MEMORY) from None
     out.mkdir(parents=True, exist_ok=True)
     drafts = [out / f".{name}.{os.getpid()}.draft" for name in _FILES]
     try:
@@ -37,8 +44,9 @@ def run(file: Path, out: Path, **options: Any) -> int:
 def _require_free(out: Path) -> None:
     """Both files name their generator near the top, which is how an earlier report is known."""
     if out.exists() and not out.is_dir():
-        raise CutlineError(f"{out} is a file. Name a folder for the report.")
+        raise CutlineError(Fault(f"{out} is a file.", "Name a folder for the report."))
     for path in filter(Path.exists, (out / name for name in _FILES)):
         with path.open("rb") as existing:
             if f'"{GENERATOR}"'.encode() not in existing.read(4096):
-                raise CutlineError(f"{path} is not from an earlier report, so it is not replaced. Name another folder.")
+                cause = f"{path} is not from an earlier report, so it is not replaced."
+                raise CutlineError(Fault(cause, "Name another folder."))

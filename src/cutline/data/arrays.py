@@ -10,6 +10,16 @@ from numpy.typing import NDArray
 
 from cutline.metrics.inputs import Flags
 
+POOL = pa.system_memory_pool()  # the default pool is slower to start in a forked process
+
+
+def arrow_buffer(text: str) -> pa.Buffer:
+    """A copy, because an Arrow thread that lets go of Python's bytes while Python exits aborts the process."""
+    encoded = text.encode()
+    buffer = pa.allocate_buffer(len(encoded), POOL)
+    pa.FixedSizeBufferWriter(buffer).write(encoded)
+    return buffer
+
 
 def text_column(texts: Sequence[str]) -> pa.ChunkedArray:
     encoded = [text.encode() for text in texts]

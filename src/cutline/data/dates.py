@@ -34,7 +34,7 @@ def read_dates(name: str, cells: pa.ChunkedArray, lines: LineNumbers, day_first:
     if formats[0].startswith("%Y-"):
         formats = ["ISO8601"]
     elif day_first is not None and formats[-1].startswith("%m"):
-        formats = [formats[not day_first]]
+        formats = [formats[0] if day_first else formats[1]]
     texts, zoned = cells.to_pandas(), bool(re.search(r":\d\d.*(Z|[-+]\d\d:?\d\d)$", cells.drop_null()[0].as_py()))
     readings = [pd.to_datetime(texts, format=spelling, errors="coerce", utc=True) for spelling in formats]
     best, *others = sorted(readings, key=lambda dates: -dates.count())
@@ -42,7 +42,8 @@ def read_dates(name: str, cells: pa.ChunkedArray, lines: LineNumbers, day_first:
         if other.count() == best.count() and len(differing := np.flatnonzero((best != other) & best.notna())):
             raise fault(
                 f"{quoted(texts[differing[0]])} in column {quoted(name)} could have the day or the month first, and "
-                "no other date says which. Pass day_first=True or day_first=False, or write dates as 2026-05-31.",
+                "no other date says which.",
+                "Pass day_first=True or day_first=False, or write dates as 2026-05-31.",
                 lines[differing[0]],
             )
     return (best if zoned else best.dt.tz_localize(None)).dt.as_unit("us")
@@ -52,7 +53,13 @@ def _formats(cell: str) -> list[str]:
     if not (parts := _DATE_AND_TIME.fullmatch(cell)):
         return []
     date, gap, seconds, fraction, half_day, zone = parts.groups("")
-    time = f"{gap}{'%I' if half_day else '%H'}:%M{seconds and ':%S'}{fraction and '.%f'}" if gap else ""
+    time = ""
+    if gap:
+        time = gap + ("%I:%M" if half_day else "%H:%M")
+    if seconds:
+        time += ":%S"
+    if fraction:
+        time += ".%f"
     time += re.sub(r"\w+", "%p", half_day) + re.sub(r"\S+", "%z", zone)
     for pattern, formats in _FORMATS.items():
         if found := re.fullmatch(pattern, date):

@@ -9,43 +9,53 @@ from io import BufferedIOBase, BufferedReader
 
 from cutline.data import limits
 from cutline.data.delimited import delimited_source
-from cutline.data.source import Options, Source, fault
+from cutline.data.source import Options, TableSource, fault
 from cutline.errors import CutlineError, suggestion
 
 FilePath = str | os.PathLike[str]
 
 
 @contextmanager
-def open_source(path: FilePath, options: Options) -> Iterator[Source]:
-    """Every fault raised inside the block gets the file's name."""
+def open_source(path: FilePath, options: Options) -> Iterator[TableSource]:
+    with open_file(path) as file:
+        source = _by_format(file, options)
+        limits.require_within(len(source.names), limits.COLUMNS, "columns")
+        yield source
+
+
+@contextmanager
+def open_file(path: FilePath) -> Iterator[BufferedReader]:
+    """Opens a file of data. Every fault raised inside the block gets the file's name."""
     if not isinstance(path, str | os.PathLike):
-        raise CutlineError(f'Expected the path of a file, such as "data/tickets.csv", but got {type(path).__name__}.')
+        raise fault(f"Expected the path of a file, but got {type(path).__name__}.", 'Give one, as in "data/a.csv".')
     name = os.fspath(path)
     if "://" in name:
-        raise CutlineError(f"{name} is a web address. Download the file and give its path.")
+        raise fault(f"{name} is a web address.", "Download the file and give its path.")
     try:
         # Python's own open, because the build's cache learns from it what a page has read.
         with open(name, "rb") as file:
-            source = _by_format(file, options)
-            limits.require_within(len(source.names), limits.COLUMNS, "columns")
-            yield source
+            limits.require_within(os.fstat(file.fileno()).st_size, limits.FILE_BYTES, "bytes")
+            if not file.seekable():
+                raise fault("This is a pipe, which can be read only once.", "Save its content to a file first.")
+            yield file
         return
     except CutlineError as error:
         problem = error
     except FileNotFoundError:
-        problem = fault(f"There is no such file.{_nearest_file(name) or ' Check the path.'}")
+        problem = fault("There is no such file.", _nearest_file(name).strip() or "Check the path.")
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        problem = fault("The gzip file is damaged or cut short. Copy or export it again.")
+        problem = fault("The gzip file is damaged or cut short.", "Copy or export it again.")
     except OSError as error:
-        problem = fault(f"The file can't be read: {error.strerror or error}. Give the path of one readable file.")
+        problem = fault(f"The file can't be read: {error.strerror or error}.", "Give the path of one readable file.")
     raise CutlineError(*(found._replace(at=found.at._replace(file=name)) for found in problem.faults)) from None
 
 
-def _by_format(file: BufferedReader, options: Options) -> Source:
-    size = os.fstat(file.fileno()).st_size
-    limits.require_within(size, limits.FILE_BYTES, "bytes")
-    if not file.seekable():
-        raise fault("This is a pipe, which can be read only once. Save its content to a file first.")
+def unpacked(file: BufferedReader) -> BufferedIOBase:
+    """The file's content, through gzip if that is how it is stored."""
+    return _BoundedGzip(file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+
+
+def _by_format(file: BufferedReader, options: Options) -> TableSource:
     start = file.peek(4)[:4]
     if start == b"PAR1":
         from cutline.data.parquet import parquet_source
@@ -56,14 +66,14 @@ def _by_format(file: BufferedReader, options: Options) -> Source:
 
         return workbook_source(file, options)
     if start == b"\xd0\xcf\x11\xe0":
-        raise fault("This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV without one.")
-    stream: BufferedIOBase = _BoundedGzip(file, size) if start[:2] == b"\x1f\x8b" else file
-    return delimited_source(stream, options)
+        raise fault("This is an old .xls workbook, or one with a password.", "Save it as .xlsx or CSV without one.")
+    return delimited_source(unpacked(file), options)
 
 
 class _BoundedGzip(gzip.GzipFile):
-    def __init__(self, file: BufferedReader, size: int) -> None:
+    def __init__(self, file: BufferedReader) -> None:
         super().__init__(fileobj=file)
+        size = os.fstat(file.fileno()).st_size
         self._limit = min(max(size * limits.GZIP_RATIO, limits.GZIP_ALLOWANCE), limits.FILE_BYTES)
 
     def read1(self, size: int = -1) -> bytes:

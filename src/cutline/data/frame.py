@@ -14,14 +14,14 @@ class MissingColumn(CutlineError, KeyError):
     """Also a KeyError, because pandas and its users catch that."""
 
 
-def _taking_names(method: Callable[..., Any], first: str | None, *others: str) -> Any:
+def _with_any_case(method: Callable[..., Any], first: str | None, *others: str) -> Any:
     """The method, with column names in these parameters spelt as the file spells them."""
 
     @wraps(method)
     def respelling(self: "DataFrame", *args: Any, **kwargs: Any) -> Any:
         if args and first:
-            args = (self._spelt(args[0]), *args[1:])
-        kwargs = {key: self._spelt(value) if key in (first, *others) else value for key, value in kwargs.items()}
+            args = (self._as_in_file(args[0]), *args[1:])
+        kwargs = {key: self._as_in_file(value) if key in (first, *others) else value for key, value in kwargs.items()}
         return method(self, *args, **kwargs)
 
     return respelling
@@ -35,7 +35,7 @@ class DataFrame(pd.DataFrame):
         return DataFrame
 
     def __getitem__(self, key: Any) -> Any:
-        key = self._spelt(key)
+        key = self._as_in_file(key)
         try:
             return super().__getitem__(key)
         except KeyError:
@@ -45,18 +45,18 @@ class DataFrame(pd.DataFrame):
             raise
 
     def __getattr__(self, name: str) -> Any:  # type: ignore[misc]
-        return super().__getattr__(name if name.startswith("_") else self._spelt(name))
+        return super().__getattr__(name if name.startswith("_") else self._as_in_file(name))
 
-    def _spelt(self, key: Any) -> Any:
+    def _as_in_file(self, key: Any) -> Any:
         if isinstance(key, list):
-            return [self._spelt(name) for name in key]
+            return [self._as_in_file(name) for name in key]
         if isinstance(key, str) and key not in self.columns and len(found := positions_of(key, self.columns)) == 1:
             return self.columns[found[0]]
         return key
 
-    drop = _taking_names(pd.DataFrame.drop, None, "columns")
-    drop_duplicates = _taking_names(pd.DataFrame.drop_duplicates, "subset")
-    dropna = _taking_names(pd.DataFrame.dropna, None, "subset")
-    groupby = _taking_names(pd.DataFrame.groupby, "by")
-    set_index = _taking_names(pd.DataFrame.set_index, "keys")
-    sort_values = _taking_names(pd.DataFrame.sort_values, "by")
+    drop = _with_any_case(pd.DataFrame.drop, None, "columns")
+    drop_duplicates = _with_any_case(pd.DataFrame.drop_duplicates, "subset")
+    dropna = _with_any_case(pd.DataFrame.dropna, None, "subset")
+    groupby = _with_any_case(pd.DataFrame.groupby, "by")
+    set_index = _with_any_case(pd.DataFrame.set_index, "keys")
+    sort_values = _with_any_case(pd.DataFrame.sort_values, "by")

@@ -7,20 +7,23 @@ from collections.abc import Sequence
 from cutline.data.numbers import is_number
 from cutline.data.source import Row, fault, quoted
 from cutline.errors import CutlineError
+from cutline.formatting import counted
+from cutline.option_names import option
 
 SAMPLE_ROWS = 60
-NO_ROWS = "There are column names but no rows below them. Export the table again with its rows."
 
 
 def find_header(rows: Sequence[Row], line: int | None) -> int:
     """The header's position among the first rows that aren't empty."""
     if not rows:
-        raise fault("The file is empty. Export the table again, with column names and rows.")
+        raise fault("The file is empty.", "Export the table again, with column names and rows.")
     if line is not None:
         for position, row in enumerate(rows):
             if row.line == line:
                 return position
-        raise fault(f"header_line is {line}, but that line is empty or past the end. Lines count from 1.")
+        raise fault(
+            f"The header is said to be in line {line}, but that line is empty or past the end.", "Lines count from 1."
+        )
     width = _usual_width(rows)
     position = next((at for at, row in enumerate(rows) if not _is_note(row, width)), 0)
     position += _notes_as_wide_as_the_table(rows[position:])
@@ -66,23 +69,24 @@ def _require_names(rows: Sequence[Row], position: int) -> None:
     counting = numbers == [str(number) for number in range(len(numbers))]  # as pandas names the columns of an array
     follows_names = position > 0 and _filled(rows[position - 1]) > 1 and rows[position - 1].line == header.line - 1
     if numbers and follows_names and not years:
-        raise ragged(header, len(header.cells), len(rows[position - 1].cells))
+        raise wrong_width(header, len(header.cells), len(rows[position - 1].cells))
     if len(numbers) == _filled(header) or not (years or counting):
         raise fault(
-            f"Expected column names, but this line holds the number {quoted(numbers[0])}. Add a row of names above "
-            f"the data. If these are the names, pass header_line={header.line} to read_table.",
+            f"Expected column names, but this line holds the number {quoted(numbers[0])}.",
+            f"Add a row of names above the data. If these are the names, pass {option('header_line', header.line)}.",
             header.line,
         )
 
 
-def ragged(row: Row, cells: int, names: int) -> CutlineError:
+def wrong_width(row: Row, cells: int, names: int) -> CutlineError:
     remedy = (
         "Name every column, and put quotes around a cell that holds the separator."
         if cells > names
         else "Complete the row, or remove it if it is a note."
     )
-    return fault(
-        f"This row has {cells} cell{'s' * (cells != 1)}, but the header has {names}. "
-        f"It starts with {quoted(row.cells[0])}. {remedy}",
-        row.line,
-    )
+    cause = f"This row has {counted(cells, 'cell')}, but the header has {names}. It starts with {quoted(row.cells[0])}."
+    return fault(cause, remedy, row.line)
+
+
+def no_rows(header_line: int) -> CutlineError:
+    return fault("There are column names but no rows below them.", "Export the table again with its rows.", header_line)

@@ -6,15 +6,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from cutline.data.source import Batch, Source, fault
+from cutline.data.source import Batch, TableSource, fault
 
 
 @contextmanager
-def open_frame(frame: Any) -> Iterator[Source]:
+def open_frame(frame: Any) -> Iterator[TableSource]:
     import pandas as pd
 
     if not isinstance(frame, pd.DataFrame):
-        raise fault(f"Expected the path of a file or a pandas DataFrame, but got {type(frame).__name__}.")
+        raise fault(f"Expected the path of a file or a pandas DataFrame, but got {type(frame).__name__}.", "")
 
     def batches(wanted: list[int]) -> Iterator[Batch]:
         columns = [frame.iloc[:, position] for position in wanted]
@@ -23,4 +23,4 @@ def open_frame(frame: Any) -> Iterator[Source]:
         if len(frame):
             yield Batch(pa.table(columns, names=list(map(str, wanted))).columns, range(1, len(frame) + 1))
 
-    yield Source([str(name) for name in frame.columns], batches, typed=True, known_rows=len(frame))
+    yield TableSource([str(name) for name in frame.columns], batches, typed=True, known_rows=len(frame))

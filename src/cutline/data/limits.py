@@ -5,6 +5,7 @@ from cutline.data.source import fault
 FILE_BYTES = 64 * 10**9
 ROWS = 500_000_000
 COLUMNS = 20_000
+CLASSES = 2_000
 LINE_CHARACTERS = 4_000_000
 TABLE_CELLS = 500_000_000  # read_table holds every column; a report holds only those it names
 GZIP_RATIO = 500
@@ -17,4 +18,4 @@ GROUP_FIRST = "Keep only the columns you need, or group equal rows and keep thei
 
 def require_within(size: int, limit: int, unit: str, remedy: str = GROUP_FIRST) -> None:
     if size > limit:
-        raise fault(f"The file has more than {limit:,} {unit}, which is the limit. {remedy}")
+        raise fault(f"The file has more than {limit:,} {unit}, which is the limit.", remedy)

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from cutline.data.source import quoted
-from cutline.errors import suggestion
-from cutline.formatting import listing
+from cutline.errors import Fault, Place, suggestion
+from cutline.formatting import shortened_listing
 
 _SHOWN = 30
 
@@ -17,15 +17,15 @@ def positions_of(wanted: str, names: Iterable[object]) -> list[int]:
     return exact or [position for position, name in texts.items() if _key(name) == _key(wanted)]
 
 
-def no_such_column(wanted: str, names: Iterable[object]) -> str:
+def no_such_column(wanted: str, names: Iterable[object], line: int = 0, hint: str = "") -> Fault:
     texts = [str(name) for name in names if name != ""]
-    more = [f"{len(texts) - _SHOWN:,} more"] if len(texts) > _SHOWN else []
-    shown = listing([*map(quoted, texts[:_SHOWN]), *more])
-    return f"There is no column {quoted(wanted)}. The columns are {shown}.{suggestion(wanted, texts)}"
+    shown = shortened_listing([*map(quoted, texts)], _SHOWN)
+    remedy = f"{suggestion(wanted, texts)} {hint}".strip()
+    return Fault(f"There is no column {quoted(wanted)}. The columns are {shown}.", remedy, Place(line=line))
 
 
-def repeated_column(name: str) -> str:
-    return f"More than one column is called {quoted(name)}. Give each its own name."
+def repeated_column(name: str, line: int) -> Fault:
+    return Fault(f"More than one column is called {quoted(name)}.", "Give each its own name.", Place(line=line))
 
 
 def _key(name: str) -> str:

@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cutline.data import limits
-from cutline.data.source import Batch, Source, fault
+from cutline.data.source import Batch, TableSource, fault
 
 _BATCH_ROWS = 1 << 19
 
 
-def parquet_source(path: str) -> Source:
+def parquet_source(path: str) -> TableSource:
     with _plain_errors():
         parquet = pq.ParquetFile(pa.OSFile(path), buffer_size=1 << 20, pre_buffer=False)
         names = [name for name in parquet.schema_arrow.names if not name.startswith("__index_level_")]
@@ -26,12 +26,14 @@ def parquet_source(path: str) -> Source:
                 yield Batch(columns, range(done + 1, done + 1 + len(batch)))
                 done += len(batch)
 
-    return Source([name.strip() for name in names], batches, typed=True, known_rows=parquet.metadata.num_rows)
+    return TableSource([name.strip() for name in names], batches, typed=True, known_rows=parquet.metadata.num_rows)
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
         yield
+    except MemoryError:  # Arrow's is also an ArrowException
+        raise
     except (pa.ArrowException, OSError, UnicodeError):
-        raise fault("The Parquet file is damaged or cut short. Copy or export it again.") from None
+        raise fault("The Parquet file is damaged or cut short.", "Copy or export it again.") from None

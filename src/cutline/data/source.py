@@ -47,6 +47,9 @@ class Lines:
 
 @dataclass(frozen=True)
 class Options:
+    """What settles a file that can be read in more than one way."""
+
+    decimal: str | None = None
     encoding: str | None = None
     header_line: int | None = None
     sheet: str | None = None
@@ -54,7 +57,9 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Source:
+class TableSource:
+    """An open table, whose rows are still to be read."""
+
     names: list[str]
     batches: Callable[[list[int]], Iterator[Batch]]  # of the columns at these positions; can be called once
     header_line: int = 0
@@ -65,9 +70,9 @@ class Source:
     hint: str = ""  # where else a missing column might be
 
 
-def fault(message: str, line: int = 0) -> CutlineError:
-    """An error in the file being read. `open_source` adds the file's name."""
-    return CutlineError(Fault(message, at=Place(line=line)))
+def fault(cause: str, remedy: str, line: int = 0) -> CutlineError:
+    """An error in the file being read. `open_file` adds the file's name."""
+    return CutlineError(Fault(cause, remedy, Place(line=line)))
 
 
 def make_row(line: int, cells: Sequence[str]) -> Row:
@@ -80,4 +85,4 @@ def make_row(line: int, cells: Sequence[str]) -> Row:
 def quoted(text: str) -> str:
     """A cell as a message shows it: short, and on one line."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
-    return f'"{shown}{"…" * (len(text) > 60)}"'
+    return f'"{shown}…"' if len(text) > 60 else f'"{shown}"'

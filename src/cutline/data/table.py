@@ -12,11 +12,12 @@ from cutline.data import limits
 from cutline.data.arrays import as_numpy, filled, keep_where, matching
 from cutline.data.dates import read_dates
 from cutline.data.files import FilePath, open_source
-from cutline.data.header import NO_ROWS
+from cutline.data.header import no_rows
 from cutline.data.names import no_such_column, positions_of, repeated_column
 from cutline.data.numbers import MISSING, NumberReader, is_number
-from cutline.data.source import Lines, Options, Source, fault, quoted
+from cutline.data.source import Lines, Options, TableSource, fault, quoted
 from cutline.data.totals import refuse_totals
+from cutline.errors import CutlineError
 from cutline.metrics.inputs import Flags
 
 if TYPE_CHECKING:
@@ -43,10 +44,10 @@ def read_table(
     """
     from cutline.data.frame import DataFrame
 
-    with open_source(path, Options(encoding, header_line, sheet, keep_totals)) as source:
+    with open_source(path, Options(decimal, encoding, header_line, sheet, keep_totals)) as source:
         names = [name or f"column {position + 1}" for position, name in enumerate(source.names)]
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise fault(repeated_column(repeated[0]), source.header_line)
+            raise CutlineError(repeated_column(repeated[0], source.header_line))
         as_text = _positions([text] if isinstance(text, str) else text, source)
         columns, lines = _read_all(source)
         if source.typed:
@@ -64,16 +65,16 @@ def read_table(
         return DataFrame(values, copy=False)
 
 
-def _positions(names: Iterable[str], source: Source) -> set[int]:
+def _positions(names: Iterable[str], source: TableSource) -> set[int]:
     positions: set[int] = set()
     for name in names:
         if not (found := positions_of(name, source.names)):
-            raise fault(no_such_column(name, source.names), source.header_line)
+            raise CutlineError(no_such_column(name, source.names, source.header_line))
         positions.update(found)
     return positions
 
 
-def _read_all(source: Source) -> tuple[list[pa.ChunkedArray], Lines]:
+def _read_all(source: TableSource) -> tuple[list[pa.ChunkedArray], Lines]:
     width, lines, batches = len(source.names), Lines(), []
     limits.require_within(source.known_rows * width, limits.TABLE_CELLS, "cells")
     for batch in source.batches(list(range(width))):
@@ -81,7 +82,7 @@ def _read_all(source: Source) -> tuple[list[pa.ChunkedArray], Lines]:
         lines.extend(batch.lines)
         limits.require_within(len(lines) * width, limits.TABLE_CELLS, "cells")
     if not lines:
-        raise fault(NO_ROWS, source.header_line)
+        raise no_rows(source.header_line)
     parts_by_column = zip(*batches, strict=True)
     return [pa.chunked_array([chunk for part in parts for chunk in part.chunks]) for parts in parts_by_column], lines
 
@@ -91,7 +92,10 @@ def _typed(name: str, cells: pa.ChunkedArray, lines: Lines, reader: NumberReader
     with suppress(pa.ArrowInvalid):
         start[:5].cast(pa.int64())  # a cast is slow to fail, so try a few first
         start.cast(pa.int64())
-        return as_numpy(cells.cast(pa.int64()))
+        whole_numbers = as_numpy(cells.cast(pa.int64()))
+        return _text(cells) if _holds_codes(cells) else whole_numbers
+    if matching(start, f"{MISSING}|[0-9]+").all() and _holds_codes(cells):
+        return _text(cells)
     if _may_be_numbers(start) and (numbers := _numbers(name, cells, lines, reader)) is not None:
         return numbers
     if matching(start, "true|false").all() and matching(cells, "true|false").all():
@@ -103,6 +107,11 @@ def _typed(name: str, cells: pa.ChunkedArray, lines: Lines, reader: NumberReader
             return dates
         _refuse_few_strays(name, "a date", cells, lines, strays, dates.count())
     return _text(cells)
+
+
+def _holds_codes(cells: pa.ChunkedArray) -> bool:
+    """Whether any cell is like the postcode 02139, which would lose its zero as a number, or like 0x1F."""
+    return bool(matching(cells, "0[0-9]+|0x[0-9a-f]+").any())
 
 
 def _may_be_numbers(start: pa.ChunkedArray) -> bool:
@@ -120,6 +129,7 @@ def _numbers(name: str, cells: pa.ChunkedArray, lines: Lines, reader: NumberRead
         return None
     if (abs(numbers) > 2**53).any() and matching(cells, f"{MISSING}|-?[0-9]+").all():
         return None  # long identifiers, which a float would change
+    reader.require_one_unit(f"Or keep the column as text with text=[{quoted(name)}].")
     return numbers
 
 
@@ -130,8 +140,8 @@ def _refuse_few_strays(name: str, kind: str, cells: pa.ChunkedArray, lines: Line
     is_spreadsheet_error = cell.startswith("#") and cell.endswith(("!", "?"))
     if (others >= 4 and strays.sum() <= max(1, others / 50)) or (others and (is_spreadsheet_error or is_number(cell))):
         raise fault(
-            f"{quoted(cell)} is not {kind} like the rest of column {quoted(name)}. Correct or empty the cell, or "
-            f"keep the column as text with text=[{quoted(name)}].",
+            f"{quoted(cell)} is not {kind} like the rest of column {quoted(name)}.",
+            f"Correct or empty the cell, or keep the column as text with text=[{quoted(name)}].",
             lines[first],
         )
 

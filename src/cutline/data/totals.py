@@ -12,19 +12,25 @@ from numpy.typing import NDArray
 from cutline.data.arrays import filled, matching
 from cutline.data.numbers import is_number
 from cutline.data.source import LineNumbers, Row, fault, make_row, quoted
+from cutline.errors import CutlineError
+from cutline.option_names import option
 
 _TOTAL = re.compile(
     r"((grand|sub|overall)[ -]?)?(total(s|e|es|t)?|totaal|sum|summe|summa|suma|somme|gesamt(summe|ergebnis)?)"
     r"( général| general| \(.*\))?\s*:?",
     re.IGNORECASE,
 )
-_REMEDY = "Remove it, or it would be counted as a case. If it is data, pass keep_totals=True to read_table."
+
+
+def _totals_row(evidence: str, line: int) -> CutlineError:
+    remedy = f"Remove it, or it would be counted as a case. If it is data, pass {option('keep_totals', True)}."
+    return fault(f"This is a totals row: {evidence}.", remedy, line)
 
 
 def refuse_named_total(row: Row) -> None:
     words = [cell for cell in row.cells if any(map(str.isalpha, cell)) and not is_number(cell)]
     if len(words) == 1 and _TOTAL.fullmatch(words[0]):
-        raise fault(f"This is a totals row: it says {quoted(words[0])}. {_REMEDY}", row.line)
+        raise _totals_row(f"it says {quoted(words[0])}", row.line)
 
 
 def refuse_totals(columns: Sequence[pa.ChunkedArray], numbers: Sequence[NDArray[Any]], lines: LineNumbers) -> None:
@@ -35,5 +41,4 @@ def refuse_totals(columns: Sequence[pa.ChunkedArray], numbers: Sequence[NDArray[
     if any(not cells[-1].as_py() and filled(cells)[:-1].all() for cells in columns):
         ending = [values for values in numbers if len(values) > 3 and np.isfinite(values[-1]) and values[-1]]
         if ending and all(math.isclose(np.nansum(values[:-1]), values[-1], rel_tol=1e-6) for values in ending):
-            message = f"This is a totals row: its numbers are the sums of the rows above. {_REMEDY}"
-            raise fault(message, lines[len(lines) - 1])
+            raise _totals_row("its numbers are the sums of the rows above", lines[len(lines) - 1])

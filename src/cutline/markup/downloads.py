@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"-?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?(e[-+]?\d+)?%?")
 def as_csv(table: TableOutput) -> bytes:
     """With a BOM, without which Excel misreads anything but ASCII."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_field, row) for row in (table.columns, *(table.file_rows or table.rows)))
+    csv.writer(text).writerows(map(_field, row) for row in (table.file_columns or table.columns, *(table.file_rows or table.rows)))
     return text.getvalue().encode("utf-8-sig", "replace")
 
 

@@ -5,9 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.errors import CutlineError
+from cutline.metrics.inputs import Floats
 from cutline.metrics.ranking import Ranking
+from cutline.metrics.round_numbers import even_edges, logarithmic_edges
 
-_EDGES = np.arange(11) / 10
+_TENTHS = np.arange(11) / 10
+_SMALLEST_EDGE = 1e-9
 
 
 class Band(NamedTuple):
@@ -17,6 +20,11 @@ class Band(NamedTuple):
     predicted: float  # the mean score
     observed: float  # the share of positives
 
+    @property
+    def expected(self) -> float:
+        """How many positives the scores promise."""
+        return self.cases * self.predicted
+
 
 def is_probability(ranking: Ranking) -> bool:
     classes = (ranking.counts.positives.scores, ranking.counts.negatives.scores)
@@ -24,21 +32,59 @@ def is_probability(ranking: Ranking) -> bool:
 
 
 def calibration(ranking: Ranking) -> list[Band]:
-    """The bands of a tenth that hold any cases. A score on an edge counts in the higher band."""
+    """The bands that hold any cases: tenths, or finer ones where one tenth would hold nearly everything.
+
+    A score on an edge counts in the higher band.
+    """
     if not is_probability(ranking):
         raise CutlineError("Calibration needs probabilities, but some scores lie outside 0 to 1.")
-    sizes, sums = [], np.zeros(10)
+    counts = ranking.counts
+    bands = _bands(ranking, _TENTHS)
+    expected = sum(band.expected for band in bands)
+    fullest = max(bands, key=lambda band: band.cases)
+    low, high = float(counts.lowest_score), float(counts.highest_score)
+    if fullest.cases <= 0.8 * counts.total or fullest.expected <= 0.3 * expected or high - low < _SMALLEST_EDGE:
+        return _merged(bands, counts.least_gap, 0)
+    if fullest.low == 0 and high > 10 * low:
+        edges = np.append(0, logarithmic_edges(max(low, _SMALLEST_EDGE), high, 30))
+    else:
+        edges = even_edges(low, high, 10)
+    # A band that promises hardly any positives can't show whether they come.
+    return _merged(_bands(ranking, edges), counts.least_gap, min(5, expected / 10))
+
+
+def _bands(ranking: Ranking, edges: Floats) -> list[Band]:
+    sizes, sums = [], np.zeros(len(edges) - 1)
     for group in (ranking.counts.positives, ranking.counts.negatives):
-        sizes.append(-np.diff(np.append(group.at_least(_EDGES[:-1]), 0)))
-        scores = group.scores
+        sizes.append(-np.diff([group.total, *group.at_least(edges[1:-1]), 0]))
+        scores = mass = group.scores
         if ranking.weights is not None:
             scores, at_least = group.groups()
-        bounds = np.searchsorted(scores, _EDGES[1:-1])
-        mass = scores if ranking.weights is None else scores * -np.diff(np.append(at_least, 0))
-        sums += [part.sum() for part in np.split(mass, bounds)]
-    cases = np.add(*sizes).tolist()
+            mass = scores * -np.diff(np.append(at_least, 0))
+        sums += [part.sum() for part in np.split(mass, np.searchsorted(scores, edges[1:-1]))]
+    positives, cases = sizes[0].tolist(), np.add(*sizes).tolist()
     return [
-        Band(_EDGES[band].item(), _EDGES[band + 1].item(), size, sums[band].item() / size, sizes[0][band].item() / size)
+        Band(edges[band].item(), edges[band + 1].item(), size, sums[band].item() / size, positives[band] / size)
         for band, size in enumerate(cases)
         if size
     ]
+
+
+def _merged(bands: list[Band], least_cases: float, least_expected: float) -> list[Band]:
+    """Joins each band that is too small to the next, and the last to the one before."""
+
+    def is_small(band: Band) -> bool:
+        return band.cases < least_cases or band.expected < least_expected
+
+    kept = bands[:1]
+    for band in bands[1:]:
+        kept.append(_joined(kept.pop(), band) if is_small(kept[-1]) else band)
+    if len(kept) > 1 and is_small(kept[-1]):
+        kept[-2:] = [_joined(*kept[-2:])]
+    return kept
+
+
+def _joined(lower: Band, upper: Band) -> Band:
+    cases = lower.cases + upper.cases
+    observed = (lower.observed * lower.cases + upper.observed * upper.cases) / cases
+    return Band(lower.low, upper.high, cases, (lower.expected + upper.expected) / cases, observed)

@@ -4,13 +4,15 @@ Each class is sorted on its own, which needs no argsort and no array the length 
 curve and table is a view of these counts.
 """
 
+from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cutline.metrics.inputs import Flags, Floats
+from cutline.metrics.inputs import Flags, Floats, Scores
 
 Amounts = NDArray[Any]  # whole numbers, or floats for fractional weights
 
@@ -18,7 +20,7 @@ Amounts = NDArray[Any]  # whole numbers, or floats for fractional weights
 class SortedClass:
     """The scores of one class, from low to high."""
 
-    def __init__(self, scores: Floats, members: Flags, weights: Amounts | None) -> None:
+    def __init__(self, scores: Scores, members: Flags, weights: Amounts | None) -> None:
         self._from_here_up: Amounts | None = None
         if weights is None:
             self.scores = scores[members]
@@ -29,7 +31,7 @@ class SortedClass:
             self.scores = scores[rows]
             # Summed from the top, where the counts are small and must not inherit rounding from the rest.
             self._from_here_up = np.append(np.cumsum(weights[rows][::-1])[::-1], 0)
-        self.total: float = self.at_least(-np.inf).item()
+        self.total: float = self._from(0).item()
 
     def at_least(self, thresholds: ArrayLike) -> Amounts:
         return self._from(np.searchsorted(self.scores, thresholds, side="left"))
@@ -66,8 +68,11 @@ class Steps(NamedTuple):
 
 
 class Counts:
-    def __init__(self, labels: Flags, scores: Floats, weights: Amounts | None, detail: int | None = None) -> None:
+    def __init__(self, labels: Flags, scores: Scores, weights: Amounts | None, detail: int | None = None) -> None:
         self._detail = detail
+        self.is_counted = weights is None or weights.dtype.kind != "f"
+        self._published: Scores | None = None
+        self.least_gap = 0.0  # how many cases lie between two cut-offs that are shown, if that is limited
         self.positives = SortedClass(scores, labels, weights)
         self.negatives = SortedClass(scores, ~labels, weights)
         self.total = self.positives.total + self.negatives.total
@@ -93,10 +98,18 @@ class Counts:
         """Every distinct score, from the highest down."""
         return np.union1d(self.positives.scores, self.negatives.scores)[::-1]
 
+    @property
+    def lowest_score(self) -> Any:
+        return np.append(self.positives.scores[:1], self.negatives.scores[:1]).min()
+
+    @property
+    def highest_score(self) -> Any:
+        return np.append(self.positives.scores[-1:], self.negatives.scores[-1:]).max()
+
     def score_at_depth(self, depths: ArrayLike) -> Floats:
         """The score of the case at each depth of the list: the highest cut-off that flags at least that many."""
         wanted = np.minimum(np.atleast_1d(depths), self.total)
-        found = np.full(len(wanted), -np.inf)
+        found = np.full(len(wanted), self.lowest_score)
         # A bisection over each class's own scores, for all depths at once.
         for scores in (self.positives.scores, self.negatives.scores):
             low, high = np.full(len(wanted), -1), np.full(len(wanted), len(scores))
@@ -117,17 +130,37 @@ class Counts:
 
     def next_score_above(self, score: float) -> float | None:
         higher = [
-            float(scores[position])
+            scores[position].item()
             for scores in (self.positives.scores, self.negatives.scores)
             if (position := np.searchsorted(scores, score, side="right")) < len(scores)
         ]
         return min(higher, default=None)
+
+    def spaced(self, most: int, gap: float, keep: Iterable[float]) -> Self:
+        """A copy whose every spread is part of one list of cut-offs, with at least `gap` cases between any two.
+
+        The lowest score and the cut-offs in `keep` are always in that list.
+        """
+        fixed = np.array([*keep, self.lowest_score], dtype=self.positives.scores.dtype)
+        fixed_depths = np.add(*self.at(fixed))
+        candidates = self.spread(most)
+        chosen, last_depth = list(fixed), 0
+        for threshold, depth in zip(candidates, np.add(*self.at(candidates)).tolist(), strict=True):
+            if depth - last_depth >= gap and np.abs(fixed_depths - depth).min() >= gap:
+                chosen.append(threshold)
+                last_depth = depth
+        result = copy(self)
+        result._published, result.least_gap = np.unique(chosen)[::-1], gap
+        return result
 
     def spread(self, most: int) -> Floats:
         """At most `most` real cut-offs from the highest down: all of them if they fit, or else an even spread.
 
         The spread depends on the counts alone, so grouped and raw rows give the same one.
         """
+        if self._published is not None:
+            count = len(self._published)
+            return self._published.take(np.linspace(count - 1, 0, min(count, most)).round().astype(np.intp)[::-1])
         most = min(most, self._detail or most)
         if len(self.steps.thresholds) <= most:
             negatives = self.negatives.scores

@@ -54,7 +54,10 @@ def path_in_counts(counts: Counts, thresholds: Floats, points: int = 60) -> tupl
     Inside a tie both counts grow in proportion, so precision bends (Davis and Goadrich, 2006). A straight line
     between the two ends would pass through points that no cut can reach.
     """
-    ends = np.column_stack([*counts.above(thresholds), *counts.at(thresholds)]).reshape(-1, 2).astype(float)
+    if counts.least_gap:  # the counts just above a cut-off would give away the case that is at it
+        ends = np.vstack([(0.0, 0.0), np.column_stack(counts.at(thresholds))])
+    else:
+        ends = np.column_stack([*counts.above(thresholds), *counts.at(thresholds)]).reshape(-1, 2).astype(float)
     ends = ends[np.append(True, (ends[1:] != ends[:-1]).any(axis=1))]
     depth = ends.sum(axis=1)
     gains = np.diff(ends[:, 0]) / max(counts.positives.total, np.finfo(float).tiny)

@@ -46,6 +46,7 @@ class Cut:
     threshold: float | None = None  # None for a fixed rule, and where the cut flags nothing by choice
     tied: float = 0  # the size of the tie that the cut falls inside, or 0
     words: Words = field(default=Words(), compare=False, repr=False)
+    empty_places: float = field(default=0, repr=False)  # how far the top k reach past the end of the list
 
     @property
     def flagged(self) -> float:
@@ -61,7 +62,8 @@ class Cut:
 
     @property
     def precision(self) -> float:
-        return ratio(self.tp, self.tp + self.fp, "nothing is flagged")
+        """In the top k it divides by k, even where the list is shorter."""
+        return ratio(self.tp, self.tp + self.fp + self.empty_places, "nothing is flagged")
 
     @property
     def recall(self) -> float:
@@ -82,7 +84,9 @@ class Cut:
     def f_score(self, beta: float = 1) -> float:
         """Recall counts `beta` times as much as precision."""
         hits = (1 + beta**2) * self.tp
-        return ratio(hits, hits + beta**2 * self.fn + self.fp, "nothing is flagged and nothing is missed")
+        return ratio(
+            hits, hits + beta**2 * self.fn + self.fp + self.empty_places, "nothing is flagged and nothing is missed"
+        )
 
     @property
     def lift(self) -> float:

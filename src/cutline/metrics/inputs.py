@@ -1,17 +1,22 @@
 """Checks labels, scores and weights, and turns them into arrays."""
 
 import math
+import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.errors import CutlineError
-from cutline.formatting import listing
+from cutline.errors import CutlineError, Fault
+from cutline.formatting import shortened_listing
+from cutline.option_names import option
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Scores = NDArray[Any]  # floats, or whole numbers that are too large for floats to tell apart
+
+LARGEST_EXACT = 2**53
 
 _POSITIVE_OF_NEGATIVE = {"0": "1", "-1": "1", "false": "true", "no": "yes"}
 _MISSING = {"", "nan", "<na>", "nat"}
@@ -23,7 +28,7 @@ class RowError(CutlineError):
 
     def __init__(self, cause: str, rows: NDArray[np.intp], remedy: str) -> None:
         self.cause, self.rows, self.remedy = cause, rows, remedy
-        super().__init__(f"{cause} in {name_places('row', rows + 1)} (counting from 1). {remedy}")
+        super().__init__(Fault(f"{cause} in {name_places('row', rows + 1)} (counting from 1).", remedy))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RowError, (self.cause, self.rows, self.remedy)
@@ -31,8 +36,9 @@ class RowError(CutlineError):
 
 def name_places(noun: str, numbers: NDArray[np.intp]) -> str:
     """'row 3', or 'rows 3, 8 and 9'."""
-    more = [f"{len(numbers) - _SHOWN:,} more"] if len(numbers) > _SHOWN else []
-    return f"{noun}{'s' * (len(numbers) > 1)} {listing([*numbers[:_SHOWN].tolist(), *more])}"
+    if len(numbers) == 1:
+        return f"{noun} {numbers[0]}"
+    return f"{noun}s {shortened_listing(numbers.tolist(), _SHOWN)}"
 
 
 def column(values: Any, what: str) -> NDArray[Any]:
@@ -40,8 +46,8 @@ def column(values: Any, what: str) -> NDArray[Any]:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        hint = " From predict_proba, pass the positive class's column: [:, 1]." if array.ndim == 2 else ""
-        raise CutlineError(f"The {what} must be one column of values, but their shape is {array.shape}.{hint}")
+        remedy = "From predict_proba, pass the positive class's column: [:, 1]." if array.ndim == 2 else ""
+        raise CutlineError(Fault(f"The {what} must be one column of values, but their shape is {array.shape}.", remedy))
     if np.ma.is_masked(values):
         raise RowError(f"The {what} are masked", np.flatnonzero(values.mask), "Fill in or remove those rows.")
     return array
@@ -51,13 +57,29 @@ def require_same_length(labels: NDArray[Any], other: NDArray[Any], what: str) ->
     if len(labels) != len(other):
         shorter, longer = sorted((len(labels), len(other)))
         unmatched = f"Row {longer:,} has" if longer == shorter + 1 else f"Rows {shorter + 1:,} to {longer:,} have"
-        raise CutlineError(
-            f"There are {len(labels):,} labels but {len(other):,} {what}. {unmatched} only one of the two. "
-            "Take both from the same table."
-        )
+        cause = f"There are {len(labels):,} labels but {len(other):,} {what}. {unmatched} only one of the two."
+        raise CutlineError(Fault(cause, "Take both from the same table."))
 
 
-def as_scores(values: Any, what: str = "score") -> Floats:
+def as_scores(values: Any) -> Scores:
+    """Floats; but whole numbers stay whole where they are so large, as times in nanoseconds are, that floats tie."""
+    array = column(values, "scores")
+    numbers = as_floats(array, "score")
+    if array.dtype.kind not in "iuO" or not len(array) or np.abs(numbers).max() < LARGEST_EXACT:
+        return numbers
+    if array.dtype.kind != "O":
+        return array
+    given = array.tolist()
+    if all(isinstance(value, int) for value in given):
+        for kind in (np.int64, np.uint64):
+            if np.iinfo(kind).min <= min(given) and max(given) <= np.iinfo(kind).max:
+                return array.astype(kind)
+        if len(set(given)) > len(np.unique(numbers)):
+            raise CutlineError(Fault("Whole-number scores beyond 64 bits can't be told apart.", "Use their ranks."))
+    return numbers
+
+
+def as_floats(values: Any, what: str) -> Floats:
     array = column(values, f"{what}s")
     if array.dtype.kind in "mMc":
         raise CutlineError(f"The {what}s must be real numbers, not {array.dtype}.")
@@ -68,92 +90,120 @@ def as_scores(values: Any, what: str = "score") -> Floats:
     if (missing := np.isnan(numbers)).any():
         remedy = f"Give each row a {what}, or remove those rows."
         raise RowError(f"The {what} is missing or not a number", np.flatnonzero(missing), remedy)
-    if array.dtype.kind in "iu" and len(array) and np.abs(numbers).max() >= 2**53:
-        raise CutlineError(f"Whole-number {what}s beyond 2**53 can't be told apart. Subtract their minimum first.")
     return numbers
 
 
 def as_weights(values: Any) -> Floats:
-    weights = as_scores(values, "weight")
+    weights = as_floats(values, "weight")
     if (wrong := (weights < 0) | np.isinf(weights)).any():
         raise RowError("The weight is negative or infinite", np.flatnonzero(wrong), "Use weights of 0 or more.")
     return weights
 
 
-def as_labels(values: Any, positive: object = None) -> tuple[Flags, str]:
-    """Which rows are positive, and the positive class as the data spells it."""
-    array = column(values, "labels")
+class CodedLabels(NamedTuple):
+    """A column with few different values. Row i holds `kinds[codes[i]]`."""
+
     kinds: list[Any]
+    codes: NDArray[Any]
+
+
+class BinaryLabels(NamedTuple):
+    flags: Flags  # which rows are positive
+    positive: str  # as the data spells it
+    negative: list[str]  # the other labels
+
+
+def coded(values: Any, what: str = "labels") -> CodedLabels:
+    if isinstance(values, CodedLabels):
+        return values
+    array = column(values, what)
     if array.dtype.kind == "b":
-        kinds, codes = [False, True], array.view(np.uint8)
-    elif array.dtype.kind in "iuf" and ((ones := array == 1) | (array == 0)).all():
-        kinds, codes = [0, 1], ones.view(np.uint8)
-    else:
-        seen: dict[Any, int] = {}
-        codes = np.array([seen.setdefault(value, len(seen)) for value in array.tolist()], dtype=np.intp)
-        kinds = list(seen)
-    return coded_labels(kinds, codes, positive)
+        return CodedLabels([False, True], array.view(np.uint8))
+    if array.dtype.kind in "iuf":
+        if ((ones := array == 1) | (array == 0)).all():
+            return CodedLabels([0, 1], ones.view(np.uint8))
+        kinds, codes = np.unique(array, return_inverse=True)
+        return CodedLabels(kinds.tolist(), codes)
+    seen: dict[Any, int] = {}
+    codes = np.array([seen.setdefault(value, len(seen)) for value in array.tolist()], dtype=np.intp)
+    return CodedLabels(list(seen), codes)
 
 
-def coded_labels(kinds: list[Any], codes: NDArray[Any], positive: object = None) -> tuple[Flags, str]:
-    """The same for labels given as `kinds[code]`, as a dictionary-encoded column holds them."""
-    keys = [_key(kind) for kind in kinds]
+def require_present(labels: CodedLabels, what: str = "label") -> None:
+    absent = np.array([label_key(kind) in _MISSING for kind in labels.kinds], dtype=bool)
+    if absent.any() and len(rows := np.flatnonzero(absent[labels.codes])):
+        raise RowError(f"The {what} is missing", rows, f"Give each row a {what}, or remove those rows.")
 
-    def rows_with(wanted: set[str]) -> Flags:
-        rows: Flags = np.array([key in wanted for key in keys], dtype=bool)[codes]
-        return rows
 
-    if _MISSING.intersection(keys) and (missing := rows_with(_MISSING)).any():
-        raise RowError("The label is missing", np.flatnonzero(missing), "Give each row a label, or remove those rows.")
-    spelling = {key: _spelling(kind) for key, kind in zip(keys[::-1], kinds[::-1], strict=True) if key not in _MISSING}
-    if len(spelling) > 2:
-        sizes = dict.fromkeys(spelling, 0)
-        for key, size in zip(keys, np.bincount(codes, minlength=len(keys)).tolist(), strict=True):
-            sizes[key] = sizes.get(key, 0) + size
-        by_size = sorted(spelling, key=lambda key: (-sizes[key], keys.index(key) if len(keys) < 100 else 0))
-        first, second, third = (f'"{spelling[key]}"' for key in by_size[:3])
-        raise RowError(
-            f"Besides {first} and {second} there is a third label, {third},"
-            if len(by_size) == 3
-            else f"There are {len(by_size):,} different labels, with others than {first} and {second}",
-            np.flatnonzero(rows_with(set(by_size[2:]))),
-            "Labels must have two values: correct those rows, or check that this is the right column.",
-        )
+def as_labels(values: Any, positive: object = None, other_remedy: str = "") -> BinaryLabels:
+    """Splits the rows in two. With more than two labels, `positive` is set against all the rest."""
+    labels = coded(values)
+    require_present(labels)
+    keys = [label_key(kind) for kind in labels.kinds]
+    spelling: dict[str, str] = {}
+    for key, kind in zip(keys, labels.kinds, strict=True):
+        spelling.setdefault(key, label_text(kind))
+    if len(spelling) > 2 and positive is None:
+        raise _too_many_labels(labels, keys, spelling, other_remedy)
     chosen = _positive_key(spelling, positive)
-    return rows_with({chosen}), spelling.get(chosen, chosen if positive is None else _spelling(positive))
+    flags = np.array([key == chosen for key in keys], dtype=bool)[labels.codes]
+    name = spelling.pop(chosen, chosen if positive is None else label_text(positive))
+    return BinaryLabels(flags, name, sorted(spelling.values(), key=natural_order))
+
+
+def _too_many_labels(labels: CodedLabels, keys: list[str], spelling: dict[str, str], other_remedy: str) -> RowError:
+    sizes = dict.fromkeys(spelling, 0)
+    for key, size in zip(keys, np.bincount(labels.codes, minlength=len(keys)).tolist(), strict=True):
+        sizes[key] += size
+    by_size = sorted(spelling, key=lambda key: -sizes[key])
+    first, second, third = (f'"{spelling[key]}"' for key in by_size[:3])
+    if len(by_size) == 3:
+        cause = f"Besides {first} and {second} there is a third label, {third},"
+    else:
+        cause = f"There are {len(by_size):,} different labels, with others than {first} and {second}"
+    others = np.array([key not in by_size[:2] for key in keys])[labels.codes]
+    remedy = f"Correct those rows, or set one class against the rest with {option('positive')}. {other_remedy}"
+    return RowError(cause, np.flatnonzero(others), remedy.strip())
 
 
 def _positive_key(spelling: dict[str, str], positive: object) -> str:
-    found = listing(sorted(f'"{text}"' for text in spelling.values()))
+    found = shortened_listing(sorted(f'"{text}"' for text in spelling.values()), 20)
     pairs = [pair for pair in _POSITIVE_OF_NEGATIVE.items() if set(spelling) <= set(pair)]
     if positive is None:
         if not pairs:
-            raise CutlineError(
-                f"The labels are {found}, and Cutline doesn't guess which is the positive class. "
-                "Name it with positive=."
-            )
+            cause = f"The labels are {found}, and Cutline doesn't guess which is the positive class."
+            raise CutlineError(Fault(cause, f"Name it with {option('positive')}."))
         return pairs[0][1]
-    key = _key(positive)
+    key = label_key(positive)
     if key in spelling:
         return key
     # A reader of files may have turned "Yes" into True, so the known pairs answer to one another's names.
     for side in (0, 1):
         if pairs and any(key == pair[side] for pair in _POSITIVE_OF_NEGATIVE.items()):
             return pairs[0][side]
-    if len(spelling) == 2:
-        raise CutlineError(f'The positive class "{positive}" is not among the labels, which are {found}.')
+    if len(spelling) >= 2:
+        cause = f'The positive class "{positive}" is not among the labels, which are {found}.'
+        raise CutlineError(Fault(cause, "Name one of them."))
     return key
 
 
-def _key(label: object) -> str:
-    """One spelling for each label: 1, 1.0 and ' 1 ' are the same, and so are 'Yes' and 'yes'."""
-    text = "" if label is None else str(label).strip().casefold()
+def label_key(label: object, *, keep_case: bool = False) -> str:
+    """One spelling for each label: 1, 1.0 and ' 1 ' are the same, as are 'Yes' and 'yes'. 01 and 001 are not."""
+    text = "" if label is None else str(label).strip()
     number = _number_or_nan(text)
-    return str(int(number)) if number.is_integer() else text
+    if number.is_integer() and abs(number) < LARGEST_EXACT and not re.search(r"^0\d|_", text):
+        return str(int(number))
+    return text if keep_case else text.casefold()
 
 
-def _spelling(label: object) -> str:
+def label_text(label: object) -> str:
     return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label).strip()
+
+
+def natural_order(text: str) -> tuple[list[str | int], str]:
+    """A key that sorts 'class 2' before 'class 10'."""
+    parts = re.split(r"([0-9]{1,30})", text.casefold())
+    return [int(part) if position % 2 else part for position, part in enumerate(parts)], text
 
 
 def _number_or_nan(value: Any) -> float:

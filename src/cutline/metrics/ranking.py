@@ -1,15 +1,18 @@
 """A list of cases in order of score, and the ways to cut it."""
 
 import math
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from cutline.errors import CutlineError
 from cutline.formatting import listing, num, pct
-from cutline.metrics import curves, inputs, uncertainty
+from cutline.metrics import curves, inputs, intervals
 from cutline.metrics.counts import Amounts, Counts
 from cutline.metrics.cut import Cut, Undefined, ratio
 from cutline.metrics.words import Words
@@ -41,12 +44,12 @@ class Ranking:
         if detail is not None and detail < _LEAST_DETAIL:
             raise CutlineError(f"detail is a number of cut-offs, {_LEAST_DETAIL} or more, not {detail}.")
         self.words = words or Words()
-        self.labels, self.positive = inputs.as_labels(labels, positive)
-        self.scores = _own(inputs.as_scores(scores), scores)
+        self.labels, self.positive, self.negative_labels = inputs.as_labels(labels, positive)
+        self.scores = _safe_from_edits(inputs.as_scores(scores), scores)
         inputs.require_same_length(self.labels, self.scores, "scores")
         self.weights: Amounts | None = None
         if weights is not None:
-            self.weights = _own(inputs.as_weights(weights), weights)
+            self.weights = _safe_from_edits(inputs.as_weights(weights), weights)
             inputs.require_same_length(self.labels, self.weights, "weights")
             if (self.weights % 1 == 0).all() and self.weights.sum() < 2**53:
                 self.weights = self.weights.astype(np.int64)
@@ -74,7 +77,7 @@ class Ranking:
     @property
     def is_counted(self) -> bool:
         """Whether the totals are numbers of cases, which they aren't if a weight has a fraction."""
-        return self.weights is None or self.weights.dtype.kind != "f"
+        return self.counts.is_counted
 
     @cached_property
     def average_precision(self) -> float:
@@ -89,17 +92,24 @@ class Ranking:
         return curves.roc_auc(self.counts, self.positives)
 
     def roc_auc_interval(self, level: float = 0.95) -> tuple[float, float]:
-        """DeLong's confidence interval, kept between 0 and 1."""
-        return uncertainty.auc_interval(self, level)
+        """DeLong's confidence interval, widened where there are too few cases for it to hold its level."""
+        return intervals.auc_interval(self.counts, self.positives, self.roc_auc, level)
 
     def average_precision_interval(self, level: float = 0.95) -> tuple[float, float]:
         """A confidence interval by the delta method, on the logit scale."""
-        return uncertainty.average_precision_interval(self, level)
+        return intervals.average_precision_interval(self.counts, self.positives, self.average_precision, level)
 
     def curve(self, most: int | None = None) -> curves.Curve:
         """The PR and ROC curves at every distinct score, or at no more than `most` of them."""
         thresholds = self.counts.thresholds if most is None else self.counts.spread(max(most, 5))
         return curves.curve_at(self.counts, thresholds, self.positives, self.total)
+
+    def with_spaced_cutoffs(self, most: int, cases: int, keep: Iterable[float] = ()) -> Self:
+        """A copy whose charts show only cut-offs that are so many cases apart, and those in `keep`."""
+        spaced = copy(self)
+        gap = cases if self.is_counted else cases * self.counts.total / self.counts.rows
+        spaced.counts = self.counts.spaced(most, gap, keep)
+        return spaced
 
     def precision_at_recall(self, recall: float) -> float:
         """The height of the PR curve, interpolated in counts inside a tie."""
@@ -126,7 +136,7 @@ class Ranking:
         k = int(k) if k % 1 == 0 else float(k)
         whole = self.at(self.counts.score_at_depth(k).item())
         if whole.flagged <= k:
-            return whole
+            return replace(whole, empty_places=k - whole.flagged)
         assert whole.threshold is not None
         tp, fp = (count.item() for count in self.counts.above(whole.threshold))
         room, tied_tp, tied_fp = k - tp - fp, whole.tp - tp, whole.fp - fp
@@ -205,14 +215,14 @@ class Ranking:
 def rule(labels: Any, flags: Any, *, positive: object = None, weights: Any = None, words: Words | None = None) -> Cut:
     """The result of a fixed yes/no rule, which is one point on a chart rather than a curve."""
     try:
-        flagged, _ = inputs.as_labels(flags)
+        flagged = inputs.as_labels(flags).flags
     except CutlineError as error:
         raise CutlineError(f"A rule says yes or no for each row, as in table['priority'] == 1. {error}") from None
     cut = Ranking(labels, flagged, positive=positive, weights=weights, words=words).at(1)
     return Cut(cut.tp, cut.fp, cut.fn, cut.tn, words=cut.words)
 
 
-def _own(array: inputs.Floats, given: Any) -> inputs.Floats:
+def _safe_from_edits(array: inputs.Scores, given: Any) -> inputs.Scores:
     """A copy, unless the caller has locked its array: later edits to the data must not reach a ranking."""
     locked = isinstance(given, np.ndarray) and not given.flags.writeable and given.base is None
     return array if locked else array.copy()

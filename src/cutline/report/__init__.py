@@ -1,5 +1,6 @@
 """Turns a table of predictions into one self-contained page, and the same findings as data."""
 
-from cutline.report.making import Report, make_report
+from cutline.report.api import make_report
+from cutline.report.result import Report
 
 __all__ = ["Report", "make_report"]

@@ -1,0 +1,48 @@
+"""Writes a cut-off so that a reader can type it and flag exactly the same cases."""
+
+from collections.abc import Iterable
+from decimal import ROUND_FLOOR, Decimal
+
+import numpy as np
+
+from cutline.formatting import short
+from cutline.metrics import Ranking
+
+
+def spell_cutoffs(ranking: Ranking, thresholds: Iterable[float]) -> list[str]:
+    """The shortest such spellings. Ordinary rounding could lift a cut-off above the scores that it came from."""
+    if ranking.scores.dtype.kind != "f":
+        return [f"{threshold:,}" for threshold in thresholds]
+    values = np.array(list(thresholds), dtype=float)
+    floors = np.full(len(values), -np.inf)
+    for scores in (ranking.counts.positives.scores, ranking.counts.negatives.scores):
+        if len(scores):
+            below = np.searchsorted(scores, values) - 1
+            floors = np.where(below >= 0, np.maximum(floors, scores[below]), floors)
+    return [_spell(value, floor) for value, floor in zip(values.tolist(), floors.tolist(), strict=True)]
+
+
+def spell_cutoff(ranking: Ranking, threshold: float | None) -> str:
+    """A cut that flags nothing has no threshold."""
+    return "flag nothing" if threshold is None else spell_cutoffs(ranking, [threshold])[0]
+
+
+def plain_cutoffs(ranking: Ranking, thresholds: Iterable[float | None]) -> list[str]:
+    """For a CSV file. A cut that flags nothing is an empty cell."""
+    wanted = list(thresholds)
+    texts = iter(spell_cutoffs(ranking, [threshold for threshold in wanted if threshold is not None]))
+    return ["" if threshold is None else next(texts).replace(",", "").replace("∞", "inf") for threshold in wanted]
+
+
+def _spell(value: float, next_lower: float) -> str:
+    if not np.isfinite(value):
+        return short(value)
+    exact = Decimal(repr(value + 0.0))
+    # A score that a table rounds up to 0.403 is not written 0.402 here, but 0.4025.
+    least = 3 if float(f"{value:.3g}") <= value else 4
+    whole_digits = exact.adjusted() + 1 if exact.adjusted() < 16 else 0
+    for digits in range(max(least, whole_digits), 18):
+        spelt = exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_FLOOR).normalize()
+        if float(spelt) > next_lower:
+            break
+    return f"{spelt:,f}" if -7 < spelt.adjusted() < 16 else f"{spelt:g}"

@@ -1,0 +1,38 @@
+"""The report on scores for two classes."""
+
+from pathlib import Path
+
+from cutline.charts.series import Series
+from cutline.charts.short_names import short_names
+from cutline.data import Predictions
+from cutline.report.binary import phrases, tables
+from cutline.report.binary.findings import MOST_DRAWN, examine
+from cutline.report.binary.goal import Goal
+from cutline.report.binary.summary import summarise
+from cutline.report.result import Report, assemble
+
+
+def binary_report(predictions: Predictions, goal: Goal, title: str) -> Report:
+    findings = examine(predictions, goal)
+    drawn, several = findings.ranked[:MOST_DRAWN], len(findings.scores) > 1
+    # One Series for each score, so that it has the same colour and label in every chart.
+    labels = short_names([score.name for score in drawn])
+    curves = [
+        Series(findings.published[score.name], score.name if several else "", number, labels[number] if several else "")
+        for number, score in enumerate(drawn)
+    ]
+    variables = {
+        "findings": findings,
+        "data": predictions,
+        "goal": goal,
+        "lead": findings.lead,
+        "ranking": findings.ranking,
+        "cut": findings.lead.cut,
+        "plan": findings.lead.plan,
+        "several": several,
+        "curves": curves,
+        "probabilities": [series for series, score in zip(curves, drawn, strict=True) if score.bands],
+        "tell": phrases,
+        "tables": tables,
+    }
+    return assemble(Path(__file__).with_name("page.md"), variables, summarise(findings), title, "Score report")
