@@ -15,12 +15,13 @@ LAYERS = [
     {"pipeline"},
     {"execute"},
     {"describe"},
-    {"markup", "charts"},
+    {"write", "charts"},
     {"document"},
+    {"read"},
     {"draw"},
     {"data", "theme"},
-    {"metrics", "steps", "claims"},
-    {"formatting", "option_names", "outputs"},
+    {"metrics", "page", "claims"},
+    {"article", "formatting", "option_names", "outputs"},
     {"errors"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}

@@ -52,8 +52,12 @@ def _parser(default_course: Path) -> argparse.ArgumentParser:
             sub.add_argument(
                 "--timeout", type=_above_zero, metavar="SECONDS", help="time limit of a cell (default: 600)"
             )
+        if name in ("build", "serve", "check"):
+            sub.add_argument("--no-execute", action="store_true", help="run no code; show notebooks' saved outputs")
         if on_course and name != "check":
-            sub.add_argument("-v", "--verbose", action="store_true", help="say why each page is run")
+            sub.add_argument(
+                "-v", "--verbose", action="store_true", help="say why each page is run, and list every warning"
+            )
         return sub.add_argument
 
     add = command("build", "write the site")

@@ -38,6 +38,11 @@ class Fault(NamedTuple):
     def message(self) -> str:
         return f"{self.cause} {self.remedy}".strip()
 
+    @property
+    def kind(self) -> str:
+        """What faults that differ only in their subject share: the words before it."""
+        return " ".join(self.cause.partition('"')[0].split()[:4])
+
     def __str__(self) -> str:
         return f"{self.at}: {self.message}" if self.at.file else self.message
 

@@ -1,25 +1,10 @@
-"""What the compute stage hands to the render stage: plain strings, so that rendering needs no heavy library."""
+"""What running a step shows. It is all plain data, so that writing a page needs no heavy library."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 ID_PREFIX = "\x01"  # stands for the figure's own id inside a drawing, so that two drawings never share an id
 FAILED = "⟨failed⟩"  # the value of an expression whose fault is already reported
-
-
-class Value(NamedTuple):
-    """Text inside a sentence. It is never read again as Markdown, Jinja or HTML."""
-
-    text: str
-
-
-class Printed(NamedTuple):
-    text: str
-
-
-class Html(NamedTuple):
-    """Markup that the author marked as safe."""
-
-    html: str
 
 
 class TableOutput(NamedTuple):
@@ -75,4 +60,48 @@ class WidgetOutput(NamedTuple):
 
 
 Exhibit = TableOutput | FigureOutput | WidgetOutput
-Output = Value | Printed | Html | Exhibit
+
+FIGURE = "application/x-cutline-figure"  # holds a FigureOutput
+TABLE = "application/x-cutline-table"  # holds a TableOutput
+WIDGET = "application/x-cutline-widget"  # holds a WidgetOutput
+ERROR = "application/x-cutline-error"  # holds the text of an exception that the author expects
+HTML, MARKDOWN, LATEX, TEXT = "text/html", "text/markdown", "text/latex", "text/plain"
+# Of the forms in which an output comes, the page shows the first in this list.
+PRIORITY = (FIGURE, WIDGET, TABLE, ERROR, HTML, MARKDOWN, LATEX, "image/svg+xml", "image/png", "image/jpeg", TEXT)
+
+
+class Output(NamedTuple):
+    """Jupyter's MIME bundle: one thing, in each of the forms that it can take."""
+
+    data: Mapping[str, Any]
+    meta: Mapping[str, Any] = {}
+
+    @property
+    def mime(self) -> str:
+        """The form to show, or nothing if the page can show none."""
+        return next((mime for mime in PRIORITY if mime in self.data), "")
+
+    @property
+    def content(self) -> Any:
+        return self.data.get(self.mime)
+
+    @property
+    def kind(self) -> str:
+        """What a caption would number it as: "figure", "table" or nothing."""
+        if self.mime in (FIGURE, WIDGET) or self.mime.startswith("image/"):
+            return "figure"
+        return "table" if self.mime == TABLE else ""
+
+
+def plain(text: str) -> Output:
+    """Text that is never read again as Markdown, Jinja or HTML."""
+    return Output({TEXT: text})
+
+
+def printed(text: str) -> Output:
+    return Output({TEXT: text}, {"stream": "stdout"})
+
+
+def exhibited(exhibit: Exhibit) -> Output:
+    mime = {FigureOutput: FIGURE, TableOutput: TABLE, WidgetOutput: WIDGET}[type(exhibit)]
+    return Output({mime: exhibit})

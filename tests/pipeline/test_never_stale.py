@@ -208,7 +208,7 @@ def test_only_what_changed_is_run(course):
     course.edit_unseen("content/data/rows.csv", "0.9", "0.2")
     outcome = course.build()
     assert outcome.ran == 1
-    assert outcome.changes[0] == ("content/a.md", 6, "r.average_precision | num", "0.756", "0.533")
+    assert outcome.changes[0] == (("content/a.md", 6, 0), "r.average_precision | num", "0.756", "0.533")
     assert course.build(clean=True).ran == 2
 
 

@@ -4,7 +4,7 @@ import sys
 import time
 from pathlib import Path
 
-from cutline.commands.console import show_changes, show_faults
+from cutline.commands.console import show_changes, show_faults, show_warnings
 from cutline.execute.pool import Pool
 from cutline.formatting import counted
 from cutline.pipeline.course import Course, find_course
@@ -19,9 +19,11 @@ def run(
     clean: bool = False,
     timeout: float | None = None,
     verbose: bool = False,
+    no_execute: bool = False,
 ) -> int:
+    found = find_course(course, base_url, timeout, execute=not no_execute)
     with Pool() as pool:
-        outcome = build_and_tell(find_course(course, base_url, timeout), out or course / "site", pool, verbose, clean)
+        outcome = build_and_tell(found, out or course / "site", pool, verbose, clean)
     return int(bool(outcome.faults))
 
 
@@ -30,6 +32,7 @@ def build_and_tell(course: Course, out: Path, pool: Pool, verbose: bool, clean: 
     outcome = build(course, out, pool, Progress(verbose), clean=clean)
     show_changes(outcome.changes, course.root)
     sys.stdout.flush()
+    show_warnings(outcome.warnings, course.root, every_one=verbose)
     show_faults(outcome.faults, course.root)
     if outcome.faults:
         print(f"Failed with {counted(len(outcome.faults), 'fault')}; {out} is unchanged.", file=sys.stderr)

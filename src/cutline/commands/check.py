@@ -11,8 +11,8 @@ from cutline.pipeline.course import find_course
 from cutline.pipeline.progress import Progress
 
 
-def run(course: Path, timeout: float | None = None) -> int:
-    found = find_course(course, timeout=timeout)
+def run(course: Path, timeout: float | None = None, no_execute: bool = False) -> int:
+    found = find_course(course, timeout=timeout, execute=not no_execute)
     with Pool() as pool:
         faults = audit(found, pool, Progress())
     show_faults(faults, found.root)

@@ -10,6 +10,7 @@ from cutline.errors import Fault, Place
 from cutline.formatting import counted
 from cutline.pipeline.changes import Change
 
+_MOST_OF_A_KIND = 3
 _MOST_IN_SUMMARY = 1000  # GitHub drops a summary of over 1 MiB
 _MOST_NOTICES = 10  # and shows no more annotations of one kind than this
 
@@ -18,22 +19,42 @@ def show_faults(faults: Sequence[Fault], root: Path) -> None:
     for fault in faults:
         print(_inert(f"error: {fault}"), file=sys.stderr)
         _annotate("error", root, fault)
-    rows = [(fault.at.file, str(fault.at.line or ""), fault.message) for fault in faults]
+    rows = [_row(fault.at, fault.message) for fault in faults]
     _summarise("Claims that broke, and other faults", ("Page", "Line", "Fault"), rows)
+
+
+def show_warnings(warnings: Sequence[Fault], root: Path, every_one: bool) -> None:
+    """Groups them by kind, with the first few of each, so that a thousand stay readable."""
+    kinds: dict[str, list[Fault]] = {}
+    for fault in warnings:
+        kinds.setdefault(fault.kind, []).append(fault)
+    for number, alike in enumerate(sorted(kinds.values(), key=len, reverse=True)):
+        shown = alike if every_one or len(alike) <= _MOST_OF_A_KIND + 1 else alike[:_MOST_OF_A_KIND]
+        for fault in shown:
+            print(_inert(f"warning: {fault}"), file=sys.stderr)
+        if rest := alike[len(shown) :]:
+            files = counted(len({fault.at.file for fault in rest}), "file")
+            print(f"  and {len(rest):,} more of this kind, in {files}; --verbose lists them", file=sys.stderr)
+        if number < _MOST_NOTICES:
+            _annotate("warning", root, alike[0])
+    _summarise("Warnings", ("Page", "Line", "Warning"), [_row(fault.at, fault.message) for fault in warnings])
 
 
 def show_changes(changes: Sequence[Change], root: Path) -> None:
     if changes:
         print(f"{counted(len(changes), 'value')} moved with the data:")
     for number, change in enumerate(changes):
-        moved = Fault(
-            f"{_brief(change.old)} -> {_brief(change.new)}  [{_brief(change.what)}]", at=Place(change.file, change.line)
-        )
+        moved = Fault(f"{_brief(change.old)} -> {_brief(change.new)}  [{_brief(change.what)}]", at=change.at)
         print(_inert(f"  {moved}"))
         if number < _MOST_NOTICES:
             _annotate("notice", root, moved)
-    rows = [(change.file, str(change.line), *map(_brief, change[2:])) for change in changes]
+    rows = [_row(change.at, _brief(change.what), _brief(change.old), _brief(change.new)) for change in changes]
     _summarise("Values that moved", ("Page", "Line", "Value", "Old", "New"), rows)
+
+
+def _row(at: Place, *cells: str) -> tuple[str, ...]:
+    line = f"{at.line} of cell {at.cell}" if at.cell else str(at.line or "")
+    return at.file, line, *cells
 
 
 def _brief(text: str) -> str:
@@ -55,7 +76,7 @@ def _annotate(level: str, root: Path, fault: Fault) -> None:
 
     path, workspace = (root / fault.at.file).resolve(), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     file = path.relative_to(workspace).as_posix() if path.is_relative_to(workspace) else fault.at.file
-    place = f" file={encoded(file, ':,')},line={fault.at.line or 1}" * bool(fault.at.file)
+    place = f" file={encoded(file, ':,')},line={fault.at.line or 1}" if fault.at.file else ""
     print(f"::{level}{place}::{encoded(fault.message, '')}")
 
 
@@ -68,6 +89,6 @@ def _summarise(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]
         return f"| {' | '.join(texts)} |\n"
 
     table = "".join(map(line, [columns, ["---"] * len(columns), *rows[:_MOST_IN_SUMMARY]]))
-    more = f"\nThe log has {len(rows) - _MOST_IN_SUMMARY:,} more.\n" * (len(rows) > _MOST_IN_SUMMARY)
+    more = f"\nThe log has {len(rows) - _MOST_IN_SUMMARY:,} more.\n" if len(rows) > _MOST_IN_SUMMARY else ""
     with open(path, "a", encoding="utf-8", errors="replace") as summary:
         summary.write(f"### {title}\n\n{table}{more}\n")

@@ -13,8 +13,9 @@ from cutline.errors import CutlineError, Fault, Place
 from cutline.execute.data_script import ADDED, ORIGINALS
 from cutline.formatting import counted, listing
 from cutline.pipeline.cache import Cache
-from cutline.pipeline.course import SETTINGS_FILE, find_course
+from cutline.pipeline.course import find_course
 from cutline.pipeline.replacement import new_backup_folder, replace_files, undo_unfinished
+from cutline.pipeline.settings import SETTINGS_FILE
 from cutline.pipeline.staging import Stage, staged
 
 _USUAL_SCRIPT = "content/data/reset.py"

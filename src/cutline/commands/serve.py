@@ -16,7 +16,9 @@ from cutline.pipeline.phases import Outcome
 from cutline.preview import Preview
 
 
-def run(course: Path, port: int | None = None, timeout: float | None = None, verbose: bool = False) -> int:
+def run(
+    course: Path, port: int | None = None, timeout: float | None = None, verbose: bool = False, no_execute: bool = False
+) -> int:
     root = find_course(course).root
     with Pool() as pool, Preview(root / "site", port) as preview:
         print(f"Serving at {preview.address} (Ctrl-C stops)", flush=True)
@@ -38,7 +40,12 @@ def run(course: Path, port: int | None = None, timeout: float | None = None, ver
                     if fresh or any(_matters(Path(path), root, outcome) for _, path in changes):
                         fresh = False
                         try:
-                            outcome = build_and_tell(find_course(root, timeout=timeout), course / "site", pool, verbose)
+                            outcome = build_and_tell(
+                                find_course(root, timeout=timeout, execute=not no_execute),
+                                course / "site",
+                                pool,
+                                verbose,
+                            )
                         except (CutlineError, OSError) as error:
                             outcome = outcome._replace(faults=faults_of(error))
                             show_faults(outcome.faults, root)

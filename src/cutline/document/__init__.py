@@ -1,1 +1,1 @@
-"""A page and its results as one typed tree."""
+"""From a Page and its Results to one typed tree, which every writer reads. `assembly.assemble` is the way in."""

@@ -1,87 +1,106 @@
-"""Runs one Python cell and gathers what it shows, in order."""
+"""Runs Python cells and gathers what each shows, in order."""
 
-import ast
 import re
-from collections.abc import Callable
+import traceback
 from typing import Any
-
-from matplotlib.figure import Figure
 
 from cutline.charts import Chart
 from cutline.draw import pyplot_backend
-from cutline.errors import CutlineError
-from cutline.execute import display
+from cutline.execute import formatters
+from cutline.execute.shell import PageShell
 from cutline.execute.streams import Capture
-from cutline.outputs import Exhibit, FigureOutput, Output, Printed, TableOutput
-from cutline.steps import Step
+from cutline.outputs import ERROR, Output, printed
+from cutline.page import Cell
+
+_ENDS_QUIETLY = re.compile(r";\s*(#[^\n\"']*\s*)*$")
+_ENDS_WITH_A_CALL = re.compile(r"\w\([^\n]*\)\s*(#.*)?$")
 
 
-class Cell:
-    """`fill` writes computed values into a caption. Code keeps the line numbers that it has in the page."""
-
-    def __init__(self, step: Step, file: str, line: int, printed: Capture, fill: Callable[[str], str]) -> None:
-        self._step, self._file, self._line, self._printed, self._fill = step, file, line, printed, fill
-        self._shows = step.option("output") != "false" and step.option("role") not in ("check", "starter")
+class CellRunner:
+    def __init__(self, shell: PageShell, stdout: Capture) -> None:
+        self._shell, self._stdout = shell, stdout
+        self._cell: Cell | None = None
         self._outputs: list[Output] = []
+        self._clears_before_next = False
+        self._updatable: dict[str, list[tuple[list[Output], Output]]] = {}  # by display id: a cell's outputs, and one
 
-    def run(self, variables: dict[str, Any]) -> tuple[Output, ...]:
-        tree = ast.parse("\n" * (self._line - 1) + self._step.source, self._file)
-        last = tree.body[-1] if tree.body and not re.search(r";\s*(#.*)?$", self._step.source) else None
-        if isinstance(last, ast.Expr):
-            tree.body.pop()
+    def run(self, cell: Cell, name: str) -> list[Output]:
+        """Gives the cell's outputs. A later cell can still change that list, through `update_display`."""
+        self._cell, self._outputs, self._clears_before_next = cell, [], False
         pyplot_backend.listeners[:] = [self._show_figures]
-        variables["__builtins__"]["display"] = self._display
         try:
-            exec(compile(tree, self._file, "exec"), variables)
-            if isinstance(last, ast.Expr):
-                value = eval(compile(ast.Expression(last.value), self._file, "eval"), variables)
-                # Beside a figure, a bare pair is what a call such as plt.xlim() returned.
-                if not (isinstance(value, tuple) and isinstance(last.value, ast.Call) and display.open_figures()):
-                    self._display(value)
+            try:
+                self._shell.run(cell.source, name, self)
+            except Exception as error:
+                if not cell.options.error:
+                    raise
+                self._add(Output({ERROR: "".join(traceback.format_exception_only(error)).strip()}))
             # A figure inside a Chart that the cell kept for later is not the cell's to show.
-            for kept in variables.values():
+            for kept in self._shell.user_ns.values():
                 if isinstance(kept, Chart):
-                    display.close(kept.figure)
+                    formatters.close(kept.figure)
             self._show_figures()
         finally:
             pyplot_backend.listeners.clear()
-            self._printed.take()
-            for figure in display.open_figures():
-                display.close(figure)
-        return self._captioned()
+            self._stdout.take()
+            for figure in formatters.open_figures():
+                formatters.close(figure)
+        return self._outputs
 
-    def _display(self, *values: Any) -> None:
-        self._show_printed()
-        for value in values if self._shows else ():
-            if output := self._figure(value) if isinstance(value, Figure) else display.under_cell(value):
-                self._outputs.append(output)
+    def on_output(self, output: Output, display_id: str | None, is_update: bool) -> None:
+        output = formatters.tidied(output)
+        if display_id is None:
+            self._add(output)
+            return
+        places = self._updatable.get(display_id, [])
+        for outputs, old in places:
+            outputs[:] = [output if each is old else each for each in outputs]
+        self._updatable[display_id] = [(outputs, output) for outputs, _ in places]
+        if not is_update:
+            self._add(output)
+            self._updatable[display_id].append((self._outputs, output))
+
+    def on_last_value(self, value: Any) -> None:
+        assert self._cell
+        if _ENDS_QUIETLY.search(self._cell.source) or formatters.is_plotted(value):
+            return
+        # Beside a figure, a bare pair is what a call such as plt.xlim() returned.
+        if isinstance(value, tuple) and formatters.open_figures() and _ENDS_WITH_A_CALL.search(self._cell.source):
+            return
+        self._show(value)
+
+    def on_clear(self, wait: bool) -> None:
+        self._add_printed()
+        self._clears_before_next = wait
+        if not wait:
+            self._outputs.clear()
+
+    def _show(self, value: Any) -> None:
+        assert self._cell and self._shell.display_formatter
+        if self._cell.options.shows_output:
+            data, meta = self._shell.display_formatter.format(value)
+            if data:  # or else it has displayed itself
+                self._add(formatters.tidied(Output(data, meta)))
 
     def _show_figures(self) -> None:
-        self._display(*(figure for figure in display.open_figures() if figure.axes or figure.artists or figure.texts))
+        self._add_printed()
+        for figure in formatters.open_figures():
+            if figure.axes or figure.artists or figure.texts or figure.images:
+                self._show(figure)
+            formatters.close(figure)
 
-    def _show_printed(self) -> None:
-        if (text := self._printed.take()) and self._shows:
-            self._outputs.append(Printed(text))
+    def _add(self, output: Output) -> None:
+        self._add_printed()
+        self._append(output)
 
-    def _figure(self, figure: Figure) -> Exhibit:
-        return display.figure_output(figure, self._option("fig-alt"), self._option("fig-cap"))
+    def _add_printed(self) -> None:
+        if text := self._stdout.take():
+            self._append(printed(text))
 
-    def _option(self, name: str) -> str:
-        return self._fill(self._step.option(name))
-
-    def _captioned(self) -> tuple[Output, ...]:
-        label, outputs = self._step.option("label"), list(self._outputs)
-        alt = self._option("fig-alt")
-        for position, output in enumerate(outputs):
-            if isinstance(output, Exhibit):
-                is_table = isinstance(output, TableOutput)
-                caption = self._option("tbl-cap" if is_table else "fig-cap") or output.caption
-                labelled = label.startswith("tbl-" if is_table else "fig-")
-                output = output._replace(caption=caption, label=label if labelled else output.label)
-                if isinstance(output, FigureOutput) and alt and alt not in output.description:
-                    output = output._replace(description=[alt, *output.description])
-                outputs[position], label = output, "" if labelled else label
-        if label.startswith(("fig-", "tbl-")) and self._shows:
-            kind = "figure" if label.startswith("fig-") else "table"
-            raise CutlineError(f'This cell is labelled "{label}" but shows no {kind}. End it with one, or relabel it.')
-        return tuple(outputs)
+    def _append(self, output: Output) -> None:
+        assert self._cell
+        if self._clears_before_next:
+            self._outputs.clear()
+            self._clears_before_next = False
+        if self._cell.options.shows_output or "glue" in output.meta:
+            self._outputs.append(output)

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template, TemplateSyntaxError, meta, nodes
 from jinja2.environment import TemplateExpression
 
-from cutline.markup.templates import FILTERS
+from cutline.write.templates import FILTERS
 
 _ENVIRONMENT = Environment(undefined=StrictUndefined)
 _ENVIRONMENT.filters.update(FILTERS)
@@ -27,10 +27,6 @@ class Expressions:
 
     def evaluate(self, source: str) -> Any:
         return compiled(source)(self.names)
-
-    def fill(self, text: str) -> str:
-        """Text with expressions in it, such as a caption."""
-        return _template(text).render(self.names) if "{{" in text or "{%" in text else text
 
     def assign(self, source: str) -> None:
         module = _template(f"{{% set {source} %}}").make_module(self.names)

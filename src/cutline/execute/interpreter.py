@@ -1,47 +1,61 @@
 """Runs a page's steps in reading order, and carries on after a fault so that one run finds them all."""
 
 import ast
+import builtins
 import contextlib
 import re
+import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import TemplateSyntaxError
 
 from cutline.claims import on_false_claim
 from cutline.errors import CutlineError, Fault, Place
-from cutline.execute import display
-from cutline.execute.cells import Cell
+from cutline.execute import formatters
 from cutline.execute.explanations import explained, unknown_name
 from cutline.execute.expressions import Expressions, targets
 from cutline.execute.jobs import Job
-from cutline.execute.streams import Capture
-from cutline.outputs import FAILED, Value
-from cutline.steps import Event, Step
+from cutline.outputs import Output
+from cutline.page import Cell, Dialect, Expr, For, If, Nodes, Result, Set, Step
 
-_MOST_EVENTS = 200_000
+if TYPE_CHECKING:
+    from cutline.execute.cells import CellRunner
+
+_MOST_RESULTS = 200_000
+_CUTLINE = Path(__file__).parents[1]
 
 
 class Interpreter:
-    def __init__(self, job: Job, variables: dict[str, Any], on_step: Callable[[int], None] = lambda _: None) -> None:
-        self._job, self._variables, self._on_step = job, variables, on_step
-        self._expressions = Expressions(variables)
-        self._file = str(job.root / job.file)
-        self._branches = _branches(job.steps)
-        self._lost_names: set[str] = set()  # a failed step should have set these, so their absence is no new fault
-        self._current = 0
-        self.events: list[Event] = []
-        self.faults: list[Fault] = []
-        self.printed: Capture | None = None
+    """`on_step` is told each step's key as it begins. A page without cells, such as a report, needs no `cells`."""
 
-    def run(self) -> None:
-        token = on_false_claim.set(lambda message: self._fault(message, traceback.extract_stack()))
+    def __init__(
+        self,
+        job: Job,
+        variables: dict[str, Any],
+        on_step: Callable[[int], None] = lambda _: None,
+        cells: "CellRunner | None" = None,
+    ) -> None:
+        self._job, self._variables, self._on_step, self._cells = job, variables, on_step, cells
+        self._expressions = Expressions(variables)
+        self._keys = {id(step): key for key, step in enumerate(job.every_step)}
+        cell_steps = [step for step in job.every_step if isinstance(step, Cell)]
+        self._code_names = {id(cell): f"cell {number}" for number, cell in enumerate(cell_steps, 1)}
+        self._code_places = {self._code_names[id(cell)]: cell.at for cell in cell_steps}
+        self._lost_names: set[str] = set()  # a failed step should have set these, so their absence is no new fault
+        self._current: Step | None = None
+        self._results: list[tuple[Result, Sequence[Output]]] = []
+        self.faults: list[Fault] = []
+
+    def run(self) -> list[Result]:
+        token = on_false_claim.set(lambda message: self._fault(Fault(message), traceback.extract_stack()))
         try:
-            self._run(0, len(self._job.steps))
+            self._run(self._job.steps)
         finally:
             on_false_claim.reset(token)
+        return [result._replace(outputs=tuple(outputs)) for result, outputs in self._results]
 
     @contextlib.contextmanager
     def reporting(self, step: Step | None = None, defines: Path | None = None) -> Iterator[None]:
@@ -49,69 +63,69 @@ class Interpreter:
         try:
             yield
         except BaseException as error:
-            if isinstance(error, KeyboardInterrupt) and self.printed is None:
+            if isinstance(error, KeyboardInterrupt) and self._cells is None:
                 raise
             self._report(error, step)
             self._lost_names |= _bound_by(
-                step or Step("cell", defines.read_text("utf-8", "replace") if defines else "")
+                step or Cell(defines.read_text("utf-8", "replace") if defines else "", Place())
             )
 
-    def _run(self, first: int, stop: int) -> None:
-        position = first
-        while position < stop:
-            self.events.append(Event(position))
-            step, ends = self._job.steps[position], self._branches.get(position)
-            self._begin(position)
-            if ends:
-                (self._condition if step.kind == "if" else self._loop)(position, ends)
-            else:
-                # A value that fails leaves a mark, so that the prose around it still parses.
-                self.events.append(Event(position, (Value(FAILED),) if step.kind == "value" else ()))
-                with self.reporting(step):
-                    self._simple(position, step)
-            position = (ends[-1] if ends else position) + 1
-        self.events.append(Event(stop))
-
-    def _begin(self, position: int) -> None:
-        self._current = position
-        self._on_step(position)
-
-    def _simple(self, position: int, step: Step) -> None:
-        if step.kind == "set":
-            self._expressions.assign(step.source)
-        elif step.kind == "value":
-            self.events[-1] = Event(position, (display.in_sentence(self._expressions.evaluate(step.source)),))
-        else:
-            assert self.printed
-            cell = Cell(step, self._file, self._job.lines[position], self.printed, self._expressions.fill)
-            self.events[-1] = Event(position, cell.run(self._variables))
-
-    def _condition(self, position: int, ends: list[int]) -> None:
-        for start, end in zip([position, *ends], ends, strict=False):
-            step, chosen = self._job.steps[start], None
-            self._begin(start)
+    def _run(self, steps: Nodes) -> None:
+        for step in steps:
+            assert isinstance(step, Step)
+            if self.faults and self._job.dialect is not Dialect.NATIVE:
+                return  # as in Jupyter, whose authors rely on it
+            self._current = step
+            key, position, start = self._keys[id(step)], len(self._results), time.perf_counter()
+            self._on_step(key)
+            self._results.append((Result(key, turns=-1), ()))  # as it stays if the step fails
             with self.reporting(step):
-                chosen = step.kind == "else" or bool(self._expressions.evaluate(step.source))
-            if chosen:
-                self._run(start + 1, end)
-            if chosen is not False:
-                return
+                if isinstance(step, If):
+                    self._condition(step, position)
+                elif isinstance(step, For):
+                    self._loop(step, position)
+                else:
+                    outputs = self._simple(step)
+                    self._results[position] = Result(key, seconds=time.perf_counter() - start), outputs
 
-    def _loop(self, position: int, ends: list[int]) -> None:
-        def body() -> None:
-            self._run(position + 1, ends[0])
-            self._current = position
-            if len(self.events) > _MOST_EVENTS:
-                raise CutlineError(f"This loop writes over {_MOST_EVENTS:,} pieces of text. Loop over a summary.")
+    def _simple(self, step: Cell | Expr | Set) -> Sequence[Output]:
+        if isinstance(step, Cell):
+            assert self._cells
+            return self._cells.run(step, self._code_names[id(step)])
+        if isinstance(step, Set):
+            self._expressions.assign(step.source)
+            return ()
+        if step.language == "python":
+            return [formatters.in_sentence(eval(compile(step.source, "inline code", "eval"), self._variables))]
+        return [formatters.in_sentence(self._expressions.evaluate(step.source))]
 
-        step = self._job.steps[position]
-        with self.reporting(step):
-            if not self._expressions.loop(step.source, body) and len(ends) > 1:
-                self._run(ends[0] + 1, ends[1])
+    def _condition(self, step: If, position: int) -> None:
+        holds = bool(self._expressions.evaluate(step.source))
+        self._set_turns(position, int(holds))
+        self._run(step.body if holds else step.otherwise)
+
+    def _loop(self, step: For, position: int) -> None:
+        turns = 0
+
+        def turn() -> None:
+            nonlocal turns
+            if len(self._results) + turns > _MOST_RESULTS:
+                raise CutlineError(f"This loop writes over {_MOST_RESULTS:,} pieces of text. Loop over a summary.")
+            turns += 1
+            self._set_turns(position, turns)
+            self._run(step.body)
+            self._current = step
+
+        if not self._expressions.loop(step.source, turn):
+            self._set_turns(position, 0)
+            self._run(step.otherwise)
+
+    def _set_turns(self, position: int, turns: int) -> None:
+        self._results[position] = self._results[position][0]._replace(turns=turns), ()
 
     def _report(self, error: BaseException, step: Step | None) -> None:
-        in_jinja = step is not None and step.kind != "cell"
-        unknown = self._expressions.unknown_names(step.kind, step.source) if step and in_jinja else []
+        keyword = _jinja_keyword(step)
+        unknown = self._expressions.unknown_names(keyword, step.source) if step and keyword else []
         if isinstance(error, NameError) and error.name and not isinstance(error, UnboundLocalError):
             unknown = [error.name]
         if self._lost_names.intersection(unknown):
@@ -119,41 +133,39 @@ class Interpreter:
         frames = traceback.extract_tb(error.__traceback__)
         if isinstance(error, SyntaxError):
             frames.append(traceback.FrameSummary(error.filename or "", error.lineno, "", lookup_line=False))
-        names = self._variables["__builtins__"] | self._expressions.names
-        self._fault(unknown_name(unknown[0], names, in_jinja) if unknown else explained(error, step, names), frames)
+        names = self._expressions.names
+        if unknown:
+            self._fault(unknown_name(unknown[0], vars(builtins) | names, bool(keyword)), frames)
+        else:
+            self._fault(explained(error, step.source if step else "", names), frames)
 
-    def _fault(self, message: str, frames: traceback.StackSummary) -> None:
-        """At the page's own line, or at the figure's where no page is running yet; with the helper's line too."""
-        root, job = self._job.root, self._job
-        own = [f for f in frames if Path(f.filename).is_relative_to(root) and "site-packages" not in f.filename]
-        own = [frame for frame in own if not Path(frame.filename).is_relative_to(Path(__file__).parents[1])]
-        places = [
-            Fault("", at=Place(Path(frame.filename).relative_to(root).as_posix(), frame.lineno or 0)) for frame in own
-        ]
-        here = Fault("", at=Place(job.file, job.lines[self._current])) if self.events or not places else places[-1]
-        here = next((place for place in reversed(places) if place.at.file == job.file), here)
-        helper = (
-            f" (in {places[-1].at.file}:{places[-1].at.line})" if places and places[-1].at.file != here.at.file else ""
-        )
-        self.faults.append(here._replace(remedy="", cause=message.replace(f"{root}/", "") + helper))
+    def _fault(self, fault: Fault, frames: traceback.StackSummary) -> None:
+        """At the page's own line, or at the figure's where no step is running yet; with the helper's line too."""
+        root = self._job.root
+        here = self._current.at if self._current else None
+        helper = None
+        for frame in frames:
+            path = Path(frame.filename)
+            if frame.filename in self._code_places:
+                here, helper = self._code_places[frame.filename].down((frame.lineno or 1) - 1), None
+            elif path.is_relative_to(root) and "site-packages" not in path.parts and not path.is_relative_to(_CUTLINE):
+                helper = Place(path.relative_to(root).as_posix(), frame.lineno or 0)
+        cause = fault.cause.replace(f"{root}/", "")
+        if here and helper:
+            cause += f" (in {helper})"
+        self.faults.append(fault._replace(cause=cause, at=here or helper or Place(self._job.file)))
 
 
-def _branches(steps: list[Step]) -> dict[int, list[int]]:
-    """For each `if` and `for`, the positions of its `elif`s, its `else` and its end."""
-    branches: dict[int, list[int]] = {}
-    opened = []
-    for position, step in enumerate(steps):
-        if step.kind in ("if", "for"):
-            opened.append(position)
-        elif step.kind in ("elif", "else", "endif", "endfor"):
-            branches.setdefault(opened.pop() if step.kind.startswith("end") else opened[-1], []).append(position)
-    return branches
+def _jinja_keyword(step: Step | None) -> str:
+    if isinstance(step, Expr):
+        return "value" if step.language == "jinja" else ""
+    return {Set: "set", If: "if", For: "for"}.get(type(step), "")
 
 
 def _bound_by(step: Step) -> set[str]:
     try:
-        if step.kind != "cell":
-            return set(targets(step.kind, step.source))
+        if keyword := _jinja_keyword(step):
+            return set(targets(keyword, step.source))
         tree = list(ast.walk(ast.parse(step.source)))
     except (SyntaxError, TemplateSyntaxError):
         return set(re.findall(r"\w+", step.source))

@@ -11,9 +11,10 @@ import matplotlib
 from matplotlib.figure import Figure
 
 import cutline
-from cutline.execute.display import figure_output
+from cutline.describe import figure_output
 from cutline.execute.expressions import compiled
 from cutline.execute.jobs import Job
+from cutline.page import Expr
 
 _USER_STYLES = Path(matplotlib.get_configdir(), "stylelib")
 _had_user_styles = _USER_STYLES.is_dir()
@@ -39,8 +40,8 @@ def reload_user_styles() -> None:
 
 def compile_expressions(job: Job) -> None:
     """They are kept for other pages, and for this one after its data changes."""
-    for step in job.steps:
-        if step.kind == "value":
+    for step in job.every_step:
+        if isinstance(step, Expr) and step.language == "jinja":
             with contextlib.suppress(Exception):
                 compiled(step.source)
 

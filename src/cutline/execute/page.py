@@ -1,11 +1,8 @@
 """Sets up this process for one page, and runs it."""
 
-import builtins
-import linecache
 import os
 import re
 import sys
-import types
 import warnings
 from collections.abc import Callable, Iterator
 from importlib.util import module_from_spec, spec_from_file_location
@@ -15,12 +12,18 @@ from typing import Any
 import numpy as np
 
 import cutline
-from cutline.errors import CutlineError, Fault, Place
+from cutline.draw.figures import use_page_style
+from cutline.errors import CutlineError, Fault, warning
+from cutline.execute.cells import CellRunner
+from cutline.execute.explanations import data_frames
+from cutline.execute.glue import provide_glue
 from cutline.execute.interpreter import Interpreter
 from cutline.execute.jobs import Computed, Job
 from cutline.execute.libraries import reload_user_styles
+from cutline.execute.shell import page_shell
 from cutline.execute.streams import Capture
 from cutline.execute.tracking import Tracker, track
+from cutline.page import Dialect
 
 _RANKING_NUMBERS = ("average_precision", "roc_auc", "base_rate", "total", "positives", "negatives")
 _CUT_NUMBERS = ("precision", "recall", "flagged", "tp", "fp", "fn", "tn")
@@ -33,29 +36,51 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
     sys.path += [str(job.root / name) for name in ("content", "", "figures")]
     if "numpy.random" in sys.modules:
         np.random.seed()  # a fork inherits its parent's state, which would make unseeded draws look repeatable
-    _remember_code(job)
+    is_native = job.dialect is Dialect.NATIVE
+    if not is_native:
+        use_page_style(themed=False)
+        provide_glue()
+    has_own_names = is_native and not job.notebook
+    shell = page_shell()
     attachments: dict[str, bytes] = {}
-    variables = {"__builtins__": vars(builtins)} if job.notebook else page_variables(attachments)
-    sys.modules["__main__"] = main = types.ModuleType("__main__")
-    vars(main).update(variables)
-    interpreter = Interpreter(job, vars(main), on_step)
-    interpreter.printed, complaints = Capture("stdout", 1), Capture("stderr", 2)
+    if has_own_names:
+        shell.user_ns.update(page_variables(attachments))
+    stdout, stderr = Capture("stdout", 1), Capture("stderr", 2)
     warnings.filterwarnings("ignore", "FigureCanvas.* is non-interactive")
+    warnings.filterwarnings("ignore", "To exit: use")  # IPython's advice for a terminal
 
+    log: list[Fault] = []
+    steps, running = job.every_step, 0
+
+    def begin(key: int) -> None:
+        nonlocal running
+        if stderr.size() and (text := stderr.take()):
+            log.append(warning(text.replace(f"{job.root}{os.sep}", ""), at=steps[running].at))
+        running = key
+        on_step(key)
+
+    interpreter = Interpreter(job, shell.user_ns, begin, CellRunner(shell, stdout))
     figures = sorted(path for path in job.root.glob("figures/*.py") if not path.name.startswith(("_", ".")))
     tracker = Tracker(job.root)
     track(tracker)
     reload_user_styles()
-    on_step(0)
-    for path in () if job.notebook else figures:
+    begin(0)
+    for path in figures if has_own_names else ():
         with interpreter.reporting(defines=path):
-            vars(main).update(_load_figures(path))
-    interpreter.run()
-    footprint = tracker.finish(repr((job.steps, interpreter.events)))
-    notes = [Fault(text.replace(f"{job.root}{os.sep}", ""), at=Place(job.file)) for text in [complaints.take()] if text]
-    unknown = next(iter(footprint.unseen.values()), "")
-    read = footprint.writes | footprint.reads, set(footprint.writes), dict(_numbers(vars(main))), unknown
-    return Computed(interpreter.events, attachments, *read, interpreter.faults, notes)
+            shell.user_ns.update(_load_figures(path))
+    results = interpreter.run()
+    footprint = tracker.finish(repr((job.code(), results)))
+    begin(running)
+    return Computed(
+        results=results,
+        attachments=attachments,
+        inputs=footprint.writes | footprint.reads,
+        written=set(footprint.writes),
+        numbers=dict(_numbers(shell.user_ns)),
+        unknown_inputs=next(iter(footprint.unseen.values()), ""),
+        faults=interpreter.faults,
+        log=log,
+    )
 
 
 def page_variables(attachments: dict[str, bytes]) -> dict[str, Any]:
@@ -69,7 +94,7 @@ def page_variables(attachments: dict[str, bytes]) -> dict[str, Any]:
         return name
 
     public = {name: getattr(cutline, name) for name in cutline.__all__}
-    return {"__builtins__": vars(builtins), "attach": attach, **public}
+    return {"attach": attach, **public}
 
 
 def _load_figures(path: Path) -> dict[str, Any]:
@@ -90,15 +115,6 @@ def _numbers(variables: dict[str, Any]) -> Iterator[tuple[str, float]]:
         elif isinstance(value, cutline.Ranking | cutline.Cut):
             metrics = _RANKING_NUMBERS if isinstance(value, cutline.Ranking) else _CUT_NUMBERS
             yield from ((f"{name}.{metric}", float(getattr(value, metric))) for metric in metrics)
-        elif any(kind.__name__ == "DataFrame" for kind in type(value).__mro__):
-            yield f"len({name})", len(value)
-
-
-def _remember_code(job: Job) -> None:
-    """Warnings and tracebacks quote the page's file. If they opened it, every edit to its prose would run it again."""
-    lines: list[str] = []
-    for step, first in zip(job.steps, job.lines, strict=True):
-        if step.kind == "cell":
-            lines += ["\n"] * (first - 1 - len(lines)) + f"{step.source}\n".splitlines(keepends=True)
-    file = str(job.root / job.file)
-    linecache.cache[file] = (0, None, lines, file)
+    for name, frame in data_frames(variables).items():
+        if not name.startswith("_"):
+            yield f"len({name})", len(frame)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cutline.errors import Fault, Place
-from cutline.execute.jobs import Computed, Job, prose_only
+from cutline.execute.jobs import Computed, Job, nothing_computed
 
 if TYPE_CHECKING:
     from cutline.execute.processes import Forks, Spawns
@@ -113,7 +113,8 @@ class _Run:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.process = 0  # while the page runs
-        self.place = Place(job.file, job.lines[0])
+        self._places = [step.at for step in job.every_step]
+        self.place = self._places[0]
         self.since = 0.0  # when its current step began
         self.stopped = False
         self._time_limit = 0.0  # once it has been passed
@@ -136,7 +137,7 @@ class _Run:
             try:
                 while not isinstance(message := pickle.load(replies), Computed | int):
                     process, step = message
-                    self.place, self.since = Place(self.job.file, self.job.lines[step]), time.monotonic()
+                    self.place, self.since = self._places[step], time.monotonic()
                     self.process = process
                     if self.stopped:  # before there was a process to kill
                         self.stop()
@@ -144,7 +145,7 @@ class _Run:
             except (EOFError, pickle.UnpicklingError):
                 reply = exit_status()
         self.process = 0
-        return reply if isinstance(reply, Computed) else prose_only(-1, [self._explain(reply)])
+        return reply if isinstance(reply, Computed) else nothing_computed([self._explain(reply)])
 
     def _explain(self, status: int) -> Fault:
         from cutline.execute.streams import FLOOD_BYTES, FLOOD_STATUS

@@ -14,7 +14,7 @@ _ALWAYS_LOADED = {"numpy", "matplotlib"}
 
 
 def plan_for(job: Job) -> Plan:
-    code = "\n".join(step.source for step in job.steps)
+    code = job.code()
     if re.search(r"\benviron\b|%env|%set_env", code):  # libraries read their variables as they load
         return ()
     wanted = set()

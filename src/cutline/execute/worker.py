@@ -31,8 +31,10 @@ def main() -> None:
     install_hooks()
     from cutline.draw.figures import use_page_style
     from cutline.execute import page  # noqa: F401  (loaded while the build is still parsing)
+    from cutline.execute.shell import page_shell
 
     use_page_style()
+    page_shell()  # libraries look for it as they load
     if sys.argv.pop() == "fork":
         os.close(replies)
         _ForkServer(socket.socket(fileno=jobs)).serve(())

@@ -1,1 +1,1 @@
-"""From a course's folder to its site: discover, compute, render, check, write. `pipeline` has the order."""
+"""From a course's folder to its site: find, read, run, write, link, publish. `phases` has the order."""

@@ -4,131 +4,121 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from cutline.errors import CutlineError, Fault, Place
-from cutline.execute.jobs import Computed, Job
+from cutline.document.assembly import Document
+from cutline.errors import CutlineError, Fault, Place, Severity
+from cutline.execute.jobs import Computed, Job, job_for
 from cutline.execute.pool import Pool
-from cutline.markup.document import Document
-from cutline.markup.notebook import notebook_cells
-from cutline.outputs import Printed, TableOutput
-from cutline.pipeline.course import Course, Page
+from cutline.outputs import Output
+from cutline.page import Dialect, Result
+from cutline.pipeline.course import Course
 from cutline.pipeline.layout import site_files
 from cutline.pipeline.links import Links
 from cutline.pipeline.lint import accessibility_gaps, foreign_syntax, typed_numbers
-from cutline.pipeline.pages import Updater
-from cutline.pipeline.phases import in_order
+from cutline.pipeline.pages import PagePhases
+from cutline.pipeline.phases import gather_faults, in_order, update_pages
 from cutline.pipeline.progress import Progress
-from cutline.steps import Event, Step
+from cutline.pipeline.publishing import load_bodies
+from cutline.pipeline.records import PageState
+from cutline.write.notebook import notebook_cells
 
 _IMPORTS_CUTLINE = re.compile(r"^\s*(from|import)\s+cutline\b", re.M)
+_ONLY_VISIBLE = (
+    "A notebook has only the visible cells. Show the hidden cell that this one depends on, or hide this one."
+)
 
 
 def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
-    updater = Updater(course, "", None, progress)
-    rendered: dict[Page, tuple[Document, Computed]] = {}
-    updater.rendered = rendered
-    pages = updater.update(pool)
-    links = Links(course, pages.articles)
-    faults = [*course.faults, *pages.faults, *links.faults]
-    if not faults:
+    pages = PagePhases(course, "", None, progress, keep_documents=True)
+    states = update_pages(pages, pool)
+    links = Links(course, states)
+    faults = gather_faults(course, states, links)
+    if not any(fault.severity is Severity.ERROR for fault in faults):
         try:
-            site_files(course, pages.articles, links, updater.templates())
+            site_files(course, states, load_bodies(states, pages), links, pages)
         except CutlineError as error:
             faults += error.faults
+    for state in states:
+        if state.document:
+            faults += accessibility_gaps(state.document)
+        if state.document and state.computed and state.document.page.dialect is Dialect.NATIVE:
+            faults += [*typed_numbers(state.document, state.computed), *foreign_syntax(state.document)]
+    return in_order([*faults, *_run_again(course, states, pool)])
 
-    for path in course.content.rglob("[!_.]*.qmd"):
-        faults.append(
-            Fault("Only .md files are pages. Rename it.", at=Place(path.relative_to(course.root).as_posix(), 1))
-        )
+
+def _run_again(course: Course, states: list[PageState], pool: Pool) -> list[Fault]:
+    """Runs each page a second time, and its notebooks too."""
     first_runs = {}
-    for page, (document, computed) in rendered.items():
-        faults += [*typed_numbers(document, computed.events, computed.numbers), *accessibility_gaps(document)]
-        faults += foreign_syntax(document)
-        source = document.source
-        if source.steps and source.runnable and not computed.faults:
-            first_runs[page.file] = document, computed
-            pool.submit(Job(course.root, page.file, source.steps, source.lines))
-            for job in _notebook_jobs(course, page, document):
+    for state in states:
+        if state.document and state.computed and state.computed.results and not state.computed.faults:
+            first_runs[state.file.file] = state.document, state.computed
+            for job in (job_for(course.root, state.document.page), *_notebook_jobs(course, state.document)):
                 pool.submit(job)
+    faults: list[Fault] = []
     repeatable: set[str] = set()
-    in_notebooks: dict[tuple[str, int], Fault] = {}  # one for each cell, though both notebooks have it
+    in_notebooks: dict[Place, Fault] = {}  # one for each cell, though both notebooks have it
     for job, again in sorted(pool.results(course.settings.timeout), key=lambda result: result[0].notebook):
         document, computed = first_runs[job.file]
         if job.notebook:
             for fault in _notebook_faults(job, again, document, computed if job.file in repeatable else None):
-                in_notebooks.setdefault((fault.at.file, fault.at.line), fault)
-        else:
-            differences = again.faults or list(_differences(job, computed, again))
-            repeatable |= set() if differences else {job.file}
+                in_notebooks.setdefault(fault.at, fault)
+        elif differences := again.faults or list(_differences(job, computed, again)):
             faults += differences
-    return in_order([*faults, *in_notebooks.values()])
+        else:
+            repeatable.add(job.file)
+    return [*faults, *in_notebooks.values()]
 
 
 def _differences(job: Job, first: Computed, second: Computed) -> Iterator[Fault]:
-    if (first.events, first.attachments) != (second.events, second.attachments):
-        step = next((a.step for a, b in zip(first.events, second.events, strict=False) if a != b), 0)
-        message = (
-            "This page's output differs between two runs, first here. Seed its random draws, as in "
-            "np.random.default_rng(1) or random_state=1, and leave out the clock."
-        )
-        yield Fault(message, at=Place(job.file, job.lines[min(step, len(job.lines) - 1)]))
+    pairs = zip(first.results, second.results, strict=False)
+    differing = [one.key for one, other in pairs if (one.outputs, one.turns) != (other.outputs, other.turns)]
+    if differing or first.attachments != second.attachments:
+        remedy = "Seed its random draws, as in np.random.default_rng(1) or random_state=1, and leave out the clock."
+        at = job.every_step[differing[0] if differing else 0].at
+        yield Fault("This page's output differs between two runs, first here.", remedy, at)
 
 
-def _notebook_jobs(course: Course, page: Page, document: Document) -> Iterator[Job]:
+def _notebook_jobs(course: Course, document: Document) -> Iterator[Job]:
     """Each notebook's cells alone, without the hidden cells and the names that a page gets for free."""
-    for name, solutions in (("learner's", False), ("solutions", True)) if document.source.meta.get("notebook") else ():
+    for name, solutions in (("learner's", False), ("solutions", True)) if document.page.meta.get("notebook") else ():
         if cells := notebook_cells(document, solutions):
-            steps = [Step("cell", code, shown.step.options) for code, shown, _ in cells]
-            yield Job(course.root, page.file, steps, [line for *_, line in cells], notebook=name)
+            # A loop repeats a cell, and each step must be an object of its own.
+            yield Job(course.root, document.page.file, tuple(cell._replace(texts=()) for cell in cells), notebook=name)
 
 
 def _notebook_faults(job: Job, ran: Computed, document: Document, on_page: Computed | None) -> Iterator[Fault]:
-    remedy = "A notebook has only the visible cells. Show the hidden cell that this one depends on, or hide this one."
     for fault in ran.faults:
-        cause = re.sub(r" (Did you mean|Set it in a cell).*", "", fault.message).rstrip(".")
-        yield fault._replace(remedy="", cause=f"This cell fails in the {job.notebook} notebook: {cause}. {remedy}")
-    for step, line in zip(job.steps, job.lines, strict=True):
+        yield Fault(
+            f"This cell fails in the {job.notebook} notebook: {fault.cause.rstrip('.')}.", _ONLY_VISIBLE, fault.at
+        )
+    for step in job.steps:
         if _IMPORTS_CUTLINE.search(step.source):
-            yield Fault(
-                "This cell imports Cutline, which a notebook doesn't have. Hide it, or use pandas.",
-                at=Place(job.file, line),
-            )
-
-    folder = posixpath.dirname(job.file)
-    listed = {posixpath.normpath(posixpath.join(folder, name)) for name in document.source.meta.get("publish", [])}
-    for given in ran.inputs.keys() - ran.written:
-        if (
-            given.kind == "file"
-            and given.name not in listed
-            and (job.root / given.name).is_file()
-            and not posixpath.isabs(given.name)
-        ):
-            name = posixpath.relpath(given.name, folder)
-            line = next(
-                (
-                    line
-                    for step, line in zip(job.steps, job.lines, strict=True)
-                    if posixpath.basename(name) in step.source
-                ),
-                1,
-            )
-            message = f'The notebook reads {name} but won\'t download it. Add it to "publish" in the front matter.'
-            yield Fault(message, at=Place(job.file, line))
-
+            yield Fault("This cell imports Cutline, which a notebook doesn't have.", "Hide it, or use pandas.", step.at)
+    yield from _files_not_downloaded(job, ran, document.page.meta.get("publish", []))
     if job.notebook == "solutions" and on_page and not ran.faults:
-        expected = _results(on_page.events, document.source.lines)
-        for line, results in _results(ran.events, job.lines).items():
-            if results != expected[line]:
-                yield Fault(
-                    f"This cell gives other results in the notebook than on the page. {remedy}",
-                    at=Place(job.file, line),
-                )
+        expected = _outputs_by_place(on_page.results, job_for(job.root, document.page))
+        for at, outputs in _outputs_by_place(ran.results, job).items():
+            if outputs != expected.get(at, []):
+                yield Fault("This cell gives other results in the notebook than on the page.", _ONLY_VISIBLE, at)
                 break
 
 
-def _results(events: list[Event], lines: list[int]) -> dict[int, list[object]]:
-    found: dict[int, list[object]] = {}
-    for step, outputs in events:
-        if outputs is not None:
-            kept = (output[:2] for output in outputs if isinstance(output, Printed | TableOutput))
-            found.setdefault(lines[step], []).extend(kept)
+def _files_not_downloaded(job: Job, ran: Computed, published: list[str]) -> Iterator[Fault]:
+    folder = posixpath.dirname(job.file)
+    listed = {posixpath.normpath(posixpath.join(folder, name)) for name in published}
+    for given in ran.inputs.keys() - ran.written:
+        is_course_file = given.kind == "file" and not posixpath.isabs(given.name) and (job.root / given.name).is_file()
+        if is_course_file and given.name not in listed:
+            name = posixpath.relpath(given.name, folder)
+            at = next((step.at for step in job.steps if posixpath.basename(name) in step.source), Place(job.file, 1))
+            cause = f"The notebook reads {name} but won't download it."
+            yield Fault(cause, 'Add it to "publish" in the front matter.', at)
+
+
+def _outputs_by_place(results: list[Result], job: Job) -> dict[Place, list[Output]]:
+    steps = job.every_step
+    found: dict[Place, list[Output]] = {}
+    for result in results:
+        found.setdefault(steps[result.key].at, []).extend(
+            output for output in result.outputs if output.kind != "figure"
+        )
     return found

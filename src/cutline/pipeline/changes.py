@@ -2,21 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from cutline.errors import Place
 from cutline.execute.inputs import Input
-from cutline.outputs import FAILED, FigureOutput, Html, Output, Printed, TableOutput, Value, WidgetOutput
-from cutline.steps import Event, Step
-
-if TYPE_CHECKING:
-    from cutline.markup.source import Source
+from cutline.outputs import TEXT, Exhibit, Output, TableOutput
+from cutline.page import Expr, Page, Result, every_step, signature, steps_of
 
 _MOST_FOR_ONE_OUTPUT = 3
+_LONGEST_SOURCE = 40
+Signature = tuple[object, ...]
 
 
 class Change(NamedTuple):
-    file: str
-    line: int
+    at: Place
     what: str
     old: str
     new: str
@@ -27,51 +26,56 @@ def data_changed(before: dict[Input, str], now: dict[Input, str]) -> bool:
     return any(before[given] != now[given] and not given.name.endswith(".py") for given in before.keys() & now.keys())
 
 
-def moved_values(old_steps: list[Step], old_events: list[Event], source: "Source", events: list[Event]) -> list[Change]:
+def moved_values(old_steps: list[Signature], old: list[Result], page: Page, new: list[Result]) -> list[Change]:
     """Steps are matched by their code, so the list holds even when the prose around them was edited too."""
-    before = {key: outputs for key, _, outputs in _keyed(old_steps, old_events)}
-    changes = []
-    for key, position, outputs in _keyed(source.steps, events):
-        step = source.steps[position]
-        what = " ".join(step.source.split()) if step.kind == "value" else "cell output"
-        for old, new in zip(before.get(key, ()), outputs, strict=False):
-            was, now = _texts(old), _texts(new)
-            moved = [place for place in was | now if was.get(place) != now.get(place) and new != Value(FAILED)]
-            moved.sort(key=lambda place: place not in was or place not in now)
-            most = 1 if isinstance(new, FigureOutput | WidgetOutput) else _MOST_FOR_ONE_OUTPUT
-            for count, place in enumerate(moved[:most], 1):
-                more = f"; and {len(moved) - count} more" * (count == most < len(moved))
-                subject = (
-                    f"{what[:40]}{'…' * (len(what) > 40)}: {place}{more}" if isinstance(place, str) else what + more
-                )
-                changes.append(
-                    Change(source.file, source.lines[position], subject, was.get(place, ""), now.get(place, ""))
-                )
+    steps = list(every_step(steps_of(page.nodes)))
+    before = {name: result.outputs for name, result in _named(old_steps, old)}
+    changes: list[Change] = []
+    for name, result in _named([signature(step) for step in steps], new):
+        step = steps[result.key]
+        what = " ".join(step.source.split()) if isinstance(step, Expr) else "cell output"
+        for old_output, new_output in zip(before.get(name, ()), result.outputs, strict=False):
+            changes += _changes_in(old_output, new_output, what, step.at)
     return changes
 
 
-def _keyed(steps: list[Step], events: list[Event]) -> Iterator[tuple[object, int, tuple[Output, ...]]]:
-    """A key is the code, which of the steps with that code it is, and which turn of a loop."""
-    copies: Counter[Step] = Counter()
+def _changes_in(old: Output, new: Output, what: str, at: Place) -> Iterator[Change]:
+    was, now = _texts(old), _texts(new)
+    moved = [part for part in was | now if was.get(part) != now.get(part)]
+    moved.sort(key=lambda part: part not in was or part not in now)
+    most = 1 if new.kind == "figure" else _MOST_FOR_ONE_OUTPUT
+    for count, part in enumerate(moved[:most], 1):
+        subject = what
+        if isinstance(part, str):
+            subject = f"{what[:_LONGEST_SOURCE]}…: {part}" if len(what) > _LONGEST_SOURCE else f"{what}: {part}"
+        if count == most < len(moved):
+            subject += f"; and {len(moved) - count} more"
+        yield Change(at, subject, was.get(part, ""), now.get(part, ""))
+
+
+def _named(steps: list[Signature], results: list[Result]) -> Iterator[tuple[object, Result]]:
+    """A result's name is its code, which of the steps with that code it is, and which turn of a loop."""
+    copies: Counter[Signature] = Counter()
     names = []
     for step in steps:
         copies[step] += 1
         names.append((step, copies[step]))
     turns: Counter[int] = Counter()
-    for position, outputs in events:
-        if outputs:
-            turns[position] += 1
-            yield (names[position], turns[position]), position, outputs
+    for result in results:
+        if result.outputs:
+            turns[result.key] += 1
+            yield (names[result.key], turns[result.key]), result
 
 
 def _texts(output: Output) -> dict[str | int, str]:
     """Each line by its number, or each cell by its row and column."""
-    if isinstance(output, Value | Printed | Html):
-        return dict(enumerate(output[0].splitlines()))
-    table = output if isinstance(output, TableOutput) else output.table
+    content = output.content
+    if not isinstance(content, Exhibit):
+        return dict(enumerate(str(output.data.get(TEXT, "")).splitlines()))
+    table = content if isinstance(content, TableOutput) else content.table
     if table is None:
-        assert not isinstance(output, TableOutput)
-        return dict(enumerate(output.description))
+        assert not isinstance(content, TableOutput)
+        return dict(enumerate(content.description))
     named = table.row_headers and len({row[0] for row in table.rows}) == len(table.rows)
     return {
         f"{column} at {row[0] if named else f'row {number}'}": cell

@@ -1,6 +1,8 @@
 """Puts the layout around each article, and makes the site's shared files."""
 
 import json
+import posixpath
+import re
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -9,99 +11,165 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from cutline import theme
+from cutline.article import Article, Body
 from cutline.errors import CutlineError, Fault, Place
 from cutline.execute.inputs import digest
-from cutline.markup import marks
-from cutline.markup.article import Article
-from cutline.markup.templates import Templates
-from cutline.pipeline.course import Course, Page
-from cutline.pipeline.links import Links
+from cutline.pipeline.course import Course
+from cutline.pipeline.links import Links, Target
+from cutline.pipeline.menu import Menus
+from cutline.pipeline.page_files import PageFile
+from cutline.pipeline.pages import PagePhases
+from cutline.pipeline.records import PageState
+from cutline.read import marks
 
 Files = dict[str, bytes | Path]
 
-_NEIGHBOURS = 12  # each way in the course menu, so that a page doesn't grow with the course
+_NEIGHBOURS = 12
 
 
-def site_files(course: Course, articles: dict[str, Article], links: Links, templates: Templates) -> Files:
-    own = course.root / "templates"
-    styles = theme.styles(own)
-    assets = {"css": styles.encode(), "js": theme.scripts().encode(), "svg": theme.favicon(own)}
-    names = {kind: f"assets/site-{digest(content)[:10]}.{kind}" for kind, content in assets.items()}
-    files: Files = {names[kind]: content for kind, content in assets.items()}
-    files["assets/search.js"] = _search_index(course, articles)
-    for asset in sorted(own.glob("assets/**/*")):
-        if asset.is_file() and not asset.name.startswith("."):
-            files[asset.relative_to(own).as_posix()] = asset
-
-    settings = course.settings
-    site = settings._asdict() | {"title": settings.title or articles["index"].title}
-    summaries = [_summary(page, articles[page.name], number) for number, page in enumerate(course.pages)]
-    shared = {"site": site, "assets": names, "pages": summaries, "lessons": summaries[1:]}
-    faults = []
-    for number, page in enumerate(course.pages):
-        article = articles[page.name]
-        layout = article.meta.get("layout", "home" if number == 0 else "lesson").removesuffix(".html") + ".html"
-        if "layout" in article.meta and not templates.exists(layout):
-            faults.append(
-                Fault(
-                    f"There is no layout templates/{layout}. Write it, or remove the setting.", at=Place(page.file, 1)
-                )
-            )
-            continue
-        targets = links.targets[page.name]
-        html = templates.render(
-            layout,
-            **shared,
-            page=summaries[number],
-            root=page.to_root,
-            content=Markup(_linked(article.html, [escape(target.from_page(page)) for target in targets])),
-            menu=summaries[max(1, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1],
-            previous=summaries[number - 1] if number else None,
-            next=summaries[number + 1] if number + 1 < len(summaries) else None,
-        )
-        files[page.path] = html.encode(errors="replace")
-        files |= {page.folder + name: content for name, content in article.files.items()}
-        for path, notebook in article.notebooks.items():
-            base = settings.url or "../" * path.count("/")
-            files[path] = _linked(notebook, [base + quote(target.path) + target.suffix for target in targets]).encode()
-
-    # Served in place of any missing address, so it can lean on no relative link.
-    files["404.html"] = templates.render("404.html", **shared, styles=Markup(styles), root=settings.url or "/").encode()
-    files[".nojekyll"] = b""
-    if settings.url:
-        files["sitemap.xml"] = templates.render("sitemap.xml", **shared).encode()
+def site_files(course: Course, states: list[PageState], bodies: list[Body], links: Links, pages: PagePhases) -> Files:
+    layout = _Layout(course, [state.written.article for state in states if state.written], pages)
+    files = layout.shared_files(bodies)
+    faults: list[Fault] = []
+    for number, (page, body) in enumerate(zip(course.pages, bodies, strict=True)):
+        try:
+            files |= layout.page_files(number, body, links.targets[page.name])
+        except CutlineError as error:
+            faults += error.faults
+    files = {path: page for path, page in layout.redirects().items() if path not in links.published} | files
     folders = {path.rsplit("/", depth)[0] for path in files for depth in range(1, path.count("/") + 1)}
     for path in sorted(links.published.keys() & (files.keys() | folders)):
-        faults.append(
-            Fault(f"Cutline writes its own {path} in the site. Rename this file.", at=Place(f"content/{path}"))
-        )
+        at = Place((course.content / path).relative_to(course.root).as_posix())
+        faults.append(Fault(f"Cutline writes its own {path} in the site.", "Rename this file.", at))
     if faults:
         raise CutlineError(*faults)
     return files | links.published
 
 
-def _summary(page: Page, article: Article, number: int) -> dict[str, Any]:
+class _Layout:
+    def __init__(self, course: Course, articles: list[Article], pages: PagePhases) -> None:
+        self._course, self._articles, self._bibliographies = course, articles, pages.bibliographies
+        self._templates = pages.templates()
+        self._own = course.root / "templates"
+        self._styles = theme.styles(self._own)
+        assets = {"css": self._styles.encode(), "js": theme.scripts().encode(), "svg": theme.favicon(self._own)}
+        names = {kind: f"assets/site-{digest(content)[:10]}.{kind}" for kind, content in assets.items()}
+        self._assets: Files = {names[kind]: content for kind, content in assets.items()}
+
+        self._summaries = [
+            _summary(*page, number) for number, page in enumerate(zip(course.pages, articles, strict=True))
+        ]
+        self._menus = Menus(course.contents, {summary["name"]: summary for summary in self._summaries})
+        for summary in self._summaries:
+            if not summary.get("part") and (above := self._menus.heading_above(summary["name"])):
+                summary["part"] = above
+        site = course.settings._asdict() | {"title": course.settings.title or articles[0].title.text}
+        self._shared = {"site": site, "assets": names, "pages": self._summaries, "lessons": self._summaries[1:]}
+
+    def shared_files(self, bodies: list[Body]) -> Files:
+        url = self._course.settings.url
+        files: Files = {**self._assets, ".nojekyll": b"", "assets/search.js": self._search_index(bodies)}
+        for asset in sorted(self._own.glob("assets/**/*")):
+            if asset.is_file() and not asset.name.startswith("."):
+                files[asset.relative_to(self._own).as_posix()] = asset
+        for summary, body in zip(self._summaries, bodies, strict=True):
+            summary["headings"] = body.headings
+        # Served in place of any missing address, so it can lean on no relative link.
+        not_found = self._templates.render("404.html", **self._shared, styles=Markup(self._styles), root=url or "/")
+        files["404.html"] = not_found.encode()
+        if url:
+            files["sitemap.xml"] = self._templates.render("sitemap.xml", **self._shared).encode()
+        return files
+
+    def page_files(self, number: int, body: Body, targets: list[Target]) -> Files:
+        page, article, summaries = self._course.pages[number], self._articles[number], self._summaries
+        layout = article.meta.get("layout", "home" if number == 0 else "lesson").removesuffix(".html") + ".html"
+        if "layout" in article.meta and not self._templates.exists(layout):
+            cause = f"There is no layout templates/{layout}."
+            raise CutlineError(Fault(cause, "Write it, or remove the setting.", Place(page.file, 1)))
+        html = self._templates.render(
+            layout,
+            **self._shared,
+            page=summaries[number],
+            root=page.to_root,
+            content=Markup(self._content(page, body, targets)),
+            menu=summaries[max(1, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1],
+            branches=self._menus.of_page(page.name) if number else self._menus.whole(),
+            branches_are_cut=self._menus.is_cut,
+            is_nested=self._menus.is_nested,
+            lists_its_pages=marks.SUBPAGES in body.html,
+            previous=summaries[number - 1] if number else None,
+            next=summaries[number + 1] if number + 1 < len(summaries) else None,
+        )
+        files: Files = {page.path: html.encode(errors="replace"), **body.assets}
+        files |= {page.folder + name: content for name, content in body.files.items()}
+        for path, notebook in body.notebooks.items():
+            base = self._course.settings.url or "../" * path.count("/")
+            addresses = [base + quote(target.path) + target.suffix for target in targets]
+            words = [json.dumps(escape(target.words))[1:-1] for target in targets]
+            files[path] = _linked(notebook, targets, addresses, words).encode()
+        return files
+
+    def redirects(self) -> Files:
+        """Other tools publish a/b.md as a/b.html, and readers' bookmarks should still lead to it."""
+        files: Files = {}
+        for page, article in zip(self._course.pages, self._articles, strict=True):
+            if not article.is_native:
+                address = quote(posixpath.relpath(f"/{page.path}", f"/{posixpath.dirname(page.name)}"))
+                moved = self._templates.render("moved.html", **self._shared, title=article.title.text, address=address)
+                files[f"{page.name}.html"] = moved.encode()
+        return files
+
+    def _content(self, page: PageFile, body: Body, targets: list[Target]) -> str:
+        addresses = [escape(target.from_page(page)) for target in targets]
+        html = _linked(body.html, targets, addresses, [escape(target.words) for target in targets])
+        if marks.SUBPAGES in html:
+            subpages = self._templates.render(
+                "parts/all-pages.html", branches=self._menus.whole(page.name), root=page.to_root
+            )
+            html = html.replace(marks.SUBPAGES, subpages)
+        if marks.ALL_WORKS in html:
+            works = {work.key: work for article in self._articles for work in article.cited}
+            if marks.slot(marks.ALL_WORKS, 1) in html:
+                works |= {
+                    work.key: work for work in self._bibliographies.works(self._course.settings.bibliography).values()
+                }
+            listed = self._templates.render(
+                "parts/references.html", works=sorted(works.values(), key=lambda work: work.order)
+            )
+            before, *after = re.split(rf"{marks.ALL_WORKS}\d{marks.END}", html)
+            html = before + str(listed) + "".join(after)
+        return html
+
+    def _search_index(self, bodies: list[Body]) -> bytes:
+        """A script rather than JSON, as a page opened from disk may load the one and not the other."""
+        pages = [
+            [page["url"], page["title"], body.sections] for page, body in zip(self._summaries, bodies, strict=True)
+        ]
+        return f"cutlineSearchIndex={json.dumps(pages, ensure_ascii=False, separators=(',', ':'))}".encode()
+
+
+def _summary(page: PageFile, article: Article, number: int) -> dict[str, Any]:
     """A page as templates see it."""
-    opening = next((section.text for section in article.sections if section.text), "")
     return {
         **article.meta,
-        "title": article.title,
-        "summary": article.meta["description"]
-        or (opening if len(opening) < 160 else opening[:157].rsplit(" ", 1)[0] + "…"),
+        "id": article.title.id,
+        "title": article.title.text,
+        "title_html": Markup(article.title.html),
+        "summary": article.meta["description"] or article.opening,
         "name": page.name,
         "number": number,
         "url": quote(page.path),
         "folder": quote(page.folder),
         "minutes": article.minutes,
-        "headings": article.headings,
     }
 
 
-def _linked(text: str, addresses: list[str]) -> str:
-    return marks.LINK_SLOT.sub(lambda match: addresses[int(match[1])], text)
+def _linked(text: str, targets: list[Target], addresses: list[str], words: list[str]) -> str:
+    def filled(slot: re.Match[str]) -> str:
+        mark, number = slot[1], int(slot[2])
+        if mark == marks.IF_BROKEN:
+            return "" if targets[number].path else "data-broken-"
+        return addresses[number] if mark == marks.ADDRESS else words[number]
 
-
-def _search_index(course: Course, articles: dict[str, Article]) -> bytes:
-    """A script rather than JSON, as a page opened from disk may load the one and not the other."""
-    pages = [[quote(page.path), articles[page.name].title, articles[page.name].sections] for page in course.pages]
-    return f"cutlineSearchIndex={json.dumps(pages, ensure_ascii=False, separators=(',', ':'))}".encode()
+    return marks.LINK_SLOT.sub(filled, text)

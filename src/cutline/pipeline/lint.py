@@ -2,120 +2,115 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from markdown_it.token import Token
-
+from cutline.document import tree
+from cutline.document.assembly import Document
 from cutline.errors import Fault, Place
+from cutline.execute.jobs import Computed
 from cutline.formatting import num, pct
-from cutline.markup import marks
-from cutline.markup.document import Document, Maths
-from cutline.outputs import Printed, TableOutput, Value
-from cutline.steps import Event
+from cutline.outputs import TEXT, TableOutput
+from cutline.page import Expr, every_step, steps_of
 
-_NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?(%?)"
+_NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(?P<places>\d+))?(?P<percent>%?)"
 _TYPED = re.compile(rf"(?<![\w.,:/#@-]){_NUMBER}(?![\w/-]|[.,:]\d)")
 _NAMES_SOMETHING = re.compile(r"(?i)\b(figure|table|section|lesson|chapter|page|step|version|python|room|no\.) $")
 _FOREIGN = {
-    r"`\{python\} [^`]+`": "Write {{ the expression }}.",
-    r"\\\(.+?\\\)|\\begin\{\w+\*?\}|\$ \\[a-zA-Z][^$]*\$": "Put maths in $...$, with no space inside, or in $$...$$.",
-    r"\{#eq-[\w-]+\}|(?<!\w)@eq-[\w-]+": "Formulas have no labels. Number one with \\tag{1}.",
-    r"(?<=\))\{(width|height|#fig-)[^}]*\}": "Use <img width=...> for a size, and a ::: figure block for a label.",
+    r"\\begin\{\w+\*?\}|\$ \\[a-zA-Z][^$]*\$": "Put maths in $...$, with no space inside, or in $$...$$.",
+    r"\{#eq-[\w-]+\}": "Put the label straight after the formula's closing $$.",
 }
-_IMAGE_WITHOUT_ALT = re.compile(r"<img\b(?![^>]*\salt\s*=)", re.I)
 
 
-def typed_numbers(document: Document, events: list[Event], variables: dict[str, float]) -> Iterator[Fault]:
-    shown = _shown_numbers(document, events)
-    for text, line in _prose(document):
+class _Shown(NamedTuple):
+    advice: str
+    is_exact: bool  # an expression gives exactly this text
+
+
+def typed_numbers(document: Document, computed: Computed) -> Iterator[Fault]:
+    shown = _shown_numbers(document, computed)
+    for text, at in _typed_text(document):
         for match in _TYPED.finditer(text):
-            typed, places, percent = match[0], len(match[1] or ""), bool(match[2])
-            digits = re.sub(r"\D", "", typed).lstrip("0")
-            significant = digits if places else digits.rstrip("0")
-            is_round = len(digits.rstrip("0")) < 2 or (re.fullmatch(r"\d50*", digits) and len(significant) < 3)
-            is_year = re.fullmatch(r"(19|20)\d\d", typed)
-            if (
-                is_round
-                or is_year
-                or (typed.isdigit() and int(typed) < 100)
-                or _NAMES_SOMETHING.search(text, 0, match.start())
+            if not _NAMES_SOMETHING.search(text, 0, match.start()) and (
+                advice := _advice(match, shown, computed.numbers)
             ):
-                continue
-            plain = typed.replace(",", "")
-            advice, exact = shown.get(plain, ("", False))
-            if len(significant) < 3 and not exact:  # two digits match by chance too often
-                continue
-            formatter = f"{'pct' if percent else 'num'}{f'({places})' * bool(places)}"
-            for expression, value in variables.items() if not exact else ():
-                if (places or percent or value % 1 == 0) and (pct if percent else num)(value, places).replace(
-                    ",", ""
-                ) == plain:
-                    advice = f"Write {{{{ {expression} | {formatter} }}}} instead."
-                    break
-            if advice:
-                message = f"{typed} is typed here and also computed on this page, so it won't follow the data."
-                yield Fault(f"{message} {advice}", at=Place(document.source.file, line))
+                cause = f"{match[0]} is typed here and also computed on this page, so it won't follow the data."
+                yield Fault(cause, advice, at)
 
 
 def accessibility_gaps(document: Document) -> Iterator[Fault]:
-    file, level = document.source.file, 1
-    missing_alt = "This image has no alt text. Say what it shows, as in ![a map of the sites](map.png)."
-    for token in document.tokens:
-        if token.type == "heading_open":
-            previous, level = level, int(token.tag[1])
+    level = 1
+    for node in tree.walk(document.nodes):
+        if isinstance(node, tree.Heading):
+            previous, level = level, node.level
             if level > previous + 1:
-                message = f"This heading skips from level {previous} to {level}. Start it with {'#' * (previous + 1)}."
-                yield Fault(message, at=Place(file, document.line_of(token)))
-        for part, line in [(token, document.line_of(token)), *document.inline_children(token)]:
-            if part.type == "image" and not part.content.strip():
-                yield Fault(missing_alt, at=Place(file, line))
-            elif part.type.startswith("html_"):
-                for image in _IMAGE_WITHOUT_ALT.finditer(part.content):
-                    yield Fault(missing_alt, at=Place(file, line + part.content.count("\n", 0, image.start())))
+                cause = f"This heading skips from level {previous} to {level}."
+                yield Fault(cause, f"Start it with {'#' * (previous + 1)}.", node.at)
+        is_image_tag = (
+            isinstance(node, tree.Tag) and node.name == "img" and not node.is_end and "alt" not in node.attributes
+        )
+        if is_image_tag or (isinstance(node, tree.Image) and not node.alt.strip()):
+            yield Fault(
+                "This image has no alt text.", "Say what it shows, as in ![a map of the sites](map.png).", node.at
+            )
 
 
 def foreign_syntax(document: Document) -> Iterator[Fault]:
-    """Habits from Quarto and LaTeX that would reach the page as typed."""
-    for token in document.tokens:
-        for down, line in enumerate(token.content.split("\n") if token.type == "inline" else ()):
-            prose = re.sub(r"(`+)(?!\{python\} ).*?\1", "", line)
+    """Habits from Quarto and LaTeX that would reach a native page as typed."""
+    for node in tree.walk(document.nodes):
+        if isinstance(node, tree.Code) and node.text.startswith("{python} "):
+            yield Fault(f'"`{node.text}`" shows as typed.', "Write {{ the expression }}.", node.at)
+        elif isinstance(node, tree.Text) and not node.computed:
             for pattern, remedy in _FOREIGN.items():
-                if found := re.search(pattern, prose):
-                    yield Fault(
-                        f'"{found[0]}" shows as typed. {remedy}',
-                        at=Place(document.source.file, document.line_of(token, down)),
-                    )
+                if found := re.search(pattern, node.text):
+                    yield Fault(f'"{found[0]}" shows as typed.', remedy, node.at)
 
 
-def _shown_numbers(document: Document, events: list[Event]) -> dict[str, tuple[str, bool]]:
-    """Each number that the page shows, with advice, and whether an expression gives exactly that text."""
-    found: dict[str, tuple[str, bool]] = {}
-    for position, outputs in (event for event in events if event.outputs):
-        source, line = " ".join(document.source.steps[position].source.split()), document.source.lines[position]
-        for output in outputs or ():
-            if (
-                isinstance(output, Value)
-                and re.fullmatch(_NUMBER, output.text)
-                and not re.fullmatch(r"[\"'\d.,% ]+", source)
-            ):
-                plain = output.text.replace(",", "")
-                if not found.get(plain, ("", False))[1]:
-                    found[plain] = f"Write {{{{ {source} }}}} instead.", True
-            elif isinstance(output, Printed | TableOutput):
-                text = output.text if isinstance(output, Printed) else " ".join(" ".join(row) for row in output.rows)
+def _advice(match: re.Match[str], shown: dict[str, _Shown], variables: dict[str, float]) -> str:
+    typed, places, percent = match[0], len(match["places"] or ""), bool(match["percent"])
+    digits = re.sub(r"\D", "", typed).lstrip("0")
+    significant = digits if places else digits.rstrip("0")
+    is_round = len(digits.rstrip("0")) < 2 or (re.fullmatch(r"\d50*", digits) and len(significant) < 3)
+    is_year = re.fullmatch(r"(19|20)\d\d", typed)
+    if is_round or is_year or (typed.isdigit() and int(typed) < 100):
+        return ""
+    bare = typed.replace(",", "")
+    on_page = shown.get(bare, _Shown("", is_exact=False))
+    if on_page.is_exact:
+        return on_page.advice
+    if len(significant) < 3:  # two digits match by chance too often
+        return ""
+    formatter = pct if percent else num
+    for expression, value in variables.items():
+        if (places or percent or value % 1 == 0) and formatter(value, places).replace(",", "") == bare:
+            call = f"{formatter.__name__}({places})" if places else formatter.__name__
+            return f"Write {{{{ {expression} | {call} }}}} instead."
+    return on_page.advice
+
+
+def _shown_numbers(document: Document, computed: Computed) -> dict[str, _Shown]:
+    found: dict[str, _Shown] = {}
+    steps = list(every_step(steps_of(document.page.nodes)))
+    for result in computed.results:
+        step = steps[result.key]
+        source = " ".join(step.source.split())
+        for output in result.outputs:
+            text = str(output.data.get(TEXT, ""))
+            if isinstance(output.content, TableOutput):
+                text = " ".join(" ".join(row) for row in output.content.rows)
+            if isinstance(step, Expr) and output.mime == TEXT:
+                bare, is_literal = text.replace(",", ""), re.fullmatch(r"[\"'\d.,% ]+", source)
+                if re.fullmatch(_NUMBER, text) and not is_literal and not (bare in found and found[bare].is_exact):
+                    found[bare] = _Shown(f"Write {{{{ {source} }}}} instead.", is_exact=True)
+            else:
+                advice = f"Use an expression for the value that line {step.at.line} shows."
                 for match in _TYPED.finditer(text):
-                    advice = f"Use an expression for the value that line {line} shows."
-                    found.setdefault(match[0].replace(",", ""), (advice, False))
+                    found.setdefault(match[0].replace(",", ""), _Shown(advice, is_exact=False))
     return found
 
 
-def _prose(document: Document) -> Iterator[tuple[str, int]]:
-    for token in document.tokens:
-        parts: list[tuple[Token, int]] = list(document.inline_children(token))
-        for part, line in parts:
-            if part.type == "text":
-                yield marks.SLOT.sub(" ", part.content), line
-        if token.type == "block_start":
-            yield marks.SLOT.sub(" ", token.info), document.line_of(token)
-    for content, line in document.slots:
-        if isinstance(content, Maths):
-            yield re.sub(r"\\text\{[^}]*\}", " ", content.latex), line
+def _typed_text(document: Document) -> Iterator[tuple[str, Place]]:
+    for node in tree.walk([document.title, *document.nodes]):
+        if isinstance(node, tree.Text) and not node.computed:
+            yield node.text, node.at
+        elif isinstance(node, tree.Formula) and not node.or_text:
+            yield re.sub(r"\\text\{[^}]*\}", " ", node.latex), node.at

@@ -17,7 +17,7 @@ MANIFEST = ".cutline-files.json"
 _LEFT_BY_THE_SYSTEM = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
-class Output:
+class OutputFolder:
     """A folder that lists, in its manifest, the files that Cutline wrote there.
 
     If the manifest is lost, the digests of the last build still tell Cutline's files from others.

@@ -7,32 +7,33 @@ from typing import Any
 from markupsafe import Markup
 
 from cutline import theme
+from cutline.document.assembly import assemble
+from cutline.document.context import Surroundings
 from cutline.errors import CutlineError
 from cutline.execute.interpreter import Interpreter
-from cutline.execute.jobs import Job
+from cutline.execute.jobs import job_for
 from cutline.execute.page import page_variables
-from cutline.markup.document import Document
-from cutline.markup.render import Renderer
-from cutline.markup.source import read_source
-from cutline.markup.templates import Templates
+from cutline.read.formats import read_page
+from cutline.read.reading import Defaults
+from cutline.write.article import write_article
+from cutline.write.templates import Templates
 
 GENERATOR = "Cutline report"
 
 
 def render(page: Path, variables: dict[str, Any], title: str, kind: str) -> str:
-    source = read_source(page.read_text("utf-8"), page.name)
-    job = Job(page.parent, page.name, source.steps, source.lines)
-    interpreter = Interpreter(job, page_variables({}) | variables)
-    interpreter.run()
-    document, templates = Document(source, interpreter.events, incomplete=bool(interpreter.faults)), Templates()
-    article = Renderer(document, templates, None, self_contained=True).article({})
+    source = read_page(page.parent, page.name, page.read_bytes(), Defaults(), page.parent)
+    interpreter = Interpreter(job_for(page.parent, source), page_variables({}) | variables)
+    results = interpreter.run()
+    document, templates = assemble(source, results, Surroundings(), incomplete=bool(interpreter.faults)), Templates()
+    article, body = write_article(document, templates, None, {})
     if faults := [*source.faults, *interpreter.faults, *document.faults]:
         raise CutlineError(*faults)
     html = templates.render(
         "report.html",
         site={"language": "en", "title": kind, "repo": ""},
-        page=article.meta | {"title": title, "headings": article.headings},
-        content=Markup(article.html),
+        page=article.meta | {"id": article.title.id, "title": title, "title_html": title, "headings": body.headings},
+        content=Markup(body.html),
         generator=GENERATOR,
         styles=Markup(theme.styles()),
         scripts=Markup(theme.scripts()),

@@ -1,0 +1,123 @@
+"""A written page, before its links are resolved and a layout is put around it."""
+
+from typing import Any, NamedTuple
+
+from cutline.errors import Place
+
+
+class Link(NamedTuple):
+    """A link that can be resolved only once every page is known.
+
+    Its kind is "address" as in Markdown, "page" or "file" for a path, "glued" for a value of another page, or how
+    it refers to a label: by "label", "number", "equation" or "term".
+    """
+
+    target: str
+    at: Place
+    kind: str = "address"
+    needs_words: bool = False
+    wording: str = ""
+
+
+class Label(NamedTuple):
+    """Something that a reference can lead to."""
+
+    id: str
+    kind: str = ""  # "figure", "equation" and so on, for what is numbered
+    word: str = ""  # "Figure"
+    number: str = ""
+    title: str = ""
+
+    def words(self, link_kind: str, wording: str = "") -> str:
+        """What a link to it shows."""
+        if wording:
+            return wording.replace("{number}", self.number).replace("{name}", self.title)
+        if self.kind == "equation" and link_kind != "number":
+            return f"({self.number})"
+        by_caption = self.kind in ("figure", "table") and link_kind != "number" and self.title
+        if self.number and not by_caption:
+            return f"{self.word} {self.number}"
+        return self.title or self.id
+
+
+class Work(NamedTuple):
+    """An entry of a bibliography."""
+
+    key: str
+    surnames: tuple[str, ...]
+    authors: tuple[str, ...]  # as "Surname, A. B."
+    year: str
+    title: str
+    container: str  # the journal, book or publisher
+    details: str  # volume, number and pages
+    url: str
+
+    @property
+    def id(self) -> str:
+        return f"ref-{self.key}"
+
+    @property
+    def short_authors(self) -> str:
+        if len(self.surnames) > 2 or self.surnames[-1:] == ("others",):
+            return f"{self.surnames[0]} et al."
+        return " & ".join(self.surnames) or self.title or self.key
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        return " ".join(self.authors or [self.title]).casefold(), self.year, self.title
+
+
+class Heading(NamedTuple):
+    level: int
+    id: str
+    text: str
+    html: str  # the text with its formulas, and no other markup
+
+
+class Section(NamedTuple):
+    """The prose under one heading, for search."""
+
+    id: str
+    heading: str
+    text: str
+
+
+class Article(NamedTuple):
+    """What the rest of the site needs to know of a page. It is small, and every build loads it."""
+
+    is_native: bool
+    title: Heading
+    meta: dict[str, Any]
+    opening: str  # its first words
+    links: list[Link]
+    listed: list[Link]  # the files that the front matter publishes
+    ids: frozenset[str]
+    labels: dict[str, Label]  # by `label_key`
+    glued: dict[str, str]
+    cited: list[Work]
+    file_names: frozenset[str]
+    minutes: int
+
+
+class Body(NamedTuple):
+    """The rest, which is loaded only to write the site. The HTML and notebooks hold stand-ins for the links."""
+
+    html: str
+    headings: list[Heading]
+    sections: list[Section]
+    files: dict[str, bytes]  # published beside the page
+    assets: dict[str, bytes]  # shared with other pages, by path in the site
+    notebooks: dict[str, str]  # by path in the site
+
+
+def label_key(label: str) -> str:
+    """Labels match whatever their letter case and spacing, as in MyST."""
+    return " ".join(label.casefold().split())
+
+
+def formatted(text: str, form: str) -> str:
+    """A glued number in a format such as .2f. Anything else stays as it is."""
+    try:
+        return format(int(text) if form.endswith("d") else float(text), form) if form else text
+    except ValueError:
+        return text

@@ -1,0 +1,167 @@
+"""Makes a page's document from what its author wrote and what its steps gave."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from cutline.article import Work
+from cutline.document import tree
+from cutline.document.builder import TreeBuilder
+from cutline.document.context import Context, Surroundings
+from cutline.document.inlines import text_with_maths
+from cutline.document.outline import Outline
+from cutline.document.tree import Node
+from cutline.document.words import WORDS
+from cutline.errors import Fault, Place
+from cutline.formatting import sentence_case
+from cutline.outputs import Output
+from cutline.page import Dialect, Page, Result
+
+
+@dataclass
+class Document:
+    page: Page
+    title: tree.Heading
+    nodes: list[Node]
+    outline: Outline
+    cited: list[Work]
+    glued: Mapping[str, Output]
+    was_run: bool
+    faults: list[Fault]
+
+
+def assemble(
+    page: Page, results: Iterable[Result] | None, surroundings: Surroundings, incomplete: bool = False
+) -> Document:
+    """`results` is None for a page that was not run. `incomplete` says that one of its steps failed."""
+    context = Context(page, results, surroundings, incomplete)
+    builder = TreeBuilder(context)
+    nodes = builder.blocks(context.stand_ins.passages(page.nodes, Place(page.file, 1)))
+
+    nodes = _tidied(nodes)
+    title = _take_title(page, nodes)
+    if page.dialect is not Dialect.NATIVE:
+        _start_headings_at_two(nodes)
+    _balance_tags(nodes)
+    nodes += _gather_footnotes([title, *nodes], context)
+    cited = sorted(context.cited.values(), key=lambda work: work.order)
+    _list_references(nodes, cited)
+
+    outline = Outline(context)
+    outline.number([title, *nodes])
+    outline.resolve([title, *nodes])
+    return Document(page, title, nodes, outline, cited, context.stand_ins.glued, context.was_run, context.faults)
+
+
+def _tidied(nodes: list[Node]) -> list[Node]:
+    """Drops what is for other formats, and hands each label that stands alone to what follows it."""
+    kept: list[Node] = []
+    for node in nodes:
+        if isinstance(node, tree.Element) and node.tag == "omitted":
+            continue
+        if isinstance(node, tree.HtmlBlock) and all(
+            isinstance(n, tree.Text) and not n.text.strip() for n in node.children
+        ):
+            continue
+        if node.children:
+            node.children = _tidied(node.children)
+        if isinstance(node, tree.Paragraph) and len(node.children) == 1 and kept and isinstance(kept[-1], tree.Anchor):
+            [formula] = node.children
+            if isinstance(formula, tree.Formula) and formula.display and not formula.label:
+                formula.label = kept.pop().label
+        while kept and isinstance(kept[-1], tree.Anchor):
+            if isinstance(node, tree.Heading):
+                node.other_labels.append(kept.pop().label)
+            elif isinstance(node, tree.Captioned | tree.Displayed | tree.Box) and not node.label:
+                node.label = kept.pop().label
+            else:
+                break
+        kept.append(node)
+    return kept
+
+
+def _take_title(page: Page, nodes: list[Node]) -> tree.Heading:
+    """The front matter's title, or else an opening `# heading`, or else the name of the file."""
+    at = page.meta_places.get("title", Place(page.file, 1))
+    given = str(page.meta.get("title", ""))
+    if page.dialect is Dialect.NATIVE:
+        first = next((node for node in nodes if not isinstance(node, tree.HtmlBlock | tree.CodeCell)), None)
+    else:  # a book's page may open with a banner, and at any level of heading
+        first = next((node for node in nodes if isinstance(node, tree.Heading)), None)
+    if isinstance(first, tree.Heading) and given in ("", tree.plain_text(first.children)):
+        top = min(node.level for node in nodes if isinstance(node, tree.Heading))
+        if first.level == 1 or (page.dialect is not Dialect.NATIVE and first.level == top):
+            nodes.remove(first)
+            first.level = 1
+            return first
+    path = PurePosixPath(page.file)
+    name = path.stem
+    if name == "index":
+        name = WORDS["home"] if path.parent.name in ("", "content") else path.parent.name
+    words = text_with_maths(given or sentence_case(re.sub("[-_]", " ", name)), at)
+    return tree.Heading(at=at, level=1, id="cl-title", children=words)
+
+
+def _start_headings_at_two(nodes: list[Node]) -> None:
+    """The title is the page's only heading of level 1, and no level is skipped, as Sphinx also sees to."""
+    above: list[int] = []
+    for heading in (node for node in tree.walk(nodes) if isinstance(node, tree.Heading)):
+        while above and above[-1] >= heading.level:
+            above.pop()
+        above.append(heading.level)
+        heading.level = min(len(above) + 1, 6)
+
+
+def _balance_tags(nodes: list[Node]) -> None:
+    """A stray </div> would close the theme's own, and a <details> left open would swallow the rest of the page."""
+    open_tags: Counter[str] = Counter()
+    for tag in tree.walk(nodes):
+        if isinstance(tag, tree.Tag) and tag.name in ("div", "details", "center", "table", "section", "main"):
+            if not tag.is_end:
+                open_tags[tag.name] += 1
+            elif open_tags[tag.name]:
+                open_tags[tag.name] -= 1
+            else:
+                tag.name = ""
+    if open_tags.total():
+        at = nodes[-1].at
+        nodes.append(
+            tree.HtmlBlock(at=at, children=[tree.Tag(at=at, name=n, is_end=True) for n in open_tags.elements()])
+        )
+
+
+def _gather_footnotes(nodes: list[Node], context: Context) -> list[Node]:
+    """Numbers the notes in the order of their marks, which may be in titles, captions or other notes."""
+    notes: list[Node] = []
+
+    def mark_all(within: list[Node]) -> None:
+        for mark in tree.walk(within):
+            if isinstance(mark, tree.FootnoteMark):
+                mark.note = note = context.footnotes[mark.name]
+                if not note.number:
+                    notes.append(note)
+                    note.number = len(notes)
+                    note.id = f"fn{note.number}"
+                mark.id = f"fnref{note.number}:{note.marks}" if note.marks else f"fnref{note.number}"
+                note.marks += 1
+
+    mark_all(nodes)
+    for note in notes:  # the list grows as it is read
+        mark_all(note.children)
+    return [tree.Footnotes(at=notes[0].at, children=notes)] if notes else []
+
+
+def _list_references(nodes: list[Node], cited: list[Work]) -> None:
+    """The cited works go where the author asked for them, or else under a heading at the end."""
+    lists = [node for node in tree.walk(nodes) if isinstance(node, tree.References)]
+    if lists:
+        lists[0].works = cited
+    elif cited:
+        at = nodes[-1].at
+        end = len(nodes) - 1 if isinstance(nodes[-1], tree.Footnotes) else len(nodes)
+        added: list[Node] = [tree.References(at=at, works=cited)]
+        if not isinstance(nodes[end - 1], tree.Heading):
+            added.insert(0, tree.Heading(at=at, level=2, children=[tree.Text(at=at, text=WORDS["references"])]))
+        nodes[end:end] = added

@@ -1,0 +1,65 @@
+"""Citations, in the author-year style, and references to what is numbered."""
+
+from cutline.document.context import Context
+from cutline.document.tree import Address, Hyperlink, Node, Text
+from cutline.errors import Place, suggestion
+from cutline.page import Dialect
+from cutline.read.inline_syntax import Cited, is_label
+
+
+def is_work(key: str, context: Context) -> bool:
+    """In Quarto every @key is a citation. Elsewhere one that the bibliography lacks is someone's handle."""
+    works = context.surroundings.works
+    return key.lower() in works or (context.dialect is Dialect.QUARTO and bool(works))
+
+
+def reference(label: str, at: Place, kind: str = "number", wording: str = "") -> Hyperlink:
+    return Hyperlink(at=at, address=Address(at=at, target=label, kind=kind), wording=wording)
+
+
+def in_sentence(cited: list[Cited], at: Place, context: Context) -> list[Node]:
+    """Ames (2020); Bell (2021)"""
+    return _joined([_cite(item, "{authors} ({year})", at, context) for item in cited], at)
+
+
+def in_brackets(cited: list[Cited], at: Place, context: Context) -> list[Node]:
+    """(see Ames, 2020, p. 3; Bell, 2021)"""
+    items = [_cite(item, "{year}" if item.year_only else "{authors}, {year}", at, context) for item in cited]
+    if all(is_label(item.key) and item.key.lower() not in context.surroundings.works for item in cited):
+        return _joined(items, at, ", ")
+    return [Text(at=at, text="("), *_joined(items, at), Text(at=at, text=")")]
+
+
+def in_form(cited: list[Cited], form: str, at: Place, context: Context) -> list[Node]:
+    return _joined([_cite(item, form, at, context) for item in cited], at)
+
+
+def _cite(item: Cited, form: str, at: Place, context: Context) -> list[Node]:
+    works = context.surroundings.works
+    link: Node
+    if work := works.get(item.key.lower()):
+        context.cited[work.key] = work
+        words = Text(at=at, text=form.format(authors=work.short_authors, year=work.year), computed=True)
+        link = Hyperlink(at=at, address=Address(at=at, target=f"#{work.id}", kind="anchor"), children=[words])
+        link.tooltip = work.title
+    elif is_label(item.key):
+        link = reference(item.key, at, wording="{number}" if item.year_only else "")
+    else:
+        remedy = suggestion(item.key, (work.key for work in works.values())) or "Add it, or correct the key."
+        context.fault(f'The bibliography has no work "{item.key}".', remedy, at)
+        link = Text(at=at, text=item.key)
+    before = f"{item.before} " if item.before else ""
+    return [
+        Text(at=at, text=context.stand_ins.plain(before)),
+        link,
+        Text(at=at, text=context.stand_ins.plain(item.after)),
+    ]
+
+
+def _joined(items: list[list[Node]], at: Place, separator: str = "; ") -> list[Node]:
+    nodes: list[Node] = []
+    for item in items:
+        if nodes:
+            nodes.append(Text(at=at, text=separator))
+        nodes += item
+    return nodes

@@ -1,0 +1,37 @@
+"""What the parts that build one page's tree share."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from cutline.article import Work
+from cutline.document.stand_ins import StandIns
+from cutline.document.tree import Footnote
+from cutline.errors import Fault, Place
+from cutline.outputs import FAILED
+from cutline.page import Page, Result
+from cutline.read.reading import severity_in
+
+
+class Surroundings(NamedTuple):
+    """What a page's course gives it."""
+
+    own_blocks: Collection[str] = ()  # the blocks for which the course has a template
+    works: Mapping[str, Work] = {}
+    macros: Mapping[str, str] = {}
+
+
+class Context:
+    def __init__(
+        self, page: Page, results: Iterable[Result] | None, surroundings: Surroundings, incomplete: bool
+    ) -> None:
+        self.page, self.dialect, self.surroundings = page, page.dialect, surroundings
+        self.was_run = results is not None
+        self.incomplete = incomplete  # a step failed, so what it would have shown is missing
+        self.faults: list[Fault] = []
+        self.stand_ins = StandIns(page.dialect, results, self.faults)
+        self.cited: dict[str, Work] = {}
+        self.footnotes: dict[str, Footnote] = {}
+
+    def fault(self, cause: str, remedy: str, at: Place) -> None:
+        if FAILED not in cause:  # that fault is reported where the value failed
+            self.faults.append(Fault(cause, remedy.strip(), at, severity_in(self.dialect)))

@@ -1,0 +1,215 @@
+"""Gives the tree its ids, numbers and formulas, in reading order, and then resolves what refers to them."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from markdown_it.common.normalize_url import normalizeLink, validateLink
+
+from cutline.article import Label, Link, label_key
+from cutline.document import tree
+from cutline.document.context import Context
+from cutline.document.maths import PageMaths, anchor, refers
+from cutline.document.tree import Node, Number
+from cutline.document.words import WORDS
+from cutline.errors import CutlineError, suggestion
+from cutline.outputs import FAILED
+from cutline.page import Dialect, every_step, steps_of
+
+_EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
+_TO_LABELS = ("label", "number", "equation", "term")
+
+
+class Outline:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._maths = PageMaths(dict(context.surroundings.macros))
+        self._counts: Counter[str] = Counter()
+        self._equations: dict[str, str] = {}
+        self._labelled: dict[str, Node] = {}
+        self.ids: set[str] = set()
+        self.labels: dict[str, Label] = {}
+        self.links: list[Link] = []
+
+    def number(self, nodes: list[Node]) -> None:
+        everything = list(tree.walk(nodes))
+        for node in everything:  # first, as a heading's anchor is made from the words of its formulas
+            if isinstance(node, tree.Formula):
+                self.typeset(node)
+        inside_figures = {id(n) for f in everything if isinstance(f, tree.Captioned) for n in tree.walk(f.children)}
+        for node in everything:
+            if isinstance(node, tree.Tag):
+                self._note_ids(node)
+            elif isinstance(node, tree.Heading):
+                self._anchor_heading(node)
+            elif isinstance(node, tree.Captioned):
+                node.number = self._next(node.kind, node)
+            elif isinstance(node, tree.Displayed):
+                node.number = self._number_output(node, id(node) in inside_figures)
+            elif isinstance(node, tree.Box) and node.numbered:
+                node.number = self._next(node.kind, node)
+            elif node.label and not isinstance(node, tree.Formula):
+                node.id = self._claim(node.label, node)
+            elif node.id:
+                self.ids.add(node.id)
+            if isinstance(node, tree.References):
+                self.ids.update(work.id for work in node.works)
+        for key, node in self._labelled.items():
+            self.labels[key] = _label_of(node, self.labels[key].id)
+
+    def resolve(self, nodes: list[Node]) -> None:
+        """Resolves what can be resolved within the page, and lists the rest in `links`."""
+        for node in tree.walk(nodes):
+            if isinstance(node, tree.Hyperlink):
+                self._resolve_link(node)
+            elif isinstance(node, tree.Address):
+                self._resolve_address(node, needs_words=False)
+            elif isinstance(node, tree.Formula):
+                self._resolve_formula(node)
+            elif isinstance(node, tree.Box) and node.subject and not node.title:
+                self._name_solution(node)
+
+    def typeset(self, node: tree.Formula) -> None:
+        try:
+            formula = self._maths.typeset(node.latex, node.display, node.label)
+        except CutlineError as error:
+            node.is_valid = False
+            if not node.or_text:
+                self._context.fault(error.faults[0].cause, error.faults[0].remedy, node.at)
+            if node.label:
+                node.id = self._claim(node.label, node)
+            return
+        node.html, node.text = formula.html, formula.text
+        for label, number in formula.labels.items():
+            self._claim(label, node)
+            self._labelled.pop(label_key(label), None)
+            self._equations[label] = number
+            self.labels[label_key(label)] = Label(anchor(label), "equation", WORDS["equation"], number)
+
+    def _anchor_heading(self, heading: tree.Heading) -> None:
+        heading.other_ids = [self._claim(label, heading) for label in heading.other_labels]
+        words = tree.plain_text(heading.children)
+        if heading.label:
+            heading.id = self._claim(heading.label, heading)
+        elif slug(words) in heading.other_ids:
+            heading.id = slug(words)
+            heading.other_ids.remove(heading.id)
+        else:
+            heading.id = heading.id or self._fresh_id(words)
+
+    def _number_output(self, node: tree.Displayed, inside_figure: bool) -> Number | None:
+        kind = node.numbered_as or node.output.kind
+        always = kind == "figure" and self._context.dialect is Dialect.NATIVE and not inside_figure
+        if kind and (always or node.title or node.label or node.numbered_as):
+            return self._next(kind, node)
+        return self._next("chart", node)._replace(shown=False) if kind == "figure" else None
+
+    def _next(self, kind: str, node: Node) -> Number:
+        self._counts[kind] += 1
+        stem = f"{kind}-{self._counts[kind]}"
+        node.id = self._claim(node.label, node) if node.label else self._fresh_id(stem)
+        return Number(node.id, kind, WORDS.get(kind, kind.capitalize()), str(self._counts[kind]))
+
+    def _claim(self, label: str, node: Node) -> str:
+        id_ = anchor(label)
+        if id_ in self.ids:
+            if label_key(label) in self.labels or self._context.dialect is Dialect.NATIVE:
+                self._context.fault(f'The label "{label}" is used twice on this page.', "Rename one.", node.at)
+                return self._fresh_id(label)
+            id_ = self._fresh_id(label)  # a heading above happens to have this anchor
+        self.ids.add(id_)
+        self.labels[label_key(label)], self._labelled[label_key(label)] = Label(id_), node
+        return id_
+
+    def _note_ids(self, tag: tree.Tag) -> None:
+        for name in ("id", "name"):
+            if value := tree.plain_text(tag.attributes.get(name) or ()):
+                if name == "id" and value in self.ids:
+                    self._context.fault(f'The label "{value}" is used twice on this page.', "Rename one.", tag.at)
+                self.ids.add(value)
+
+    def _fresh_id(self, text: str) -> str:
+        id_ = base = slug(text) or "section"
+        while id_ in self.ids:
+            self._counts[f"#{base}"] += 1
+            id_ = f"{base}-{self._counts[f'#{base}']}"
+        self.ids.add(id_)
+        return id_
+
+    def _resolve_link(self, link: tree.Hyperlink) -> None:
+        address = link.address
+        name = address.target
+        if address.kind == "term":
+            name = address.target = f"term-{name}"
+        # MyST also links to a label as [words](label) or [words](#label).
+        to_label = address.kind in _TO_LABELS or (
+            address.kind == "address" and self._context.dialect is not Dialect.NATIVE
+        )
+        if to_label and (label := self.labels.get(label_key(name.removeprefix("#")))):
+            if not link.children:
+                link.children = [tree.Text(at=link.at, text=label.words(address.kind, link.wording), computed=True)]
+            address.target, address.kind = f"#{label.id}", "anchor"
+        elif address.kind == "number" and self._context.incomplete and self._may_have_been_drawn(name):
+            address.target, address.kind = "", "anchor"
+        else:
+            needs_words = not link.children and (
+                address.kind != "address" or self._context.dialect is not Dialect.NATIVE
+            )
+            self._resolve_address(address, needs_words, link.wording)
+
+    def _resolve_address(self, address: tree.Address, needs_words: bool, wording: str = "") -> None:
+        target = address.target
+        if address.computed and not validateLink(re.sub(r"[\x00-\x20]", "", target)):
+            self._context.fault(
+                f'The computed address "{target[:40]}" would run a script.', "Check the data.", address.at
+            )
+            address.target = ""
+        elif FAILED in target:
+            address.target = ""
+        elif (
+            address.kind in ("address", "file")
+            and _EXTERNAL.match(target)
+            and not target.startswith(("project:", "path:"))
+        ):
+            address.target = target if target.startswith("data:") else normalizeLink(target)
+        elif address.kind != "anchor":
+            address.link = len(self.links)
+            self.links.append(Link(target, address.at, address.kind, needs_words, wording))
+
+    def _may_have_been_drawn(self, label: str) -> bool:
+        """A step that failed has its own fault."""
+        return any(label in repr(step) for step in every_step(steps_of(self._context.page.nodes)))
+
+    def _resolve_formula(self, formula: tree.Formula) -> None:
+        if "ref" not in formula.latex or not formula.is_valid:
+            return
+        wanted = refers(formula.latex)
+        formula.html = PageMaths.resolve(formula.html, {n: self._equations[n] for n in wanted if n in self._equations})
+        for label in wanted:
+            if label not in self._equations:
+                remedy = suggestion(label, self._equations) or f"Put \\label{{{label}}} in the formula that it means."
+                self._context.fault(f'No equation on this page is labelled "{label}".', remedy, formula.at)
+
+    def _name_solution(self, solution: tree.Box) -> None:
+        exercise = tree.Hyperlink(
+            at=solution.at, address=tree.Address(at=solution.at, target=solution.subject, kind="number")
+        )
+        before, _, after = WORDS["solution to"].partition("{exercise}")
+        solution.title = [tree.Text(at=solution.at, text=before), exercise, tree.Text(at=solution.at, text=after)]
+
+
+def slug(text: str) -> str:
+    """A heading's anchor, as GitHub makes it: letters, marks and digits of any script stay."""
+    kept = (
+        sign for sign in text.lower() if sign in " -" or unicodedata.category(sign).startswith(("L", "M", "N", "Pc"))
+    )
+    return "".join(kept).replace(" ", "-")
+
+
+def _label_of(node: Node, id_: str) -> Label:
+    title = tree.plain_text(node.children if isinstance(node, tree.Heading) else node.title)
+    if isinstance(node, tree.Captioned | tree.Displayed | tree.Box) and node.number:
+        return Label(id_, node.number.kind, node.number.word, node.number.value, title)
+    if isinstance(node, tree.Box):
+        title = title or WORDS.get(node.kind, "")
+    return Label(id_, title=title)

@@ -1,0 +1,73 @@
+"""Reads a question block: its prompt, the options with their feedback, and the explanation."""
+
+import re
+
+from cutline.document import tree
+from cutline.document.context import Context
+from cutline.document.tree import Node, Option, Question
+from cutline.page import Block
+
+QUESTIONS = ("choice", "numeric", "predict")
+_MISTYPED_BOX = re.compile(r"[-*]? ?\[[ xX]?\]")
+_HOW_TO_START = "An option starts with '- [x] ', '- [ ] ' or a condition such as '- [{{ a > b }}] ', all in one list."
+_NUMBER = re.compile(r"[$€£]?(?P<number>[-−]?[\d,]*\.?(?P<places>\d*))(?P<percent>%?)")
+
+
+def read_question(block: Block, title: list[Node], children: list[Node], context: Context) -> Question:
+    question = Question(at=block.at, kind=block.kind, label=block.label, title=title)
+    for node in children:
+        if isinstance(node, tree.Box) and node.kind == "answer":
+            question.explanation += node.children
+        elif isinstance(node, tree.List) and _ticked(node.children[0]) is not None:
+            options = (_option(item, question, context) for item in node.children)
+            question.options += [option for option in options if option]
+        elif question.options:
+            question.explanation.append(node)
+        else:
+            question.children.append(node)
+
+    for node in tree.walk(children):
+        if isinstance(node, tree.Text) and not node.computed and _MISTYPED_BOX.match(node.text):
+            context.fault("This is not an option.", _HOW_TO_START, node.at)
+    for node in tree.walk(question.children):
+        if _ticked(node) is not None and question.options == []:
+            context.fault("These options are inside another block or list.", _HOW_TO_START, node.at)
+            break
+    if question.kind == "predict" and not question.options:
+        if not question.explanation:
+            context.fault("This prediction has nothing to reveal.", "Add an ::: answer block inside it.", block.at)
+    elif not any(option.right for option in question.options):
+        remedy = "Mark one with '- [x]', or check its conditions."
+        context.fault("This question has no right answer.", remedy, block.at)
+    return question
+
+
+def _ticked(node: Node) -> bool | None:
+    return node.ticked if isinstance(node, tree.Item) else None
+
+
+def _option(item: Node, question: Question, context: Context) -> Option | None:
+    right = _ticked(item)
+    if right is None or not item.children:
+        context.fault("This is not an option.", _HOW_TO_START, item.at)
+        return None
+    option = Option(at=item.at, right=right, title=item.children[0].children)
+    for node in item.children[1:]:
+        is_quotation = isinstance(node, tree.Element) and node.tag == "blockquote"
+        option.children += node.children if is_quotation else [node]
+    if question.kind != "numeric":
+        return option
+    typed = tree.plain_text(option.title)
+    number = _NUMBER.fullmatch(typed)
+    if not number or not any(map(str.isdigit, typed)):
+        if not right:
+            return None  # a wrong answer that is not defined for this data can never be typed
+        if context.was_run:
+            context.fault(f'The answer to a numeric question must be a number, not "{typed}".', "", item.at)
+        return option
+    value, margin = float(number["number"].replace(",", "").replace("−", "-")), 0.0  # a count is exact
+    if number["places"] or number["percent"]:
+        margin = 0.500001 * 10.0 ** -len(number["places"])
+    option.low, option.high = round(value - margin, 12), round(value + margin, 12)
+    option.percent = bool(number["percent"])
+    return option

@@ -1,0 +1,91 @@
+"""Reads the HTML that an author typed into tags and text, so that its links are followed and values stay text."""
+
+import re
+from collections.abc import Callable
+from html.parser import HTMLParser
+
+from cutline.document.context import Context
+from cutline.document.stand_ins import Value
+from cutline.document.tree import Address, Node, Tag, Text, Verbatim
+from cutline.errors import Place
+from cutline.outputs import HTML
+from cutline.read import marks
+
+_ADDRESSES = ("href", "src", "poster", "xlink:href")
+_CANDIDATE = re.compile(r"([\s,]*)(\S*[^\s,])([^,]*)")  # in srcset: an address, then its size
+
+
+def read_html(html: str, at: Place, context: Context, expand: Callable[[str, Place], list[Node]]) -> list[Node]:
+    """`expand` turns text with stand-ins into nodes."""
+    reader = _Reader(at, context, expand)
+    reader.feed(html)
+    reader.close()
+    return reader.nodes
+
+
+def address_of(target: str, at: Place, context: Context) -> Address:
+    return Address(at=at, target=context.stand_ins.plain(target).strip(), computed=bool(marks.SLOT.search(target)))
+
+
+class _Reader(HTMLParser):
+    def __init__(self, at: Place, context: Context, expand: Callable[[str, Place], list[Node]]) -> None:
+        super().__init__()
+        self._at, self._context, self._expand = at, context, expand
+        self.nodes: list[Node] = []
+
+    @property
+    def _here(self) -> Place:
+        return self._at.down(self.getpos()[0] - 1)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = {name: None if value is None else self._value(tag, name, value) for name, value in attrs}
+        self.nodes.append(Tag(at=self._here, name=tag, attributes=attributes))
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_starttag(tag, attrs)
+        assert isinstance(self.nodes[-1], Tag)
+        self.nodes[-1].is_empty = True
+
+    def handle_endtag(self, tag: str) -> None:
+        self.nodes.append(Tag(at=self._here, name=tag, is_end=True))
+
+    def handle_data(self, data: str) -> None:
+        if self.cdata_elem in ("script", "style"):
+            self.nodes.append(Verbatim(at=self._here, html=self._in_code(data, self.cdata_elem)))
+        else:
+            self.nodes += self._expand(data, self._here)
+
+    def _value(self, tag: str, name: str, value: str) -> list[Text | Address]:
+        at, context = self._here, self._context
+        if name in _ADDRESSES or (tag, name) == ("object", "data"):
+            return [address_of(value, at, context)]
+        if name == "srcset":
+            parts: list[Text | Address] = []
+            for before, address, size in _CANDIDATE.findall(value):
+                size = context.stand_ins.plain(size)
+                parts += [Text(at=at, text=before), address_of(address, at, context), Text(at=at, text=size)]
+            return parts
+        return [
+            Text(
+                at=at, text=self._in_code(value, "script") if name.startswith("on") else context.stand_ins.plain(value)
+            )
+        ]
+
+    def _in_code(self, code: str, language: str) -> str:
+        """Escapes each value, so that it can't leave the string that it stands in."""
+
+        def value(match: re.Match[str]) -> str:
+            slot = self._context.stand_ins.slots[int(match[1])]
+            if isinstance(slot, Value) and slot.output.mime == HTML:
+                return marks.without_marks(slot.output.content)
+            return re.sub(
+                r"[^\w .,%#+-]", lambda sign: _escape(sign[0], language), self._context.stand_ins.plain(match[0])
+            )
+
+        return marks.SLOT.sub(value, code)
+
+
+def _escape(sign: str, language: str) -> str:
+    if language == "style":
+        return f"\\{ord(sign):06x}"
+    return f"\\u{ord(sign):04x}" if ord(sign) < 0x10000 else sign

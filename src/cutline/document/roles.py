@@ -1,0 +1,104 @@
+"""MyST's roles: {name}`content`."""
+
+import ast
+import re
+
+from cutline.article import formatted
+from cutline.document import citations
+from cutline.document.context import Context
+from cutline.document.tree import Address, Code, Displayed, Element, Formula, Hyperlink, Node, Text
+from cutline.errors import Place, suggestion
+from cutline.outputs import TEXT, Output
+from cutline.read.inline_syntax import Cited
+
+_WORDS_AND_TARGET = re.compile(r"(.*?)\s*<([^<>]+)>\s*", re.S)
+_CITED = re.compile(r"\s*(?:\{(.*?)\})?\s*([^\s{},;]+)\s*(?:\{(.*?)\})?\s*[,;]?", re.S)
+_TAGS = {
+    **dict.fromkeys(("sub", "subscript"), "sub"),
+    **dict.fromkeys(("sup", "superscript"), "sup"),
+    **dict.fromkeys(("kbd", "keyboard"), "kbd"),
+    **dict.fromkeys(("u", "underline"), "u"),
+    **dict.fromkeys(("del", "delete", "strike"), "s"),
+    **dict.fromkeys(("emphasis", "dfn", "title-reference"), "em"),
+    **dict.fromkeys(("strong", "guilabel", "menuselection", "command", "program"), "strong"),
+    **dict.fromkeys(("sc", "smallcaps"), "span"),
+}
+_LINK_KINDS = {
+    **dict.fromkeys(("ref", "any", "prf:ref", "proof:ref", "std:ref"), "label"),
+    **dict.fromkeys(("numref", "std:numref"), "number"),
+    **dict.fromkeys(("eq", "math:numref"), "equation"),
+    **dict.fromkeys(("doc", "std:doc"), "page"),
+    **dict.fromkeys(("download", "nb-download"), "file"),
+    "term": "term",
+}
+_CODE = ("code", "literal", "file", "samp", "class", "func", "meth", "mod", "attr", "obj", "data", "exc")
+_CITATION_FORMS = {"author": "{authors}", "year": "{year}", "yearpar": "({year})", "alp": "{authors}, {year}"}
+_OTHERS = ("math", "abbr", "index", "cite", "cite:p", "cite:t", "eval", "glue")
+
+
+def role_nodes(name: str, content: str, at: Place, context: Context) -> list[Node]:
+    name, content = name.lower(), " ".join(content.split())
+    family, _, variant = name.partition(":")
+    match = _WORDS_AND_TARGET.fullmatch(content)
+    words, target = match.groups() if match else ("", content)
+    if name in _LINK_KINDS:
+        return [_link(_LINK_KINDS[name], words, target, at)]
+    if name in _TAGS:
+        return [Element(at=at, tag=_TAGS[name], children=[Text(at=at, text=content)])]
+    if name == "math":
+        return [Formula(at=at, latex=content, display=False)]
+    if name in _CODE or family == "py":
+        return [Code(at=at, text=words or (target.rpartition(".")[2] if target.startswith("~") else target))]
+    if name in ("abbr", "abbreviation"):
+        short, _, meaning = content.removesuffix(")").partition(" (")
+        return [Element(at=at, tag="abbr", attributes={"title": meaning}, children=[Text(at=at, text=short)])]
+    if name == "index" or family.startswith(("bdg", "badge")):
+        return [Text(at=at, text=words or target)]
+    if family in ("cite", "footcite"):
+        return _citations(variant, content, at, context)
+    if family == "glue":
+        return glued(content, at, context, as_text=variant in ("text", "md"))
+    remedy = suggestion(name, (*_LINK_KINDS, *_TAGS, *_OTHERS)) or "Its content is shown as plain text."
+    context.fault(f'There is no role "{name}".', remedy, at)
+    return [Text(at=at, text=words or target)]
+
+
+def glued(name: str, at: Place, context: Context, as_text: bool = False) -> list[Node]:
+    """What a cell stored with glue(). A text may have a format after a colon, as in `mean:.2f`."""
+    key, _, form = name.rpartition("::")[2].partition(":") if as_text else (name.rpartition("::")[2], "", "")
+    output = context.stand_ins.glued.get(key)
+    if output is None and not context.was_run:
+        return [Code(at=at, text=key)]
+    if output is None:  # another page may have it
+        return [citations.reference(key, at, "glued", form)]
+    if as_text or output.mime == TEXT:
+        return [Text(at=at, text=formatted(glued_text(output), form), computed=True)]
+    return [Displayed(at=at, output=output)]
+
+
+def glued_text(output: Output) -> str:
+    text = str(output.data.get(TEXT, ""))
+    try:
+        value = ast.literal_eval(re.sub(r"^np\.\w+\((.*)\)$", r"\1", text))
+    except (SyntaxError, ValueError):
+        return text
+    return value if isinstance(value, str) else str(value)
+
+
+def _link(kind: str, words: str, target: str, at: Place) -> Node:
+    link = Hyperlink(at=at, address=Address(at=at, target=target, kind=kind))
+    if kind == "number" and re.search(r"%s|\{number\}|\{name\}", words):
+        link.wording = words.replace("%s", "{number}")
+    elif words or kind in ("file", "term"):
+        link.children = [Text(at=at, text=words or target)]
+    return link
+
+
+def _citations(variant: str, content: str, at: Place, context: Context) -> list[Node]:
+    cited = [Cited(key, before, f", {after}" if after else "") for before, key, after in _CITED.findall(content)]
+    variant = variant.removeprefix("c").removesuffix("s")
+    if variant in _CITATION_FORMS:
+        return citations.in_form(cited, _CITATION_FORMS[variant], at, context)
+    if variant == "t":
+        return citations.in_sentence(cited, at, context)
+    return citations.in_brackets(cited, at, context)

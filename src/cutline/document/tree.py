@@ -1,0 +1,291 @@
+"""The document tree. A page's HTML, its notebooks, its search text and its checks are all made from it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cutline.article import Work
+from cutline.errors import Place
+from cutline.outputs import Output
+from cutline.page import Cell
+
+
+class Number(NamedTuple):
+    id: str
+    kind: str  # "figure"
+    word: str  # "Figure"
+    value: str  # "2"
+    shown: bool = True  # a book's figure without a caption has a name only for screen readers
+
+    @property
+    def name(self) -> str:
+        return f"{self.word} {self.value}"
+
+    @property
+    def stem(self) -> str:
+        """For ids and the names of files, in any language."""
+        return f"{self.kind}-{self.value}"
+
+
+@dataclass(eq=False, kw_only=True)
+class Node:
+    at: Place
+    label: str = ""  # the name that the author gave it, to refer to it by
+    id: str = ""  # its anchor in the page
+    title: list["Node"] = field(default_factory=list)  # a block's title, or a caption
+    children: list["Node"] = field(default_factory=list)
+
+    def parts(self) -> list["Node"]:
+        return self.title + self.children
+
+
+@dataclass(eq=False, kw_only=True)
+class Text(Node):
+    text: str
+    computed: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Code(Node):
+    text: str
+
+
+@dataclass(eq=False, kw_only=True)
+class Element(Node):
+    """Markup that needs nothing but its HTML tag: emphasis, a quotation, a rule, a column."""
+
+    tag: str
+    attributes: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(eq=False, kw_only=True)
+class Anchor(Node):
+    """A place to link to."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Formula(Node):
+    latex: str
+    display: bool
+    or_text: bool = False  # if it is not valid, it was never meant as maths
+    is_valid: bool = True
+    html: str = ""
+    text: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class Address(Node):
+    """Where a link, an image or a tag's attribute leads."""
+
+    target: str
+    kind: str = "address"  # as in `article.Link`, or "anchor" once it is resolved within the page
+    computed: bool = False
+    link: int | None = None  # its number among the page's links, if it can be resolved only with the whole site
+
+
+@dataclass(eq=False, kw_only=True)
+class Hyperlink(Node):
+    """Without children, it takes its words from what it leads to, in the form of `wording` if that is given."""
+
+    address: Address
+    tooltip: str = ""
+    wording: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class Image(Node):
+    address: Address
+    alt: str
+    tooltip: str = ""
+    style: dict[str, str] = field(default_factory=dict)
+
+    def parts(self) -> list[Node]:
+        return [self.address]
+
+
+@dataclass(eq=False, kw_only=True)
+class Tag(Node):
+    """A start or end tag that the author typed. An attribute's value is a list of Text and Address."""
+
+    name: str
+    attributes: dict[str, list[Text | Address] | None] = field(default_factory=dict)
+    is_end: bool = False
+    is_empty: bool = False  # as in <path/>
+
+    def parts(self) -> list[Node]:
+        return [part for value in self.attributes.values() for part in value or () if isinstance(part, Address)]
+
+
+@dataclass(eq=False, kw_only=True)
+class Verbatim(Node):
+    """HTML to write as it is: the inside of a script, or a value marked as safe."""
+
+    html: str
+
+
+@dataclass(eq=False, kw_only=True)
+class HtmlBlock(Node):
+    """Tags, and the text between them."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Footnote(Node):
+    number: int = 0
+    marks: int = 0
+
+
+@dataclass(eq=False, kw_only=True)
+class FootnoteMark(Node):
+    name: str
+    note: Footnote | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class Footnotes(Node):
+    """The list at the foot of the page."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Paragraph(Node):
+    tight: bool = False  # in a list without empty lines, where it gets no space around it
+
+
+@dataclass(eq=False, kw_only=True)
+class Heading(Node):
+    level: int
+    other_labels: list[str] = field(default_factory=list)  # those typed above it, as MyST does
+    other_ids: list[str] = field(default_factory=list)
+
+
+@dataclass(eq=False, kw_only=True)
+class List(Node):
+    start: int | None  # None for bullets
+
+
+@dataclass(eq=False, kw_only=True)
+class Item(Node):
+    ticked: bool | None = None  # None without a box
+
+
+@dataclass(eq=False, kw_only=True)
+class Table(Node):
+    """Its children are Rows."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Row(Node):
+    is_header: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Entry(Node):
+    """One cell of a table."""
+
+    align: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class CodeBlock(Node):
+    text: str
+    language: str
+
+
+@dataclass(eq=False, kw_only=True)
+class Box(Node):
+    """A callout, an answer, an exercise, a theorem, a tab or one of the course's own blocks."""
+
+    kind: str
+    fold: str = ""  # "closed" or "open", if the reader can fold it
+    numbered: bool = False
+    number: Number | None = None
+    subject: str = ""  # the label of the exercise that a solution solves
+
+    @property
+    def holds_a_key(self) -> bool:
+        return self.kind in ("answer", "solution")
+
+
+@dataclass(eq=False, kw_only=True)
+class Option(Node):
+    """Its title is its text, and its children are its feedback."""
+
+    right: bool
+    low: float = 0  # the numbers that count as this answer: those that round to it
+    high: float = 0
+    percent: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Question(Node):
+    """Its children are its prompt."""
+
+    kind: str
+    options: list[Option] = field(default_factory=list)
+    explanation: list[Node] = field(default_factory=list)
+
+    def parts(self) -> list[Node]:
+        return [*self.title, *self.children, *self.options, *self.explanation]
+
+
+@dataclass(eq=False, kw_only=True)
+class Captioned(Node):
+    """A figure, table or listing whose content the author typed."""
+
+    kind: str
+    number: Number | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class Displayed(Node):
+    """One output of a step. Its title is its caption."""
+
+    output: Output
+    alt: str = ""
+    numbered_as: str = ""  # "figure" or "table", where the author's block or label says so
+    number: Number | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class CodeCell(Node):
+    """Its children are its outputs, and its title is what stands for its code when that is folded."""
+
+    cell: Cell
+
+    @property
+    def echoed(self) -> bool:
+        return bool(self.cell.source) and self.cell.options.echo and self.cell.options.role != "check"
+
+
+@dataclass(eq=False, kw_only=True)
+class References(Node):
+    scope: str = "page"  # or "course" for all that any page cites, or "all" for the whole bibliography
+    works: list[Work] = field(default_factory=list)
+
+
+@dataclass(eq=False, kw_only=True)
+class Subpages(Node):
+    """The part of the contents under this page."""
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Every node, in reading order."""
+    waiting = list(nodes)[::-1]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += reversed(node.parts())
+
+
+def plain_text(nodes: Iterable[Node]) -> str:
+    """The words alone, for places that hold no markup."""
+    words = []
+    for node in walk(nodes):
+        if isinstance(node, Text | Code):
+            words.append(node.text)
+        elif isinstance(node, Formula):
+            words.append(node.text or node.latex)
+        elif isinstance(node, Image):
+            words.append(node.alt)
+        elif isinstance(node, Paragraph | Entry) or (isinstance(node, Element) and node.tag == "br"):
+            words.append(" ")
+    return " ".join("".join(words).split())

@@ -1,0 +1,44 @@
+"""The words that Cutline itself puts into a page's text."""
+
+# Each kind of callout, and the kind whose colour it takes.
+CALLOUTS = {
+    "note": "note",
+    "tip": "tip",
+    "important": "important",
+    "warning": "warning",
+    "caution": "caution",
+    "example": "example",
+    "task": "task",
+    "hint": "tip",
+    "seealso": "note",
+    "attention": "warning",
+    "danger": "warning",
+    "error": "warning",
+    "todo": "task",
+}
+STATEMENTS = (
+    *("theorem", "lemma", "corollary", "proposition", "conjecture", "axiom", "assumption", "criterion", "property"),
+    *("definition", "remark", "observation", "algorithm", "proof"),
+)
+
+WORDS = {
+    **{kind: kind.capitalize() for kind in (*CALLOUTS, *STATEMENTS)},
+    "seealso": "See also",
+    "todo": "To do",
+    "figure": "Figure",
+    "chart": "Chart",
+    "table": "Table",
+    "listing": "Listing",
+    "equation": "Equation",
+    "exercise": "Exercise",
+    "solution": "Solution",
+    "solution to": "Solution to {exercise}",
+    "answer": "Answer",
+    "question": "Question",
+    "dropdown": "Details",
+    "tab": "Tab",
+    "references": "References",
+    "home": "Home",
+    "video": "Watch the video",
+    "embedded": "Open the embedded page",
+}

@@ -1,0 +1,175 @@
+"""A page as its author wrote it: one tree, whatever the format of its file."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from cutline.errors import Fault, Place
+from cutline.outputs import Output
+
+
+class Dialect(StrEnum):
+    """The kind of Markdown that a page's prose is in."""
+
+    NATIVE = "native"
+    MYST = "myst"
+    QUARTO = "quarto"
+
+
+class Prose(NamedTuple):
+    text: str
+    at: Place
+
+
+class Boundary(NamedTuple):
+    """The edge of a notebook's cell. No paragraph, list or fence reaches across it."""
+
+    at: Place
+
+
+class Maths(NamedTuple):
+    parts: "Nodes"  # LaTeX as Prose, and an Expr for each \value{...}
+    display: bool
+    at: Place
+    label: str = ""
+
+
+class Block(NamedTuple):
+    """A directive, in terms that every format shares. `document.blocks` lists the kinds."""
+
+    kind: str
+    at: Place
+    label: str = ""
+    title: "Nodes" = ()
+    body: "Nodes" = ()
+    options: Mapping[str, str] = {}
+    text: str = ""  # content that is not Markdown, such as code
+    stays_open: bool = False  # it also holds what follows, up to a Block of the kind "end"
+
+
+class CellOptions(NamedTuple):
+    eval: bool = True
+    echo: bool = True
+    output: bool = True
+    error: bool = False  # an exception is expected, and is shown
+    cache: bool = False
+    code_fold: str = ""  # "closed" or "open", for code that the reader can fold
+    output_fold: str = ""
+    role: str = ""
+    label: str = ""
+    prints_markdown: bool = False
+    removed: bool = False  # it runs, and nothing else of it is published
+
+    @property
+    def shows_output(self) -> bool:
+        return self.output and self.role not in ("check", "starter")
+
+
+class CellText(NamedTuple):
+    """An option that holds words, such as fig-cap. Only the expressions in it are run, after the cell."""
+
+    name: str
+    nodes: "Nodes"
+
+
+class Cell(NamedTuple):
+    source: str
+    at: Place
+    options: CellOptions = CellOptions()
+    texts: tuple[CellText, ...] = ()
+    saved: tuple[Output, ...] = ()  # what a notebook's file holds from its last run
+    language: str = "python"
+
+
+class Expr(NamedTuple):
+    source: str
+    at: Place
+    language: str = "jinja"  # or "python"
+
+
+class Set(NamedTuple):
+    source: str
+    at: Place
+
+
+class If(NamedTuple):
+    source: str
+    at: Place
+    body: "Nodes"
+    otherwise: "Nodes"  # an elif is another If in here
+
+
+class For(NamedTuple):
+    source: str
+    at: Place
+    body: "Nodes"
+    otherwise: "Nodes"
+
+
+Step = Cell | Expr | Set | If | For
+Node = Prose | Boundary | Maths | Block | Step
+Nodes = tuple[Node, ...]
+
+
+class Page(NamedTuple):
+    file: str
+    dialect: Dialect
+    meta: dict[str, Any]
+    meta_places: dict[str, Place]
+    nodes: Nodes
+    faults: list[Fault]
+    well_formed: bool  # or else its steps can't be told apart, and none is run
+    executes: bool  # False where the page or its book turns running off
+    macros: dict[str, str]  # of LaTeX, from the settings
+    included: list[str]  # the other files that it was read from
+
+
+class Result(NamedTuple):
+    """What one step gave, one time that it ran."""
+
+    key: int  # the step's position in `every_step`
+    outputs: tuple[Output, ...] = ()
+    turns: int = 0  # how often an If or a For ran its body; -1 where it failed, and ran neither branch
+    seconds: float = 0
+
+
+def steps_of(nodes: Nodes) -> tuple[Step, ...]:
+    """What must be run, in order, without the words around it."""
+    steps: list[Step] = []
+    for node in nodes:
+        match node:
+            case Maths():
+                steps += steps_of(node.parts)
+            case Block():
+                steps += steps_of(node.title + node.body)
+            case Cell():
+                if node.options.eval:
+                    steps.append(node._replace(texts=(), saved=()))
+                for text in node.texts:
+                    steps += steps_of(text.nodes)
+            case If() | For():
+                steps.append(node._replace(body=steps_of(node.body), otherwise=steps_of(node.otherwise)))
+            case Expr() | Set():
+                steps.append(node)
+    return tuple(steps)
+
+
+def every_step(steps: Nodes) -> Iterator[Step]:
+    """The result of `steps_of` as a flat list, with the steps inside conditions and loops."""
+    for step in steps:
+        assert isinstance(step, Step)
+        yield step
+        if isinstance(step, If | For):
+            yield from every_step(step.body + step.otherwise)
+
+
+def signature(step: Step) -> tuple[object, ...]:
+    """All of a step that can change its result. Its line and its captions can't."""
+    match step:
+        case Cell():
+            return "cell", step.source, step.options.shows_output, step.options.error, step.options.cache
+        case Expr():
+            return "expr", step.source, step.language
+        case If() | For():
+            return type(step).__name__, step.source, len(step.body), len(step.otherwise)
+    return "set", step.source

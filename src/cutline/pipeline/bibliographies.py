@@ -1,0 +1,52 @@
+"""Loads a course's BibTeX files. Parsing one is slow, so the cache keeps it."""
+
+import posixpath
+from collections.abc import Iterable
+
+from cutline.article import Work
+from cutline.errors import CutlineError, Fault, Place
+from cutline.execute.inputs import digest
+from cutline.page import Page
+from cutline.pipeline.cache import Cache
+from cutline.pipeline.course import Course
+from cutline.read.reading import decoded
+
+ENTRY = "the bibliographies"
+
+
+class Bibliographies:
+    def __init__(self, course: Course, cache: Cache | None, software: str) -> None:
+        self._course, self._cache, self._software = course, cache, software
+        self._parsed: dict[str, dict[str, Work]] = {}
+
+    def files_of(self, page: Page) -> list[str]:
+        folder = posixpath.dirname(page.file)
+        own = [posixpath.normpath(posixpath.join(folder, name)) for name in page.meta.get("bibliography", ())]
+        return [*self._course.settings.bibliography, *own]
+
+    def works(self, files: Iterable[str]) -> dict[str, Work]:
+        """By their keys in lower case."""
+        works: dict[str, Work] = {}
+        for file in files:
+            if file not in self._parsed:
+                self._parsed[file] = self._load(file)
+            works = self._parsed[file] | works
+        return works
+
+    def _load(self, file: str) -> dict[str, Work]:
+        path = self._course.root / file
+        if not path.is_file():
+            return {}  # each citation that it leaves unknown is a fault at its own line
+        if path.suffix.lower() not in (".bib", ".bibtex"):
+            raise CutlineError(Fault("Only BibTeX can be a bibliography.", "Export it as a .bib file.", Place(file)))
+        content = path.read_bytes()
+        version = digest(content, self._software)
+        stored = (self._cache.load(ENTRY, dict) if self._cache else None) or {}
+        if stored.get(file, ("",))[0] != version:
+            from cutline.read.bibliography import read_bibliography
+
+            stored[file] = version, read_bibliography(decoded(content, file), file)
+            if self._cache:
+                self._cache.store(ENTRY, stored)
+        works: dict[str, Work] = stored[file][1]
+        return works

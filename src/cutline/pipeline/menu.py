@@ -1,0 +1,83 @@
+"""The contents as templates show them: whole, or as one page's menu."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from cutline.pipeline.contents import Entry, every_entry
+
+_NEIGHBOURS = 12  # each way at each level, so that a page doesn't grow with the course
+
+
+class Branch(NamedTuple):
+    title: str
+    url: str
+    children: "list[Branch]"
+    is_part: bool
+    is_outside: bool
+    is_current: bool = False
+    is_closed: bool = False  # it has entries that are not shown
+
+
+class Menus:
+    """`pages` has each page as templates see it, by name."""
+
+    def __init__(self, contents: tuple[Entry, ...], pages: Mapping[str, Mapping[str, Any]]) -> None:
+        self._contents, self._pages = contents, pages
+        self._routes: dict[str, tuple[int, ...]] = {}  # the position of a page's entry at each level
+        self._find_routes(contents, ())
+        self.is_nested = any(entry.children or entry.url for entry in contents)
+        self.is_cut = len(contents) > _NEIGHBOURS + 1 or self.is_nested
+
+    def whole(self, under: str = "") -> list[Branch]:
+        """All of the contents, or the part under one page."""
+        route = self._ancestors(under)
+        return [self._branch(entry, whole=True) for entry in (route[-1].children if route else self._contents)]
+
+    def of_page(self, name: str) -> list[Branch]:
+        """Only the branches on the way to the page are open."""
+        return self._level(self._contents, self._routes.get(name, ()))
+
+    def heading_above(self, name: str) -> str:
+        """The title of the part or chapter that a page is in."""
+        above = self._ancestors(name)[:-1]
+        return self._branch(above[-1]).title if above else ""
+
+    def _level(self, entries: tuple[Entry, ...], route: tuple[int, ...]) -> list[Branch]:
+        middle = route[0] if route else 0
+        first = max(0, min(middle - _NEIGHBOURS, len(entries) - 2 * _NEIGHBOURS - 1))
+        branches = []
+        for position, entry in enumerate(entries[first : first + 2 * _NEIGHBOURS + 1], first):
+            branch = self._branch(entry)
+            if route and position == middle:
+                branch = branch._replace(children=self._level(entry.children, route[1:]), is_current=len(route) == 1)
+            elif entry.children:
+                pages = (
+                    self._pages[below.page]["url"] for below in every_entry(entry.children) if below.page in self._pages
+                )
+                branch = branch._replace(is_closed=True, url=branch.url or next(pages, ""))
+            branches.append(branch)
+        return branches
+
+    def _branch(self, entry: Entry, whole: bool = False) -> Branch:
+        page = self._pages.get(entry.page, {})
+        return Branch(
+            title=entry.title or page.get("title") or entry.url,
+            url=page.get("url") or entry.url,
+            children=[self._branch(child, whole) for child in entry.children] if whole else [],
+            is_part=not entry.page and not entry.url,
+            is_outside=bool(entry.url),
+        )
+
+    def _ancestors(self, name: str) -> list[Entry]:
+        """The entries from the top down to the page's own."""
+        found, entries = [], self._contents
+        for position in self._routes.get(name, ()):
+            found.append(entries[position])
+            entries = entries[position].children
+        return found
+
+    def _find_routes(self, entries: tuple[Entry, ...], route: tuple[int, ...]) -> None:
+        for position, entry in enumerate(entries):
+            if entry.page:
+                self._routes[entry.page] = (*route, position)
+            self._find_routes(entry.children, (*route, position))

@@ -1,0 +1,143 @@
+"""Tells which files are pages, and gives each its address."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cutline.errors import CutlineError, Fault, Place, Severity, suggestion, warning
+from cutline.pipeline.contents import Entry
+from cutline.read.reading import read_limited
+
+SUFFIXES = (".md", ".qmd", ".ipynb", ".py")  # of two files with one name, the first here is the page
+_NOT_SEARCHED = ("data", "node_modules")
+_MARKS_OF_OTHER_FOLDERS = (".cutline-files.json", "pyvenv.cfg", "conda-meta")  # a built site, or an environment
+_PERCENT_SCRIPT = re.compile(rb"^# ?%%.*\[(markdown|md)\]|^# +jupytext:", re.M)
+
+
+class PageFile(NamedTuple):
+    name: str  # its path in the content folder, without the suffix
+    file: str  # its path in the course
+    content: bytes
+    folder: str  # in the site: '' for the home page, or else like 'intro/'
+
+    @property
+    def path(self) -> str:
+        return f"{self.folder}index.html"
+
+    @property
+    def to_root(self) -> str:
+        return "../" * self.folder.count("/")
+
+
+class PageFinder:
+    """`found` maps the name of each page to its path in the content folder."""
+
+    def __init__(self, root: Path, content: Path) -> None:
+        self._root, self._content = root, content
+        self._prefix = "" if content == root else "content/"
+        self.found: dict[str, str] = {}
+        self.faults: list[Fault] = []
+
+    def resolve(self, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        """The contents with each page's name in place of what was typed, and without pages that are missing."""
+        resolved: list[Entry] = []
+        for entry in entries:
+            if not entry.page:
+                resolved.append(entry._replace(children=self.resolve(entry.children)))
+                continue
+            path = self._path_of(entry)
+            name = posixpath.splitext(path)[0]
+            if path and name not in self.found:
+                self.found[name] = path
+                resolved.append(entry._replace(page=name, children=self.resolve(entry.children)))
+            else:
+                resolved += self.resolve(entry.children)
+        return tuple(resolved)
+
+    def take_the_rest(self, paths: list[str] | None = None) -> list[str]:
+        """Makes pages of the files that the contents leave out, and gives their names in order."""
+        names = []
+        for path in self.unlisted() if paths is None else paths:
+            name = posixpath.splitext(path)[0]
+            if name in self.found:
+                cause = f"This file is not a page, as {self._prefix}{self.found[name]} has its name."
+                remedy = "Rename it to publish both, or start its name with _ to leave it out."
+                self.faults.append(warning(cause, remedy, Place(self._prefix + path, 1)))
+            else:
+                self.found[name] = path
+                names.append(name)
+        return names
+
+    def unlisted(self) -> list[str]:
+        """The files that look like pages and are not yet found, in the order of their names."""
+
+        def order(path: str) -> tuple[object, int]:
+            name, suffix = posixpath.splitext(path)
+            return natural_order(name), SUFFIXES.index(suffix.lower())
+
+        return sorted(set(self._candidates()) - set(self.found.values()), key=order)
+
+    def read(self, names: list[str]) -> list[PageFile]:
+        """The first is the home page, which is empty if it has no file."""
+        pages: dict[str, PageFile] = {}
+        for position, name in enumerate(names):
+            file = self._prefix + self.found.get(name, "index.md")
+            folder = re.sub(r"(^|(?<=/))index/$", "", f"{name}/") if position else ""
+            if position and not self._prefix and folder.casefold() in pages:
+                folder = f"{name}/"  # a book may have both a.md and a/index.md
+            if other := pages.get(folder.casefold()):
+                self.faults.append(
+                    Fault(f"This page and {other.file} have the same address.", "Rename one.", Place(file, 1))
+                )
+                continue
+            content = b""
+            try:
+                content = read_limited(self._root / file, file) if name in self.found else b""
+            except CutlineError as error:
+                self.faults += error.faults
+            pages[folder.casefold()] = PageFile(name, file, content, folder)
+        return list(pages.values())
+
+    def _path_of(self, entry: Entry) -> str:
+        typed = posixpath.normpath(entry.page.strip().replace("\\", "/").lstrip("/"))
+        has_suffix = posixpath.splitext(typed)[1].lower() in SUFFIXES
+        paths = [typed] if has_suffix else [typed + s for suffix in SUFFIXES for s in (suffix, suffix.upper())]
+        if typed.startswith("../"):
+            cause, remedy = f"{typed} is outside the course, so it can't be a page.", "Move it, or link to its folder."
+        elif path := next((path for path in paths if (self._content / path).is_file()), ""):
+            return path
+        elif typed in ("index", "index.md") and self._prefix:
+            return ""
+        else:
+            names = [posixpath.splitext(path)[0] for path in self._candidates()]
+            cause = f"There is no page {self._prefix}{typed if has_suffix or not self._prefix else paths[0]}."
+            remedy = suggestion(typed, names).strip() or "Remove it from the list, or write the page."
+        self.faults.append(Fault(cause, remedy, entry.at, Severity.ERROR if self._prefix else Severity.WARNING))
+        return ""
+
+    def _candidates(self) -> Iterator[str]:
+        for folder, folders, files in os.walk(self._content):
+            if folder != str(self._content) and any(mark in (*files, *folders) for mark in _MARKS_OF_OTHER_FOLDERS):
+                folders.clear()
+                continue
+            folders[:] = [n for n in folders if not n.startswith((".", "_")) and n.lower() not in _NOT_SEARCHED]
+            for file in files:
+                suffix = os.path.splitext(file)[1].lower()
+                if suffix in SUFFIXES and not file.startswith((".", "_")):
+                    path = Path(folder, file)
+                    if suffix != ".py" or _is_percent_script(path):
+                        yield path.relative_to(self._content).as_posix()
+
+
+def _is_percent_script(path: Path) -> bool:
+    """A module that pages import is not one, even if an editor's `# %%` lines divide it."""
+    with path.open("rb") as file:
+        return bool(_PERCENT_SCRIPT.search(file.read(100_000)))
+
+
+def natural_order(name: str) -> list[tuple[int, str]]:
+    """'lesson-2' before 'lesson-10'."""
+    return [(int(digits or 0), letters) for digits, letters in re.findall(r"(\d*)(\D*)", name.casefold())]

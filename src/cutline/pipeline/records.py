@@ -1,0 +1,107 @@
+"""What the cache holds of a page, and what one build knows of it."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from cutline.article import Article, Body
+from cutline.errors import Fault
+from cutline.execute.inputs import Input
+from cutline.execute.jobs import Computed
+from cutline.page import Page
+from cutline.pipeline.cache import Cache
+from cutline.pipeline.page_files import PageFile
+
+if TYPE_CHECKING:
+    from cutline.document.assembly import Document
+
+
+class RunRecord(NamedTuple):
+    """What a page's results depend on."""
+
+    software: str
+    figures: str
+    steps: str  # a digest of their signatures
+    inputs: dict[Input, str]
+    written: set[Input]
+    unknown_inputs: str
+    version: str  # a digest of the results, which have an entry of their own
+
+
+class ArticleRecord(NamedTuple):
+    made_from: str  # a digest of the page's text, the templates, the settings and the software
+    included: dict[Input, str]  # the state of the other files that it was read from
+    run_version: str  # of the results in it, or nothing if it has none
+    article: Article
+    warnings: list[Fault]
+    version: str  # a digest of all that its Body was made from, which has an entry of its own
+
+
+class StoredRun(NamedTuple):
+    version: str
+    signatures: list[tuple[object, ...]]
+    computed: Computed
+
+
+class StoredBody(NamedTuple):
+    version: str
+    body: Body
+
+
+@dataclass(eq=False)
+class PageState:
+    """Each phase of a build fills in more of it."""
+
+    file: PageFile
+    run: RunRecord | None
+    written: ArticleRecord | None
+    reason_to_run: str = ""
+    is_current: bool = False  # nothing is to be done for it
+    page: Page | None = None
+    computed: Computed | None = None  # None for a page that is not run
+    document: "Document | None" = None
+    body: Body | None = None
+    faults: list[Fault] = field(default_factory=list)
+
+
+class PageRecords(NamedTuple):
+    run: RunRecord | None = None
+    written: ArticleRecord | None = None
+
+
+class PageCache:
+    """Keeps the large parts of a page apart, so that a build loads only those that it needs. None stores nothing."""
+
+    def __init__(self, cache: Cache | None) -> None:
+        self._cache = cache
+
+    @staticmethod
+    def entry_names(file: PageFile) -> list[str]:
+        return [file.file, f"results of {file.file}", f"body of {file.file}"]
+
+    def load_state(self, file: PageFile) -> PageState:
+        records = self._cache.load(file.file, PageRecords) if self._cache else None
+        return PageState(file, *(records or PageRecords()))
+
+    def store_state(self, state: PageState) -> None:
+        if self._cache:
+            self._cache.store(state.file.file, PageRecords(state.run, state.written))
+
+    def forget(self, file: PageFile) -> None:
+        if self._cache:
+            self._cache.store(file.file, PageRecords())
+
+    def load_run(self, state: PageState) -> StoredRun | None:
+        stored = self._cache.load(f"results of {state.file.file}", StoredRun) if self._cache and state.run else None
+        return stored if stored and state.run and stored.version == state.run.version else None
+
+    def store_run(self, state: PageState, stored: StoredRun) -> None:
+        if self._cache:
+            self._cache.store(f"results of {state.file.file}", stored)
+
+    def load_body(self, state: PageState) -> Body | None:
+        stored = self._cache.load(f"body of {state.file.file}", StoredBody) if self._cache else None
+        return stored.body if stored and state.written and stored.version == state.written.version else None
+
+    def store_body(self, state: PageState, stored: StoredBody) -> None:
+        if self._cache:
+            self._cache.store(f"body of {state.file.file}", stored)

@@ -1,0 +1,106 @@
+"""A course's settings, from cutline.toml."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cutline.errors import CutlineError, Fault, Place, suggestion
+from cutline.pipeline.contents import Entry
+from cutline.read.reading import decoded
+
+SETTINGS_FILE = "cutline.toml"
+_PAGES_REMEDY = 'Write it as ["intro", { title = "Part 1", pages = ["a", "b"] }, { page = "c", pages = ["d"] }].'
+
+
+class Settings(NamedTuple):
+    title: str = ""
+    description: str = ""
+    language: str = "en"
+    url: str = ""
+    repo: str = ""
+    pages: tuple[Entry, ...] = ()
+    bibliography: tuple[str, ...] = ()  # BibTeX files, from the course's folder
+    reset: str = ""
+    timeout: float = 600
+
+
+def read_settings(root: Path, defaults: Settings) -> Settings:
+    # In any letter case, or a course that works on a Mac would lose its settings in CI.
+    found = sorted(path for path in root.iterdir() if path.name.lower() == SETTINGS_FILE)
+    if not found:
+        return defaults
+    text = decoded(found[-1].read_bytes(), SETTINGS_FILE)
+    given = _parse(text)
+    faults = [fault for name, value in given.items() if (fault := _fault_in(name, value, _place_of(name, text)))]
+    if faults:
+        raise CutlineError(*faults)
+    if "pages" in given:
+        given["pages"] = _entries(given["pages"], text)
+    if "bibliography" in given:
+        files = given["bibliography"]
+        given["bibliography"] = (files,) if isinstance(files, str) else tuple(files)
+    if given.get("repo"):
+        given["repo"] = repository(given["repo"])
+        if not given["repo"]:
+            raise CutlineError(Fault('"repo" is a GitHub repository as OWNER/NAME.', at=_place_of("repo", text)))
+    return defaults._replace(**given)
+
+
+def site_url(url: str) -> str:
+    if url and not re.fullmatch(r"https?://[^\s/?#\"'<>]+(/[^\s?#\"'<>]*)?", url):
+        raise CutlineError(f'The site\'s address must look like https://example.org/course/, not "{url}".')
+    return url.rstrip("/") + "/" if url else ""
+
+
+def repository(address: str) -> str:
+    """OWNER/NAME, from that or a GitHub address. Nothing, from anything else."""
+    match = re.fullmatch(r"(?:(?:https?://)?github\.com/|git@github\.com:)?([\w.-]+/[\w.-]+?)(?:\.git)?/?", address)
+    return match[1] if match else ""
+
+
+def _parse(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        at = Place(SETTINGS_FILE, int(line[1]) if line else text.count("\n") + 1)
+        remedy = 'Text needs quotes, as in title = "My course".'
+        raise CutlineError(Fault(f"This is not valid TOML: {error}.", remedy, at)) from None
+
+
+def _fault_in(name: str, value: Any, at: Place) -> Fault | None:
+    if name not in Settings._fields:
+        remedy = suggestion(name, Settings._fields).strip() or f"The settings are {', '.join(Settings._fields)}."
+        return Fault(f'There is no setting "{name}".', remedy, at)
+    if name == "pages":
+        return None if _is_list_of_pages(value) else Fault('"pages" must be a list of names.', _PAGES_REMEDY, at)
+    if name == "timeout":
+        is_valid = type(value) in (int, float) and value > 0
+        return None if is_valid else Fault('"timeout" must be seconds, above 0.', at=at)
+    texts = value if name == "bibliography" and isinstance(value, list) else [value]
+    return None if all(isinstance(text, str) for text in texts) else Fault(f'"{name}" must be text, in quotes.', at=at)
+
+
+def _is_list_of_pages(value: Any) -> bool:
+    def is_group(item: Any) -> bool:
+        names = [item[key] for key in ("title", "page") if key in item] if isinstance(item, dict) else []
+        has_names = bool(names) and all(isinstance(name, str) for name in names)
+        return has_names and item.keys() <= {"title", "page", "pages"} and _is_list_of_pages(item.get("pages", []))
+
+    return isinstance(value, list) and all(isinstance(item, str) or is_group(item) for item in value)
+
+
+def _entries(items: list[Any], text: str) -> tuple[Entry, ...]:
+    entries = []
+    for item in items:
+        group: dict[str, Any] = {"page": item} if isinstance(item, str) else item
+        page, title = group.get("page", ""), group.get("title", "")
+        entries.append(Entry(page, title, _entries(group.get("pages", []), text), at=_place_of(page or title, text)))
+    return tuple(entries)
+
+
+def _place_of(word: str, text: str) -> Place:
+    match = re.search(rf"""^[ \t[]*{re.escape(word)}\b|["']{re.escape(word)}["'.]""", text, re.M)
+    return Place(SETTINGS_FILE, text.count("\n", 0, match.start()) + 1 if match else 0)

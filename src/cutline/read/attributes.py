@@ -1,0 +1,36 @@
+"""Pandoc's attributes, as in {#name .class key="value"}."""
+
+import re
+from typing import NamedTuple
+
+_VALUE = r""""(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'|[^\s"'{},]*"""
+_ITEM = re.compile(rf"(?P<sign>[#.])(?P<name>[^\s{{}},]+)|(?P<key>[\w:-]+) ?= ?(?P<value>{_VALUE})|-(?=[\s}}])")
+ATTRIBUTES = re.compile(rf"\{{[\s,]*(?:(?>{_ITEM.pattern})[\s,]*)+\}}")
+_AT_THE_END = re.compile(rf"\s*{ATTRIBUTES.pattern}\s*$")
+
+
+class Attributes(NamedTuple):
+    id: str
+    classes: list[str]
+    values: dict[str, str]
+
+
+def read_attributes(text: str) -> Attributes:
+    id_, classes, values = "", [], {}
+    for item in _ITEM.finditer(text):
+        if item["sign"] == "#":
+            id_ = item["name"]
+        elif item["sign"] == ".":
+            classes.append(item["name"])
+        elif item["key"]:
+            value = item["value"]
+            values[item["key"]] = value[1:-1].replace("\\" + value[0], value[0]) if value[:1] in ('"', "'") else value
+    return Attributes(id_, classes, values)
+
+
+def split_attributes(text: str) -> tuple[str, Attributes]:
+    """The text without the attributes at its end, and those."""
+    match = _AT_THE_END.search(text) if text.rstrip().endswith("}") else None
+    if match is None:
+        return text, Attributes("", [], {})
+    return text[: match.start()], read_attributes(match[0])

@@ -1,0 +1,153 @@
+"""A cell's options: the `#|` lines at its top, and a notebook's tags."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from cutline.errors import CutlineError, Place, suggestion
+from cutline.formatting import listing
+from cutline.page import Cell, CellOptions, CellText, Dialect, Nodes
+from cutline.read.reading import Reading
+from cutline.read.yaml_text import load_as_text, switch
+
+_SWITCHES = ("echo", "output", "eval", "include", "error", "cache", "code-fold")
+_TEXTS = ("fig-cap", "fig-alt", "tbl-cap", "code-summary")
+_ROLES = ("starter", "solution", "check")
+_NATIVE = (*_SWITCHES, "role", "label", *_TEXTS)
+_OTHER_WORDS = {"code-fold": "show", "echo": "fenced", "output": "asis"}
+# Other tools' options that only steer a layout, an editor or the log, so that nothing is lost without them.
+_WITHOUT_EFFECT = re.compile(
+    r"(fig|tbl|out|code|lst|layout|cap|class|attr)-.*|layout|column|classes|panel|warning|message|freeze|daemon|enabled"
+    r"|tags|scrolled|vscode|collapsed|colab|id|outputId|trusted|jupyter|slideshow|editable|deletable|execution.*"
+    r"|ExecuteTime|mystnb|linenos|number-lines|lineno-start|emphasize-lines|class|results|keep-.*|output-fold|hide-output"
+)
+_TAGS: dict[str, dict[str, str]] = {
+    "remove-cell": {"include": "false"},
+    "remove-input": {"echo": "false"},
+    "remove-output": {"output": "false"},
+    "hide-input": {"code-fold": "true"},
+    "hide-output": {"output-fold": "true"},
+    "hide-cell": {"code-fold": "true", "output-fold": "true"},
+    "raises-exception": {"error": "true"},
+    "skip-execution": {"eval": "false"},
+}
+_OPTION_LINE = re.compile(r"# ?\|(.*)")
+# Captions with values are often not YAML, as in `fig-cap: {{ n }} rows: all`, and a # in one is rarely a comment.
+_BARE_TEXT = re.compile(rf"""({"|".join(_TEXTS)})\s*:\s+(?![|>][-+]?\s*$|".*"\s*(#.*)?$|'.*'\s*(#.*)?$)(.+)""", re.S)
+
+
+class Option(NamedTuple):
+    value: Any
+    at: Place
+
+
+def options_of_tags(tags: object) -> dict[str, str]:
+    if isinstance(tags, str):
+        tags = re.findall(r"[\w-]+", tags)
+    options: dict[str, str] = {}
+    for tag in tags if isinstance(tags, Iterable) else ():
+        options |= _TAGS.get(str(tag).replace("_", "-").lower(), {})
+    return options
+
+
+def read_cell(
+    content: str,
+    at: Place,
+    reading: Reading,
+    scan_text: Callable[[str, Place], Nodes],
+    given: Mapping[str, Any] | None = None,
+) -> Cell:
+    """`at` is the cell's first line. `given` holds options from outside its text, and `scan_text` reads a caption."""
+    lines = content.split("\n")
+    top = 0
+    while top < len(lines) and (_OPTION_LINE.match(lines[top]) or not lines[top].strip()):
+        top += 1
+    for number, line in enumerate(lines[top:], top):
+        if (match := _OPTION_LINE.match(line)) and match[1].partition(":")[0].strip() in _NATIVE:
+            reading.fault("This option comes after code, so it has no effect.", "Move it to the top.", at.down(number))
+
+    options = {name: Option(value, at) for name, value in (given or {}).items()}
+    options |= _typed_options(lines[:top], at, reading)
+    options = {name: option for name, option in options.items() if _is_valid(name, option, reading)}
+    values = reading.cell_defaults | {name: option.value for name, option in options.items()}
+    values |= options_of_tags(values.get("tags"))
+    texts = []
+    for name in _TEXTS:
+        if values.get(name):
+            place = options[name].at if name in options else at
+            one_for_each_output = values[name] if isinstance(values[name], list) else [values[name]]
+            texts += [CellText(name, scan_text(str(text).strip(), place)) for text in one_for_each_output]
+    return Cell("\n".join(lines[top:]).rstrip(), at.down(top), _cell_options(values), tuple(texts))
+
+
+def _cell_options(values: Mapping[str, Any]) -> CellOptions:
+    def is_on(name: str, default: bool) -> bool:
+        return switch(values.get(name, default)) is not False
+
+    code_fold = ""
+    if is_on("code-fold", False):
+        code_fold = "open" if values["code-fold"] == "show" else "closed"
+    return CellOptions(
+        eval=is_on("eval", True),
+        echo=is_on("echo", True) and is_on("include", True),
+        output=is_on("output", True) and is_on("include", True),
+        error=is_on("error", False),
+        cache=is_on("cache", False),
+        code_fold=code_fold,
+        output_fold="closed" if is_on("output-fold", False) else "",
+        role=str(values.get("role") or "").lower(),
+        label=str(values.get("label") or ""),
+        prints_markdown=values.get("output") == "asis",
+        removed=not is_on("include", True),
+    )
+
+
+def _typed_options(lines: list[str], at: Place, reading: Reading) -> dict[str, Option]:
+    """Each option is read by itself, so that one slip can't show a cell that another option hides."""
+    entries: list[tuple[list[str], Place]] = []
+    for number, line in enumerate(lines):
+        match = _OPTION_LINE.match(line)
+        text = match[1].removeprefix(" ") if match else ""
+        if entries and text.startswith((" ", "- ")) and not re.match(rf" ({'|'.join(_SWITCHES)}):", text):
+            entries[-1][0].append(text)
+        elif text.strip():
+            entries.append(([text.strip()], at.down(number)))
+    options = {}
+    for texts, place in entries:
+        bare = (
+            _BARE_TEXT.fullmatch(" ".join(map(str.strip, texts)))
+            if not texts[0].endswith((":", "|", ">", "-"))
+            else None
+        )
+        if bare and (reading.dialect is Dialect.NATIVE or not bare[4].startswith("[")):
+            options[bare[1]] = Option(re.sub(r"\s+# .*", "", bare[4]), place)
+            continue
+        try:
+            entry = load_as_text(re.sub(r"^([\w-]+):(?=\S)", r"\1: ", "\n".join(texts)), place, "This option")
+        except CutlineError as error:
+            reading.faults += error.faults
+            continue
+        if isinstance(entry, dict):
+            options |= {str(name): Option(value, place) for name, value in entry.items()}
+        elif entry is not None:
+            reading.fault("This line is not an option.", "Write one as in #| echo: false.", place)
+    return options
+
+
+def _is_valid(name: str, option: Option, reading: Reading) -> bool:
+    value = str(option.value).lower()
+    if name not in _NATIVE:
+        if reading.dialect is not Dialect.NATIVE and _WITHOUT_EFFECT.fullmatch(name):
+            return True
+        remedy = suggestion(name, _NATIVE).strip() or f"The options are {listing(_NATIVE)}."
+        if name in ("fig-width", "fig-height"):
+            remedy = "Size the figure in the code, with figsize=(6, 4)."
+        reading.fault(f'There is no cell option "{name}".', remedy, option.at)
+    elif name in _SWITCHES and switch(value) is None and value != _OTHER_WORDS.get(name):
+        # An error in every dialect: to guess could show what the author meant to hide.
+        reading.fatal(f'"{name}" is true or false, not "{option.value}".', "", option.at)
+    elif name == "role" and value not in _ROLES:
+        reading.fault(f'"role" is {listing(_ROLES, "or")}, not "{option.value}".', "", option.at)
+    else:
+        return True
+    return False

@@ -1,0 +1,91 @@
+"""The settings at the top of a page."""
+
+import re
+from difflib import get_close_matches
+from typing import Any
+
+from cutline.errors import CutlineError, Fault, Place
+from cutline.page import Dialect
+from cutline.read.reading import Reading
+
+_FRONT_MATTER = re.compile(r"\s*?^---[ \t]*\n((?![ \t]*\n[^:\n]*\n).*?)^(?:---|\.\.\.)[ \t]*$\n?", re.S | re.M)
+_TEXTS = ("title", "description", "layout")
+_LISTS = ("publish", "inputs", "bibliography")
+_KNOWN = (*_TEXTS, "publish", "inputs", "notebook", "minutes")
+# To pass over these would publish what the author meant to hide.
+_FROM_OTHER_TOOLS = {
+    "draft": "To leave a page out, start its file's name with _.",
+    "execute": "To hide a cell's code, start the cell with #| echo: false.",
+}
+
+
+def front_matter_text(text: str) -> str:
+    match = _FRONT_MATTER.match(text)
+    return match[1] if match else ""
+
+
+def take_front_matter(text: str, at: Place, reading: Reading) -> tuple[str, Place]:
+    """Puts the settings in `reading.meta`, and gives the rest of the text and its place.
+
+    Unknown settings are kept for templates.
+    """
+    match = _FRONT_MATTER.match(text)
+    if not match:
+        if re.match(r"---[ \t]*\n\w+:", text):
+            reading.faults.append(Fault("The front matter is never closed.", "End it with a line of ---.", at))
+        return text, at
+    from cutline.read.yaml_text import load_as_text, load_typed
+
+    body = text[match.end() :], at.down(text.count("\n", 0, match.end()))
+    first_line = at.down(text.count("\n", 0, match.start(1)))
+    try:
+        as_typed = load_as_text(match[1], first_line, "The front matter") or {}
+        meta = load_typed(match[1], first_line, "The front matter") or {}
+    except CutlineError as error:
+        reading.faults += error.faults
+        return body
+    if not isinstance(meta, dict):
+        return text, at  # two horizontal rules with text between them
+    reading.meta |= {key: value for key, value in meta.items() if value is not None}
+    reading.meta_places |= {str(key): key.at for key in as_typed if key is not None}
+    _check_values(reading, as_typed)
+    if reading.dialect is Dialect.NATIVE:
+        _check_names(reading)
+    return body
+
+
+def _check_values(reading: Reading, as_typed: dict[str, Any]) -> None:
+    meta = reading.meta
+
+    def refuse(key: str, expected: str) -> None:
+        meta.pop(key)
+        reading.fault(f'"{key}" must be {expected}.', "", reading.meta_places.get(key, Place(reading.file, 1)))
+
+    if reading.dialect is not Dialect.NATIVE:
+        for key in ("layout", "notebook", "part", "minutes"):  # other tools mean other things by these
+            meta.pop(key, None)
+    for key in [key for key in _TEXTS if key in meta]:
+        if isinstance(meta[key], list | dict):
+            refuse(key, "text; put it in quotes")
+        else:
+            meta[key] = str(as_typed.get(key, meta[key]))
+    for key in [key for key in _LISTS if key in meta]:
+        if isinstance(meta[key], str):
+            meta[key] = [meta[key]]
+        if not (isinstance(meta[key], list) and all(isinstance(path, str) for path in meta[key])):
+            refuse(key, "a list of files, such as [data/tickets.csv]")
+    if not isinstance(meta.get("notebook", False), bool):
+        refuse("notebook", "true or false")
+    if not isinstance(meta.get("minutes", 1), int):
+        refuse("minutes", "a whole number")
+
+
+def _check_names(reading: Reading) -> None:
+    unused = [known for known in _KNOWN if known not in reading.meta]
+    for key, value in reading.meta.items():
+        if not isinstance(key, str) or key in _KNOWN or (key, value) == ("draft", False):
+            continue
+        meant = get_close_matches(key.lower(), unused, 1, 0.8)
+        if meant or key in _FROM_OTHER_TOOLS:
+            remedy = _FROM_OTHER_TOOLS.get(key) or f'Did you mean "{meant[0]}"?'
+            reading.fault(f'There is no setting "{key}".', remedy, reading.meta_places.get(key, Place(reading.file, 1)))

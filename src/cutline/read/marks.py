@@ -1,0 +1,25 @@
+"""Stand-ins that carry values and links through Markdown and templates unread.
+
+They use characters that Unicode keeps free for a program's own use.
+"""
+
+import re
+
+INLINE, BLOCK, END = "\ufdd0", "\ufdd1", "\ufdd3"
+# For what is known only when every page is written: a link's address, whether it is broken, and its words.
+ADDRESS, IF_BROKEN, WORDS = "\ufdd2", "\ufdd4", "\ufdd5"
+ALL_WORKS, SUBPAGES = "\ufdd6", "\ufdd7"  # every work that the course cites; the pages under this one
+
+SLOT = re.compile(rf"[{INLINE}{BLOCK}](\d+){END}")
+BLOCK_SLOT = re.compile(rf"{BLOCK}(\d+){END}")
+LINK_SLOT = re.compile(rf"([{ADDRESS}{IF_BROKEN}{WORDS}])(\d+){END}")
+_RESERVED = re.compile("[\ufdd0-\ufdd7\x00-\x08\ud800-\udfff]")
+
+
+def slot(mark: str, number: int) -> str:
+    return f"{mark}{number}{END}"
+
+
+def without_marks(text: str) -> str:
+    """Users' text, made unable to pose as a stand-in."""
+    return _RESERVED.sub("\ufffd", text)

@@ -1,0 +1,115 @@
+"""What the reader of a page knows about its course, and what it gathers on the way."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cutline.errors import CutlineError, Fault, Place, Severity
+from cutline.page import Dialect, Nodes, Page
+
+MOST_PAGE_BYTES = 5_000_000
+MOST_NOTEBOOK_BYTES = 200_000_000  # a notebook also holds its pictures
+_MOST_INCLUDES = 1000
+
+
+class Defaults(NamedTuple):
+    """What a book's settings say about each of its pages."""
+
+    notebook_dialect: Dialect = Dialect.MYST
+    cell_options: Mapping[str, Any] = {}
+    variables: Mapping[str, Any] = {}  # MyST's substitutions, and Quarto's _variables.yml
+    macros: Mapping[str, str] = {}
+    executes: bool = True  # a page's own front matter can say otherwise
+    may_execute: bool = True  # False with --no-execute, which nothing overrides
+    not_executed: tuple[str, ...] = ()  # patterns of files
+
+
+class Reading:
+    """`boundary` is the folder outside which no file may be included."""
+
+    def __init__(self, root: Path, file: str, dialect: Dialect, defaults: Defaults, boundary: Path) -> None:
+        self.root, self.file, self.dialect, self.defaults = root, file, dialect, defaults
+        self._boundary = boundary
+        self.meta: dict[str, Any] = {}
+        self.meta_places: dict[str, Place] = {}
+        self.cell_defaults = dict(defaults.cell_options)
+        self.macros = dict(defaults.macros)
+        self.executes = defaults.executes
+        self.well_formed = True
+        self.faults: list[Fault] = []
+        self._included: list[str] = []
+        self._including = [file]
+
+    def page(self, nodes: Nodes) -> Page:
+        return Page(
+            file=self.file,
+            dialect=self.dialect,
+            meta=self.meta,
+            meta_places=self.meta_places,
+            nodes=nodes,
+            faults=self.faults,
+            well_formed=self.well_formed,
+            executes=self.executes and self.defaults.may_execute,
+            macros=self.macros,
+            included=self._included,
+        )
+
+    def fault(self, cause: str, remedy: str, at: Place) -> None:
+        self.faults.append(Fault(cause, remedy, at, severity_in(self.dialect)))
+
+    def fatal(self, cause: str, remedy: str, at: Place) -> None:
+        self.faults.append(Fault(cause, remedy, at))
+        self.well_formed = False
+
+    def path_of(self, typed: str, at: Place) -> str:
+        """A file's path in the course. It is typed from the folder of the file that names it, or from / for the top."""
+        return posixpath.normpath(posixpath.join(posixpath.dirname(at.file), typed).lstrip("/"))
+
+    @contextmanager
+    def including(self, typed: str, at: Place) -> Iterator[tuple[str, str]]:
+        """Gives another file's text and path. The text is empty, with a fault, where it can't be included."""
+        file = self.path_of(typed, at)
+        self._included.append(file)
+        text = self._text_to_include(file, at)
+        self._including.append(file)
+        try:
+            yield text, file
+        finally:
+            self._including.pop()
+
+    def _text_to_include(self, file: str, at: Place) -> str:
+        path = self.root / file
+        if file in self._including:
+            chain = " includes ".join([*self._including, file])
+            self.fatal(f"This include loops: {chain}.", "Remove one of them.", at)
+        elif len(self._included) > _MOST_INCLUDES:
+            self.fatal(f"This page includes files over {_MOST_INCLUDES:,} times.", "Look for one that multiplies.", at)
+        elif not path.is_file():
+            self.fault(f"There is no file {file} to include.", "Paths start from the folder of this file.", at)
+        elif not path.resolve().is_relative_to(self._boundary):
+            self.fault(f"{file} is outside the project, so it is not included.", "Copy it into the project.", at)
+        else:
+            return decoded(read_limited(path, file), file)
+        return ""
+
+
+def severity_in(dialect: Dialect) -> Severity:
+    """How grave a slip in the markup is. Other tools build past one, so their books are full of them."""
+    return Severity.ERROR if dialect is Dialect.NATIVE else Severity.WARNING
+
+
+def read_limited(path: Path, file: str) -> bytes:
+    limit = MOST_NOTEBOOK_BYTES if file.lower().endswith(".ipynb") else MOST_PAGE_BYTES
+    if path.stat().st_size > limit:
+        raise CutlineError(Fault(f"A page holds at most {limit // 10**6} MB.", "Split it.", Place(file, 1)))
+    return path.read_bytes()
+
+
+def decoded(content: bytes, file: str) -> str:
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        at = Place(file, content.count(b"\n", 0, error.start) + 1)
+        raise CutlineError(Fault("This file is not UTF-8 text.", "Save it again as UTF-8.", at)) from None

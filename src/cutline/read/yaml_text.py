@@ -1,0 +1,61 @@
+"""Reads YAML, keeping the line of each value and its text as typed."""
+
+from typing import Any
+
+import yaml
+
+from cutline.errors import CutlineError, Fault, Place
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_MOST_VALUES = 200_000  # aliases can make a small file stand for billions
+
+
+class Text(str):
+    """A value as typed, as YAML would read the title 'No' as false and '1.10' as 1.1."""
+
+    at: Place
+
+
+def load_typed(text: str, at: Place, subject: str) -> Any:
+    """The YAML's values, as the numbers, dates and switches that they spell. `at` is its first line."""
+    try:
+        return yaml.load(text, _Loader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise _invalid(error, at, subject) from None
+
+
+def load_as_text(text: str, at: Place, subject: str) -> Any:
+    """Lists and dictionaries of Text, with None for a value that is left out."""
+    count = 0
+
+    def value_of(node: yaml.Node | None) -> Any:
+        nonlocal count
+        count += 1
+        if count > _MOST_VALUES:
+            raise ValueError(f"it holds over {_MOST_VALUES:,} values")
+        if isinstance(node, yaml.MappingNode):
+            return {value_of(key): value_of(value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
+        if isinstance(node, yaml.SequenceNode):
+            return [value_of(item) for item in node.value]
+        if node is None or node.tag.endswith(":null"):
+            return None
+        typed = Text(node.value)
+        typed.at = at.down(node.start_mark.line)
+        return typed
+
+    try:
+        return value_of(yaml.compose(text, _Loader))
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise _invalid(error, at, subject) from None
+
+
+def switch(value: object) -> bool | None:
+    """True or false in any of YAML's spellings, or None for anything else."""
+    return {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}.get(str(value).lower())
+
+
+def _invalid(error: Exception, at: Place, subject: str) -> CutlineError:
+    mark = getattr(error, "problem_mark", None)
+    cause = f"{subject} is not valid YAML: {getattr(error, 'problem', error)}."
+    remedy = "Check its indents, and put quotes around a value that holds a colon."
+    return CutlineError(Fault(cause, remedy, at.down(mark.line if mark else 0)))

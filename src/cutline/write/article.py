@@ -1,0 +1,71 @@
+"""Writes everything that one page gives the site."""
+
+import math
+
+from cutline.article import Article, Body, Heading, Link
+from cutline.document import tree
+from cutline.document.assembly import Document
+from cutline.document.roles import glued_text
+from cutline.page import Dialect
+from cutline.write.files import PageFiles
+from cutline.write.html import HtmlWriter
+from cutline.write.inline_html import brief_html
+from cutline.write.notebook import NotebookPlace, write_notebooks
+from cutline.write.search import sections_of
+from cutline.write.templates import Templates
+
+_WORDS_A_MINUTE, _CELLS_A_MINUTE = 200, 3
+_LONGEST_OPENING = 160
+
+
+def write_article(
+    document: Document, templates: Templates, place: NotebookPlace | None, attachments: dict[str, bytes]
+) -> tuple[Article, Body]:
+    """Without a `place` in a site, as for a report, the page holds its downloads itself."""
+    page, outline = document.page, document.outline
+    files = PageFiles(place.to_root if place else None)
+    headings = [node for node in tree.walk(document.nodes) if isinstance(node, tree.Heading)]
+    body = Body(
+        html=HtmlWriter(document, templates, files, place.links() if place else {}).page(),
+        headings=[_heading(heading, brief_html(heading.children)) for heading in headings],
+        sections=sections_of(document.nodes),
+        files=files.beside | attachments,
+        assets=files.assets,
+        notebooks=write_notebooks(document, place) if place and page.meta.get("notebook") else {},
+    )
+    opening = next((section.text for section in body.sections if section.text), "")
+    if len(opening) >= _LONGEST_OPENING:
+        opening = opening[: _LONGEST_OPENING - 3].rsplit(" ", 1)[0] + "…"
+    article = Article(
+        is_native=page.dialect is Dialect.NATIVE,
+        title=_heading(document.title, brief_html(document.title.children, with_marks=True)),
+        meta={"description": "", **page.meta},
+        opening=opening,
+        links=outline.links,
+        listed=[
+            Link(path, page.meta_places.get("publish", document.title.at)) for path in page.meta.get("publish", [])
+        ],
+        ids=frozenset(outline.ids),
+        labels=outline.labels,
+        glued={name: glued_text(output) for name, output in document.glued.items() if not output.kind},
+        cited=document.cited,
+        file_names=frozenset(body.files),
+        minutes=page.meta.get("minutes") or _minutes(document.nodes),
+    )
+    return article, body
+
+
+def _heading(heading: tree.Heading, html: str) -> Heading:
+    return Heading(heading.level, heading.id, tree.plain_text(heading.children), html)
+
+
+def _minutes(nodes: list[tree.Node]) -> int:
+    words = cells = 0
+    for node in tree.walk(nodes):
+        if isinstance(node, tree.Text):
+            words += len(node.text.split())
+        elif (isinstance(node, tree.CodeCell) and node.echoed and not node.children) or isinstance(
+            node, tree.Displayed
+        ):
+            cells += 1
+    return max(1, math.ceil(words / _WORDS_A_MINUTE + cells / _CELLS_A_MINUTE))

@@ -1,0 +1,83 @@
+"""Figures, tables and widgets as HTML, with their numbers and downloads."""
+
+import re
+from collections.abc import Callable
+from string import ascii_lowercase
+
+from markupsafe import Markup
+
+from cutline.document.tree import Number
+from cutline.document.words import WORDS
+from cutline.outputs import ID_PREFIX, Drawing, Exhibit, FigureOutput, TableOutput, WidgetOutput
+from cutline.write.downloads import as_csv
+from cutline.write.files import PageFiles
+from cutline.write.templates import Templates
+
+_NUMERIC = re.compile(r"(< ?)?[-−+$€£]?[\d.∞]([^A-Za-z]|to|e[-+]|\([A-Z]+\))*|not defined.*|missing|")
+
+
+class Exhibits:
+    """`with_maths` turns a name into HTML, typesetting what is between dollar signs."""
+
+    def __init__(self, templates: Templates, files: PageFiles, with_maths: Callable[[str], Markup]) -> None:
+        self._templates, self._files, self.with_maths = templates, files, with_maths
+
+    def html(self, exhibit: Exhibit, number: Number | None, caption: Markup, alt: str) -> Markup:
+        if isinstance(exhibit, TableOutput):
+            content = self.table(exhibit, number.name if number else WORDS["table"])
+            return self.captioned(content, number, caption, "table") if number else content
+        assert number
+        drawings = [(exhibit.name, exhibit.drawing)] if isinstance(exhibit, FigureOutput) else exhibit.drawings
+        downloads, svgs = [], []
+        for position, (name, drawing) in enumerate(drawings):
+            stem, kind = number.stem, "SVG"
+            if len(drawings) > 1:
+                stem, kind = stem + ascii_lowercase[position % 26], f"SVG {position + 1}"
+            downloads.append(self._download(f"{stem}.svg", drawing.standalone.encode(), kind))
+            svgs.append(self._svg(name, drawing, stem))
+        table = exhibit.table
+        if table:
+            downloads.append(self._download(f"{number.stem}.csv", as_csv(table), "CSV"))
+        if isinstance(exhibit, WidgetOutput):
+            table = exhibit.table._replace(marked=(exhibit.start,))
+        if alt and alt not in exhibit.description:
+            exhibit = exhibit._replace(description=[alt, *exhibit.description])
+        if not caption and (isinstance(exhibit, WidgetOutput) or exhibit.name_is_caption):
+            caption = self.with_maths(exhibit.name)
+        return self._templates.render(
+            "parts/chart.html" if isinstance(exhibit, FigureOutput) else "parts/widget.html",
+            exhibit=exhibit,
+            number=number,
+            caption=caption,
+            drawings=svgs,
+            table=table and self.table(table, f"Data of {number.name}"),
+            downloads=downloads,
+        )
+
+    def captioned(self, content: Markup, number: Number, caption: Markup, kind: str) -> Markup:
+        return self._templates.render(
+            "parts/captioned.html", content=content, number=number, caption=caption, kind=kind
+        )
+
+    def table(self, table: TableOutput, name: str) -> Markup:
+        kinds = [_kind(column) for column in zip([""] * len(table.columns), *table.rows, strict=True)]
+        rows = []
+        for number, row in enumerate(table.rows):
+            cells, headers = list(zip(row, kinds, strict=True)), int(table.row_headers and bool(row[0].strip()))
+            rows.append((number in table.marked, cells[:headers], cells[headers:]))
+        header = zip(map(self.with_maths, table.columns), kinds, strict=True)
+        return self._templates.render("parts/table.html", name=name, header=header, rows=rows, note=table.note)
+
+    def _svg(self, name: str, drawing: Drawing, stem: str) -> Markup:
+        body = Markup(drawing.body.replace(ID_PREFIX, f"cl-{stem}"))
+        return self._templates.render("parts/drawing.html", name=name, drawing=drawing, body=body)
+
+    def _download(self, name: str, content: bytes, kind: str) -> dict[str, str]:
+        return {"name": name, "url": self._files.add(name, content), "kind": kind}
+
+
+def _kind(column: tuple[str, ...]) -> Markup:
+    """The class of a column's cells: numbers, short words that don't wrap, or text that does."""
+    if all(map(_NUMERIC.fullmatch, column)):
+        return Markup("n")
+    return Markup("w" if max(map(len, column)) <= 14 else "t")

@@ -1,0 +1,33 @@
+"""The files that writing a page makes, besides its HTML."""
+
+import hashlib
+from base64 import b64encode
+
+_MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "png": "image/png", "jpg": "image/jpeg"}
+
+
+class PageFiles:
+    """With `to_root` None, as for a report, the page must hold its files itself."""
+
+    def __init__(self, to_root: str | None) -> None:
+        self._to_root = to_root
+        self.beside: dict[str, bytes] = {}
+        self.assets: dict[str, bytes] = {}
+
+    def add(self, name: str, content: bytes) -> str:
+        """Publishes a file beside the page, and gives its address."""
+        if self._to_root is None:
+            suffix = name.rpartition(".")[2]
+            return f"data:{_MEDIA_TYPES[suffix]};base64,{b64encode(content).decode()}"
+        self.beside[name] = content
+        return name
+
+    def add_by_content(self, content: bytes, suffix: str) -> str:
+        return self.add(f"output-{hashlib.sha256(content).hexdigest()[:12]}.{suffix}", content)
+
+    def add_asset(self, name: str, content: bytes) -> str:
+        """Publishes a file that other pages may need too, such as a script, and gives its address."""
+        if self._to_root is None:
+            return self.add(name, content)
+        self.assets[f"assets/{name}"] = content
+        return f"{self._to_root}assets/{name}"

@@ -1,0 +1,221 @@
+"""Writes a document as HTML."""
+
+from collections.abc import Iterable
+from html import escape
+
+from markupsafe import Markup
+
+from cutline.document import tree
+from cutline.document.assembly import Document
+from cutline.document.inlines import text_with_maths
+from cutline.document.tree import Node
+from cutline.document.words import CALLOUTS, WORDS
+from cutline.errors import Fault, Place
+from cutline.read import marks
+from cutline.write import inline_html
+from cutline.write.code import highlighted
+from cutline.write.exhibits import Exhibits
+from cutline.write.files import PageFiles
+from cutline.write.inline_html import attributes_html
+from cutline.write.outputs import OutputWriter
+from cutline.write.templates import Templates
+
+
+class HtmlWriter:
+    """Faults are added to the document's, so that one run reports them all."""
+
+    def __init__(
+        self, document: Document, templates: Templates, files: PageFiles, notebook_links: dict[str, str]
+    ) -> None:
+        self._document, self._templates, self._notebook_links = document, templates, notebook_links
+        self._exhibits = Exhibits(templates, files, self._with_maths)
+        self._outputs = OutputWriter(templates, self._exhibits, files, document.faults)
+        self._questions = self._tab_sets = 0
+
+    def page(self) -> str:
+        document = self._document
+        html = _anchors(document.title.other_ids) + self.nodes(document.nodes)
+        everything = list(tree.walk(document.nodes))
+        has_box = any(isinstance(node, tree.Box) and node.kind == "notebook" for node in everything)
+        if document.page.meta.get("notebook") and not has_box:
+            html = self._box(tree.Box(at=document.title.at, kind="notebook")) + html
+        cells = [node.cell for node in everything if isinstance(node, tree.CodeCell) and node.cell.options.eval]
+        if cells and not document.was_run:
+            html = self._templates.render("parts/not-run.html", saved=any(cell.saved for cell in cells)) + html
+        return str(html)
+
+    def nodes(self, nodes: Iterable[Node]) -> Markup:
+        return Markup("".join(map(self._node, nodes)))
+
+    def _node(self, node: Node) -> str:
+        match node:
+            case tree.Text():
+                return escape(node.text, quote=node.computed)
+            case tree.Paragraph():
+                content = self.nodes(node.children)
+                return content if node.tight or not content.strip() else f"<p>{content}</p>\n"
+            case tree.Code():
+                return f"<code>{escape(node.text)}</code>"
+            case tree.Formula():
+                return inline_html.formula_html(node)
+            case tree.Element():
+                return inline_html.element_html(node, self.nodes(node.children))
+            case tree.Hyperlink():
+                return inline_html.link_html(node, self.nodes(node.children))
+            case tree.Image():
+                return inline_html.image_html(node)
+            case tree.Tag():
+                return inline_html.tag_html(node)
+            case tree.FootnoteMark():
+                return inline_html.mark_html(node)
+            case tree.Verbatim():
+                return node.html
+            case tree.Anchor():
+                return _anchors([node.id])
+            case tree.Heading():
+                return self._heading(node)
+            case tree.List():
+                return self._list(node)
+            case tree.Table():
+                return self._table(node)
+            case tree.CodeBlock():
+                return self._code(node.text, node.language)
+            case tree.CodeCell():
+                return self._cell(node)
+            case tree.Displayed():
+                return self._outputs.html(node, self.nodes(node.title))
+            case tree.Captioned():
+                assert node.number
+                return self._exhibits.captioned(
+                    self.nodes(node.children), node.number, self.nodes(node.title), node.kind
+                )
+            case tree.Box():
+                return self._box(node)
+            case tree.Question():
+                return self._question(node)
+            case tree.Footnotes():
+                notes = [(note, self.nodes(note.children)) for note in node.children]
+                return self._templates.render("parts/footnotes.html", notes=notes)
+            case tree.References(scope="page"):
+                return self._templates.render("parts/references.html", works=node.works)
+            case tree.References():
+                return marks.slot(marks.ALL_WORKS, int(node.scope == "all"))
+            case tree.Subpages():
+                return marks.SUBPAGES
+        return self.nodes(node.children)
+
+    def _with_maths(self, text: str) -> Markup:
+        if "$" not in text:
+            return Markup.escape(marks.without_marks(text))
+        nodes = text_with_maths(text, Place())
+        for node in nodes:
+            if isinstance(node, tree.Formula):
+                self._document.outline.typeset(node)
+        return self.nodes(nodes)
+
+    def _heading(self, heading: tree.Heading) -> str:
+        id_, text = escape(heading.id), escape(tree.plain_text(heading.children))
+        return (
+            f'<div class="heading">{_anchors(heading.other_ids)}'
+            f'<h{heading.level} id="{id_}">{self.nodes(heading.children)}</h{heading.level}>'
+            f'<a class="anchor" href="#{id_}" aria-label="Link to the section {text}"></a></div>\n'
+        )
+
+    def _list(self, node: tree.List) -> str:
+        tag = "ul" if node.start is None else "ol"
+        start = "" if node.start in (None, 1) else f' start="{node.start}"'
+        items = []
+        for item in node.children:
+            assert isinstance(item, tree.Item)
+            children = item.children
+            if item.ticked is not None and children:
+                state = 'aria-label="Done" checked' if item.ticked else 'aria-label="To do"'
+                box = tree.Verbatim(at=item.at, html=f'<input type="checkbox" disabled {state}> ')
+                first = children[0]
+                assert isinstance(first, tree.Paragraph)
+                children = [
+                    tree.Paragraph(at=item.at, tight=first.tight, children=[box, *first.children]),
+                    *children[1:],
+                ]
+            items.append(f"<li>{self.nodes(children).rstrip()}</li>\n")
+        return f"<{tag}{start}>\n{''.join(items)}</{tag}>\n"
+
+    def _table(self, table: tree.Table) -> str:
+        parts, name = {"thead": "", "tbody": ""}, WORDS["table"]
+        for row in table.children:
+            assert isinstance(row, tree.Row)
+            entries = []
+            for entry in row.children:
+                assert isinstance(entry, tree.Entry)
+                words = self.nodes(entry.children)
+                # An empty corner is a plain cell: a header must have a name.
+                tag, scope = ("th", "col") if row.is_header and words.strip() else ("td", "")
+                style = f"text-align:{entry.align}" if entry.align else ""
+                entries.append(f"<{tag}{attributes_html({'scope': scope, 'style': style})}>{words}</{tag}>\n")
+            parts["thead" if row.is_header else "tbody"] += f"<tr>\n{''.join(entries)}</tr>\n"
+        content = "".join(f"<{tag}>\n{rows}</{tag}>\n" for tag, rows in parts.items() if rows)
+        return f'<div class="scroll" tabindex="0" role="group" aria-label="{name}"><table>\n{content}</table></div>\n'
+
+    def _code(self, code: str, language: str) -> Markup:
+        return self._templates.render("parts/code.html", code=Markup(highlighted(code, language)), language=language)
+
+    def _cell(self, node: tree.CodeCell) -> str:
+        options, outputs = node.cell.options, self.nodes(node.children)
+        code = self._code(marks.without_marks(node.cell.source) + "\n", node.cell.language) if node.echoed else Markup()
+        if code and options.code_fold:
+            code = self._folded("code", options.code_fold, self.nodes(node.title), code)
+        if outputs and options.output_fold:
+            outputs = self._folded("output", options.output_fold, Markup(), outputs)
+        return _anchors([node.id]) + code + outputs
+
+    def _folded(self, kind: str, fold: str, title: Markup, content: Markup) -> Markup:
+        return self._templates.render("parts/folded.html", kind=kind, fold=fold, title=title, content=content)
+
+    def _box(self, box: tree.Box) -> str:
+        if box.kind == "web":
+            return _anchors([box.id]) + self.nodes(box.children)
+        if box.kind == "tabs" and box.kind not in self._templates.own_blocks:
+            self._tab_sets += 1
+            number = self._tab_sets
+            tabs = [(tab.id, self.nodes(tab.title), self.nodes(tab.children)) for tab in box.children]
+            return self._templates.render("blocks/tabs.html", number=number, tabs=tabs)
+        if box.kind == "notebook" and not self._document.page.meta.get("notebook"):
+            fault = Fault("This box links to notebooks.", "Add 'notebook: true' to the front matter.", box.at)
+            self._document.faults.append(fault)
+        if box.kind in ("answer", "notebook", *self._templates.own_blocks):
+            template = box.kind
+        elif box.kind in CALLOUTS and not box.number and not box.fold:
+            template = "callout"
+        else:
+            template = "box"
+        return self._templates.render(
+            f"blocks/{template}.html",
+            kind=CALLOUTS.get(box.kind, box.kind),
+            name=box.number.name if box.number else WORDS.get(box.kind, ""),
+            number=box.number,
+            fold=box.fold,
+            title=self.nodes(box.title),
+            content=self.nodes(box.children),
+            id=box.id,
+            links=self._notebook_links,
+        )
+
+    def _question(self, question: tree.Question) -> str:
+        self._questions += 1
+        return self._templates.render(
+            "blocks/question.html",
+            kind=question.kind,
+            id=question.id,
+            number=self._questions,
+            title=self.nodes(question.title),
+            prompt=self.nodes(question.children),
+            options=[
+                vars(option) | {"text": self.nodes(option.title), "feedback": self.nodes(option.children)}
+                for option in question.options
+            ],
+            explanation=self.nodes(question.explanation),
+        )
+
+
+def _anchors(ids: Iterable[str]) -> Markup:
+    return Markup("".join(f'<span id="{escape(id_)}"></span>' for id_ in ids if id_))
