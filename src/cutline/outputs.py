@@ -24,7 +24,8 @@ class Drawing(NamedTuple):
     height: float
     body: str  # the inside of the svg element, with colours as CSS variables
     standalone: str  # a whole SVG file, with fixed colours
-    least_width: int  # in pixels, to keep its text readable; 0 for a canvas, which fits every screen
+    least_width: int  # in pixels, to keep its text readable on a phone; 0 for one that is always shown whole
+    natural_width: int = 0  # in pixels, where there is room; 0 for a canvas
 
 
 class FigureOutput(NamedTuple):

@@ -14,15 +14,13 @@ __all__ = ["Description", "figure_output", "web_chart_description"]
 
 def figure_output(figure: "Figure") -> FigureOutput:
     """Draws and describes a matplotlib figure of any kind."""
-    from cutline.describe.figure_description import chart_from_figure
-    from cutline.draw.figures import draw_figure
-    from cutline.errors import CutlineError
+    from cutline.describe.pyplot import describe_figure
+    from cutline.draw.figures import finished, render
 
-    try:
-        return chart_from_figure(figure).output()._replace(name_is_caption=False)
-    except CutlineError:
-        drawing = draw_figure(figure, "Figure")
-        return FigureOutput(drawing, "Figure", ["A figure."], None, described=False, name_is_caption=False)
+    renderer = render(figure)
+    name, description, table, described = describe_figure(figure)
+    drawing = finished(renderer, figure, name)
+    return FigureOutput(drawing, name, description, table, described=described, name_is_caption=False)
 
 
 def web_chart_description(mime: str, spec: Mapping[str, Any]) -> Description:

@@ -1,23 +1,31 @@
 """Draws an ordinary matplotlib figure for a page."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
 from cycler import cycler
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_mixed import MixedModeRenderer
-from matplotlib.collections import PathCollection, QuadMesh, TriMesh
+from matplotlib.collections import Collection, PathCollection, QuadMesh, TriMesh
+from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotParams
-from matplotlib.text import Text
+from matplotlib.path import Path
 
-from cutline.draw.axis_scale import MATHS
-from cutline.draw.palette import SERIES, Colour
-from cutline.draw.svg import FIXED_COLOURS, SvgRenderer
+from cutline.draw.calls import results_of, watch_drawing_calls
+from cutline.draw.dark import contrast, is_grey, over, reads_in_the_dark
+from cutline.draw.formulas import keep_prices
+from cutline.draw.palette import SERIES, Colour, hex_of
+from cutline.draw.svg import SvgRenderer
 from cutline.outputs import Drawing
 
 _MOST_VECTOR_MARKS = 2_000
-_GROWTH = (1, 1.25, 1.55, 1.95)
+_MOST_VECTOR_CORNERS = 50_000
+_MOST_TEXTS_ON_SHAPES = 10_000  # texts times shapes
+_WHITE = (1.0, 1.0, 1.0)
+# Pixels for each point: as in Jupyter, or fewer for the theme's larger text.
+_JUPYTER_ZOOM, _THEMED_ZOOM = 100 / 72, 1.14
 
 STYLE: dict[Any, Any] = {
     "axes.edgecolor": Colour.MUTED.value,
@@ -46,59 +54,83 @@ STYLE: dict[Any, Any] = {
     "ytick.color": Colour.MUTED.value,
 }
 
+_is_themed = True
+
 
 def use_page_style(themed: bool = True) -> None:
     """Sets how a page's figures look, whatever the builder's own matplotlibrc says.
 
-    A themed page gets the theme's colours and text sized for a phone. Any other gets what Jupyter would show.
+    A themed page gets the theme's colours and text sized for a phone. Any other gets what Jupyter would show, in
+    both themes, because its prose may speak of "the black line".
     """
+    global _is_themed
+    _is_themed = themed
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(STYLE if themed else {"figure.max_open_warning": 0})
     matplotlib.rcParams["backend"] = "module://cutline.draw.pyplot_backend"
+    watch_drawing_calls()
+    keep_prices()
+
+
+def is_themed() -> bool:
+    return _is_themed
 
 
 def draw_figure(figure: Figure, name: str) -> Drawing:
-    colour_mapped = False
+    return finished(render(figure), figure, name)
+
+
+def render(figure: Figure) -> SvgRenderer:
+    """Draws a figure, which also settles its limits, ticks and colours."""
+    keep_prices()
     for axes in figure.axes:
-        legend = axes.get_legend()
-        _keep_prices([axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts, *(legend.texts if legend else ())])
-        colour_mapped |= bool(axes.images) or any(marks.get_array() is not None for marks in axes.collections)
-        for marks in axes.collections:
-            if isinstance(marks, TriMesh | QuadMesh) or len(_instances(marks)) > _MOST_VECTOR_MARKS:
-                marks.set_rasterized(True)
-        for line in axes.lines:
-            if line.get_marker() not in ("None", "none", "") and len(line.get_xydata()) > _MOST_VECTOR_MARKS:  # type: ignore[arg-type]
-                line.set_rasterized(True)
-    _keep_prices(figure.texts)
-    for text in (text for axes in figure.axes for text in axes.texts):
-        if text.get_bbox_patch() or (isinstance(text.axes, Axes) and (text.axes.images or _has_mesh(text.axes))):
-            text.set_gid(FIXED_COLOURS)  # its ground doesn't change with the theme
-    lay_out = len(figure.axes) > 1 and _has_default_layout(figure)
-    inches, dpi = figure.get_size_inches(), figure.dpi
-    figure.dpi = 72
-    try:
-        # Text here is larger than in a notebook, for phones. Where labels then collide, a larger figure parts them.
-        attempts = []
-        for growth in _GROWTH:
-            figure.set_size_inches(inches[0] * growth, inches[1] * growth, forward=False)
-            if lay_out:
-                figure.tight_layout()
-            attempts.append(_render(figure, colour_mapped))
-            if not attempts[-1].collisions():
-                break
-    finally:
-        figure.set_size_inches(inches[0], inches[1], forward=False)
-        figure.dpi = dpi
-    return (attempts[0] if attempts[-1].collisions() * 2 > attempts[0].collisions() else attempts[-1]).drawing(
-        name, fluid=False
-    )
-
-
-def _render(figure: Figure, colour_mapped: bool) -> SvgRenderer:
-    width, height = figure.get_size_inches().tolist()
-    renderer = SvgRenderer(width * 72, height * 72, literal_colours=colour_mapped)
-    figure.draw(MixedModeRenderer(figure, width, height, 144, renderer))  # type: ignore[no-untyped-call, arg-type]
+        _rasterise_crowds(axes)
+        if _is_themed:
+            _lighten_marks_on_dark_shapes(axes)
+    lay_out = _is_themed and len(figure.axes) > 1 and _has_default_layout(figure)
+    renderer = _render(figure, 1, lay_out)
+    # The theme's text is larger than a notebook's, for phones. Where labels then collide, a larger figure parts them.
+    if _is_themed and (growth := renderer.crowding()) > 1:
+        return _render(figure, growth * 1.05, lay_out)
     return renderer
+
+
+def finished(renderer: SvgRenderer, figure: Figure, name: str) -> Drawing:
+    """The drawing follows the theme where that is safe. Otherwise it keeps its colours, on its own ground."""
+    follows_theme = _is_themed and not renderer.has_images and _has_plain_colours(figure)
+    ground = None if follows_theme and reads_in_the_dark(renderer.strokes) else _ground(figure)
+    drawing = renderer.drawing(name, fluid=False, ground=ground)
+    if _is_themed:
+        return drawing._replace(natural_width=round(drawing.width * _THEMED_ZOOM))
+    # Jupyter's text is too small for a phone at any size that fits one, so there the figure is shown whole.
+    return drawing._replace(natural_width=round(drawing.width * _JUPYTER_ZOOM), least_width=0)
+
+
+def _render(figure: Figure, growth: float, lay_out: bool) -> SvgRenderer:
+    width, height = (figure.get_size_inches() * growth).tolist()
+    renderer = SvgRenderer(width * 72, height * 72)
+    with _measured_by(renderer, figure):
+        if lay_out:
+            figure.tight_layout()
+        figure.draw(MixedModeRenderer(figure, width, height, 144, renderer))  # type: ignore[no-untyped-call, arg-type]
+    return renderer
+
+
+@contextmanager
+def _measured_by(renderer: SvgRenderer, figure: Any) -> Iterator[None]:
+    """Gives the figure the renderer's size and text, and no ground, so that it can be trimmed to what it shows."""
+    inches, dpi, has_frame = figure.get_size_inches(), figure.dpi, figure.get_frameon()
+    figure.dpi = 72
+    figure.set_size_inches(renderer.width / 72, renderer.height / 72, forward=False)
+    figure.set_frameon(False)
+    figure.canvas.get_renderer = lambda: renderer
+    try:
+        yield
+    finally:
+        del figure.canvas.get_renderer
+        figure.set_frameon(has_frame)
+        figure.set_size_inches(inches, forward=False)
+        figure.dpi = dpi
 
 
 def _has_default_layout(figure: Figure) -> bool:
@@ -107,15 +139,60 @@ def _has_default_layout(figure: Figure) -> bool:
     return untouched and figure.get_layout_engine() is None and all(axes.get_subplotspec() for axes in figure.axes)
 
 
-def _has_mesh(axes: Axes) -> bool:
-    return any(isinstance(marks, TriMesh | QuadMesh) for marks in axes.collections)
+def _rasterise_crowds(axes: Any) -> None:
+    """So many marks are quicker to write, send and show as one image."""
+    for marks in axes.collections:
+        if isinstance(marks, TriMesh | QuadMesh) or type(marks).__name__ == "Poly3DCollection" or _is_crowded(marks):
+            marks.set_rasterized(True)
+    for line in axes.lines:
+        if line.get_marker() not in ("None", "none", "") and len(line.get_xydata()) > _MOST_VECTOR_MARKS:
+            line.set_rasterized(True)
 
 
-def _instances(marks: Any) -> Any:
-    return marks.get_offsets() if isinstance(marks, PathCollection) else marks.get_paths()
+def _is_crowded(marks: Collection) -> bool:
+    paths = marks.get_paths()
+    if max(len(paths), len(marks.get_offsets())) > _MOST_VECTOR_MARKS:  # type: ignore[arg-type]
+        return True
+    return not isinstance(marks, PathCollection) and sum(map(len, paths)) > _MOST_VECTOR_CORNERS
 
 
-def _keep_prices(texts: list[Text]) -> None:
-    for text in texts:
-        if not MATHS.search(text.get_text()):
-            text.set_parse_math(False)
+def _lighten_marks_on_dark_shapes(axes: Any) -> None:
+    """The theme's colours are darker than matplotlib's, so medians and labels that sit on them need to be light."""
+    for parts in results_of(axes, "bxp"):
+        for box, median in zip(parts["boxes"], parts["medians"], strict=False):
+            if hasattr(box, "get_facecolor") and _is_lost_on(box, median.get_color()):
+                median.set_color(Colour.PAPER.value)
+    labels = [text for text in axes.texts if text.get_color() == Colour.INK and not text.get_bbox_patch()]
+    if len(labels) * len(axes.patches) > _MOST_TEXTS_ON_SHAPES:
+        return
+    shapes = [patch for patch in axes.patches if _is_lost_on(patch, Colour.INK)] if labels else []
+    for label in labels if shapes else ():
+        centre = label.get_window_extent(SvgRenderer(0, 0)).get_points().mean(axis=0)
+        under = [patch for patch in axes.patches if patch.get_fill() and _covers(patch, centre)]
+        if under and under[-1] in shapes:
+            label.set_color(Colour.PAPER.value)
+
+
+def _covers(shape: Any, point: Any) -> bool:
+    return any(Path(corners).contains_point(point) for corners in shape.get_path().to_polygons(shape.get_transform()))
+
+
+def _is_lost_on(shape: Any, colour: Any) -> bool:
+    *rgb, opacity = shape.get_facecolor()
+    ground = over((rgb[0], rgb[1], rgb[2]), opacity, _WHITE)
+    return contrast(to_rgb(colour), ground) < 3 <= contrast(_WHITE, ground)
+
+
+def _has_plain_colours(figure: Figure) -> bool:
+    """No colour stands for a value, and the author chose no ground but white or a pale grey."""
+    grounds = [to_rgba(figure.get_facecolor()), *(to_rgba(axes.get_facecolor()) for axes in figure.axes)]
+    is_plain = all(not ground[3] or (is_grey(hex_of(ground)) and min(ground[:3]) > 0.85) for ground in grounds)
+    return is_plain and all(marks.get_array() is None for axes in figure.axes for marks in axes.collections)
+
+
+def _ground(figure: Figure) -> str:
+    """The figure's own ground. One that has none gets white, or black if its text is made for a dark page."""
+    red, green, blue, opacity = to_rgba(figure.get_facecolor())
+    inks = [to_rgb(axes.xaxis.label.get_color()) for axes in figure.axes[:1]]
+    page = (0.0, 0.0, 0.0) if inks and contrast(inks[0], _WHITE) < 2 else _WHITE
+    return hex_of(over((red, green, blue), opacity if figure.get_frameon() else 0, page))

@@ -1,0 +1,49 @@
+"""From the marks of a figure, whichever library drew it, to its description."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.describe.crop import crop
+from cutline.describe.description import Description
+from cutline.describe.marks import Band, Line, Mark, Panel, Picture, Unknown
+from cutline.describe.prose import name_of, paragraphs
+from cutline.describe.series import series_of
+from cutline.describe.table import table_of
+
+
+def describe(picture: Picture) -> Description:
+    panels = [_in_view(panel) for panel in picture.panels]
+    picture = picture._replace(panels=panels)
+    series = [series_of(panel.marks) for panel in panels]
+    marks = [mark for panel in panels for mark in panel.marks]
+    described = bool(marks) and not any(isinstance(mark, Unknown) for mark in marks)
+    return Description(name_of(picture), paragraphs(picture, series), table_of(panels, series), described)
+
+
+def _in_view(panel: Panel) -> Panel:
+    marks = [cropped for mark in panel.marks if (cropped := crop(mark))]
+    _pair_bands_with_lines(marks)
+    notes = [
+        note if note.at and panel.x.holds(note.at[0]) and panel.y.holds(note.at[1]) else note._replace(at=None)
+        for note in panel.notes
+    ]
+    return replace(panel, marks=marks, notes=notes)
+
+
+def _pair_bands_with_lines(marks: list[Mark]) -> None:
+    """A band belongs to the one line of its colour that runs inside it."""
+    lines = [mark for mark in marks if isinstance(mark, Line)]
+    for band in marks:
+        if isinstance(band, Band) and not (band.stacked or band.density or band.horizontal):
+            inside = [line for line in lines if line.colour == band.colour and _runs_inside(line, band)]
+            if len(inside) == 1:
+                band.around = inside[0]
+
+
+def _runs_inside(line: Line, band: Band) -> bool:
+    if line.y is not band.y or len(line.points) < 2:
+        return False
+    across, up = line.points[:: max(len(line.points) // 100, 1)].T
+    lows, highs = (np.interp(across, band.places, side, np.nan, np.nan) for side in (band.lows, band.highs))
+    return bool(((lows < up) & (up < highs)).mean() > 0.7)

@@ -1,0 +1,202 @@
+"""Cuts marks down to what is in view."""
+
+from dataclasses import replace
+from functools import singledispatch
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cutline.describe.marks import (
+    Arrow,
+    Band,
+    Bars,
+    Boxes,
+    Contours,
+    Grid,
+    Intervals,
+    Line,
+    Mark,
+    Points,
+    Reference,
+    Rug,
+    Shape,
+    Violins,
+)
+from cutline.describe.scales import Floats, Scale
+
+AnyMark = TypeVar("AnyMark", bound=Mark)
+
+
+@singledispatch
+def crop(mark: Mark) -> Mark | None:
+    """The part of a mark that is in view, or None if there is none."""
+    return mark
+
+
+@crop.register
+def _points(mark: Points) -> Mark | None:
+    kept = _in_view(mark, mark.points)
+    if kept.all():
+        return mark if len(kept) else None
+    return _keeping(mark, kept, "points", "x_errors", "y_errors", "colours", "sizes")
+
+
+@crop.register
+def _line(mark: Line) -> Mark | None:
+    kept = _in_view(mark, mark.points)
+    path = mark.points if mark.path is None else mark.path
+    if kept.all():
+        return replace(mark, path=path) if len(kept) > 1 else None
+    path = visible_path(path, mark.x, mark.y)
+    if not len(path):
+        return None
+    return replace(mark, path=path, **_selected(mark, kept, "points", "x_errors", "y_errors"))
+
+
+@crop.register
+def _bars(mark: Bars) -> Mark | None:
+    kept = _overlaps(mark.place_scale, mark.starts, mark.ends) & _reaches(mark.value_scale, mark.bases, mark.tips)
+    cropped = _keeping(mark, kept, "starts", "ends", "bases", "tips", "errors")
+    if cropped and mark.printed:
+        cropped.printed = [text for text, keep in zip(mark.printed, kept, strict=True) if keep]
+    return cropped
+
+
+@crop.register
+def _intervals(mark: Intervals) -> Mark | None:
+    kept = mark.place_scale.holds(mark.places) & _reaches(mark.value_scale, mark.lows, mark.highs)
+    return _keeping(mark, kept, "places", "lows", "highs")
+
+
+@crop.register
+def _rug(mark: Rug) -> Mark | None:
+    return _keeping(mark, mark.place_scale.holds(mark.places), "places")
+
+
+@crop.register
+def _band(mark: Band) -> Mark | None:
+    scale = mark.place_scale
+    places, lows, highs = mark.places, mark.lows, mark.highs
+    # Add where the band meets each side of the view, so that it is told up to there.
+    for edge in (scale.low, scale.high):
+        after = int(np.searchsorted(places, edge))
+        if 0 < after < len(places) and places[after] != edge:
+            near = slice(after - 1, after + 1)
+            lows, highs = (np.insert(side, after, np.interp(edge, places[near], side[near])) for side in (lows, highs))
+            places = np.insert(places, after, edge)
+    kept = scale.holds(places)
+    if not (kept & _reaches(mark.value_scale, lows, highs)).any():
+        return None
+    return replace(mark, places=places[kept], lows=lows[kept], highs=highs[kept])
+
+
+@crop.register
+def _boxes(mark: Boxes) -> Mark | None:
+    boxes = [
+        box._replace(outliers=box.outliers[mark.value_scale.holds(box.outliers)])
+        for box in mark.boxes
+        if mark.place_scale.holds(box.place)
+    ]
+    return replace(mark, boxes=boxes) if boxes else None
+
+
+@crop.register
+def _violins(mark: Violins) -> Mark | None:
+    violins = [
+        violin
+        for violin in mark.violins
+        if mark.place_scale.holds(violin.place) and _reaches(mark.value_scale, violin.low, violin.high)
+    ]
+    return replace(mark, violins=violins) if violins else None
+
+
+@crop.register
+def _grid(mark: Grid) -> Mark | None:
+    rows, columns = np.flatnonzero(mark.y.holds(mark.rows)), np.flatnonzero(mark.x.holds(mark.columns))
+    if not (len(rows) and len(columns)):
+        return None
+    top, left = int(rows[0]), int(columns[0])
+    values = mark.values[top : rows[-1] + 1, left : columns[-1] + 1]
+    printed = {
+        (row - top, column - left): text
+        for (row, column), text in mark.printed.items()
+        if top <= row <= rows[-1] and left <= column <= columns[-1]
+    }
+    if np.isnan(values).all():
+        return None
+    return replace(mark, rows=mark.rows[rows], columns=mark.columns[columns], values=values, printed=printed)
+
+
+@crop.register
+def _contours(mark: Contours) -> Mark | None:
+    levels = [level._replace(points=level.points[_in_view(mark, level.points)]) for level in mark.levels]
+    levels = [level for level in levels if len(level.points)]
+    return replace(mark, levels=levels) if levels else None
+
+
+@crop.register
+def _reference(mark: Reference) -> Mark | None:
+    return mark if _reaches(mark.value_scale, mark.low, mark.high) else None
+
+
+@crop.register
+def _arrow(mark: Arrow) -> Mark | None:
+    return mark if len(visible_path(np.array([mark.tail, mark.head]), mark.x, mark.y)) else None
+
+
+@crop.register
+def _shape(mark: Shape) -> Mark | None:
+    (left, bottom), (right, top) = mark.points.min(axis=0), mark.points.max(axis=0)
+    return mark if _reaches(mark.x, left, right) and _reaches(mark.y, bottom, top) else None
+
+
+def visible_path(points: Floats, x: Scale, y: Scale) -> Floats:
+    """The parts of a line that are in view, with a row of NaN between one part and the next (Liang–Barsky)."""
+    with np.errstate(all="ignore"):
+        across, up = x.fraction(points[:, 0]), y.fraction(points[:, 1])
+        enters, leaves = np.zeros(max(len(points) - 1, 0)), np.ones(max(len(points) - 1, 0))
+        for along in (across, up):
+            start, step = along[:-1], np.diff(along)
+            to_low, to_high = (-1e-12 - start) / step, (1 + 1e-12 - start) / step
+            enters = np.maximum(enters, np.minimum(to_low, to_high))
+            leaves = np.minimum(leaves, np.maximum(to_low, to_high))
+    seen = np.flatnonzero(leaves - enters > 1e-9)
+    if not len(seen):
+        return np.empty((0, 2))
+
+    def part_way(segments: Any, shares: Floats) -> Floats:
+        return np.column_stack(
+            [
+                scale.clip(scale.value_at(along[segments] * (1 - shares) + along[segments + 1] * shares))
+                for scale, along in ((x, across), (y, up))
+            ]
+        )
+
+    path = part_way(seen, leaves[seen])
+    begins = np.flatnonzero(np.r_[True, (np.diff(seen) > 1) | (enters[seen[1:]] > 0)])
+    gap_then_start = np.full((2 * len(begins), 2), np.nan)
+    gap_then_start[1::2] = part_way(seen[begins], enters[seen[begins]])
+    return np.insert(path, begins.repeat(2), gap_then_start, axis=0)[1:]
+
+
+def _in_view(mark: Mark, points: Floats) -> Any:
+    return mark.x.holds(points[:, 0]) & mark.y.holds(points[:, 1])
+
+
+def _reaches(scale: Scale, first: Any, second: Any) -> Any:
+    low, high = scale.limits
+    return (np.maximum(first, second) >= low) & (np.minimum(first, second) <= high)
+
+
+def _overlaps(scale: Scale, starts: Floats, ends: Floats) -> Any:
+    """Unlike `_reaches`, touching the edge of the view is not enough."""
+    slack = (ends - starts) * 1e-6
+    return (ends - slack > scale.low) & (starts + slack < scale.high)
+
+
+def _selected(mark: Mark, kept: Any, *fields: str) -> dict[str, Any]:
+    return {name: values[kept] for name in fields if (values := getattr(mark, name)) is not None}
+
+
+def _keeping(mark: AnyMark, kept: Any, *fields: str) -> AnyMark | None:
+    return replace(mark, **_selected(mark, kept, *fields)) if kept.any() else None

@@ -1,0 +1,226 @@
+"""What a chart is made of, whichever library drew it. Coordinates are in the units of a mark's scales."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cutline.describe.scales import Floats, Scale
+
+
+@dataclass(eq=False, kw_only=True)
+class Mark:
+    x: Scale
+    y: Scale
+    name: str = ""  # as the legend gives it
+    look: str = ""  # such as "dashed red", to tell apart marks that have no name
+    colour: str = ""  # in any notation, the same for marks of one colour
+
+
+@dataclass(eq=False, kw_only=True)
+class Upright(Mark):
+    """A mark that stands at places along one axis, and reaches values on the other."""
+
+    horizontal: bool = False  # its values are on the x axis
+
+    @property
+    def place_scale(self) -> Scale:
+        return self.y if self.horizontal else self.x
+
+    @property
+    def value_scale(self) -> Scale:
+        return self.x if self.horizontal else self.y
+
+
+@dataclass(eq=False, kw_only=True)
+class Located(Mark):
+    """A mark made of points. Each array of error bars has a low and a high for each point, or NaN."""
+
+    points: Floats
+    x_errors: Floats | None = None
+    y_errors: Floats | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class Line(Located):
+    """Points joined in order. NaN breaks the line."""
+
+    kind: str = "line"  # or "step line" or "density curve"
+    path: Floats | None = None  # what is drawn, where that differs: the corners of steps, or only the part in view
+    weight: object = None  # the same for lines of one width and opacity
+
+
+@dataclass(eq=False, kw_only=True)
+class Points(Located):
+    kind: str = "point"  # or "stem" or "hexagon"
+    colours: Floats | None = None  # a value on `colour_scale` for each point
+    colour_scale: Scale | None = None
+    colour_title: str | None = None  # where colours vary but can't be read as values; empty when there is no key
+    sizes: Floats | None = None  # only where they vary
+    size_title: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class Bars(Upright):
+    starts: Floats  # where each bar begins and ends along the axis that it stands on
+    ends: Floats
+    bases: Floats
+    tips: Floats
+    histogram: bool = False
+    stacked: bool = False  # a bar's value is its length, as it stands on another
+    errors: Floats | None = None
+    printed: list[str] | None = None  # what is written on each bar
+
+    @property
+    def centres(self) -> Floats:
+        return (self.starts + self.ends) / 2
+
+
+@dataclass(eq=False, kw_only=True)
+class Intervals(Upright):
+    """Straight strokes from a low to a high value: error bars with no centre, or any other segments."""
+
+    places: Floats
+    lows: Floats
+    highs: Floats
+    kind: str = "error bar"  # or "segment"
+
+
+@dataclass(eq=False, kw_only=True)
+class Band(Upright):
+    """The area between two curves."""
+
+    places: Floats
+    lows: Floats
+    highs: Floats
+    stacked: bool = False
+    density: bool = False
+    around: Line | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class Rug(Upright):
+    """A short stroke for each value, along one side of the panel."""
+
+    places: Floats
+
+
+class Box(NamedTuple):
+    place: float
+    low: float
+    lower_quartile: float
+    median: float
+    upper_quartile: float
+    high: float
+    outliers: Floats
+    mean: float = float("nan")
+
+
+@dataclass(eq=False, kw_only=True)
+class Boxes(Upright):
+    boxes: list[Box]
+
+
+class Violin(NamedTuple):
+    place: float
+    low: float
+    widest: float
+    high: float
+    median: float = float("nan")
+    lower_quartile: float = float("nan")
+    upper_quartile: float = float("nan")
+
+
+@dataclass(eq=False, kw_only=True)
+class Violins(Upright):
+    violins: list[Violin]
+
+
+class Wedge(NamedTuple):
+    name: str
+    share: float  # of a full turn
+    printed: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class Wedges(Mark):
+    wedges: list[Wedge]
+
+
+@dataclass(eq=False, kw_only=True)
+class Grid(Mark):
+    """Coloured cells, with a row of `values` for each of `rows`. An empty cell is NaN."""
+
+    columns: Floats
+    rows: Floats
+    values: Floats
+    colour_scale: Scale
+    printed: dict[tuple[int, int], str] = field(default_factory=dict)  # by row and column
+
+
+class Level(NamedTuple):
+    low: float
+    high: float  # the same as `low`, unless the contours are filled
+    points: Floats  # its outline
+
+
+@dataclass(eq=False, kw_only=True)
+class Contours(Mark):
+    levels: list[Level]  # from the lowest
+    filled: bool
+    colour_scale: Scale
+
+
+@dataclass(eq=False, kw_only=True)
+class Reference(Upright):
+    """A line right across the panel at one value, or a shaded strip between two."""
+
+    low: float
+    high: float
+
+
+@dataclass(eq=False, kw_only=True)
+class Arrow(Mark):
+    tail: tuple[float, float]
+    head: tuple[float, float]
+
+
+@dataclass(eq=False, kw_only=True)
+class Shape(Mark):
+    kind: str  # such as "circle" or "shaded region"
+    points: Floats  # its outline
+
+
+@dataclass(eq=False, kw_only=True)
+class Unknown(Mark):
+    """Something whose numbers can't be read."""
+
+    kind: str  # such as "image" or "3-D plot"
+
+
+class Note(NamedTuple):
+    """Words written in a panel."""
+
+    text: str
+    at: tuple[float, float] | None = None
+    points_at: bool = False  # an arrow leads from the words to the place
+
+
+@dataclass(eq=False, kw_only=True)
+class Panel:
+    x: Scale
+    y: Scale
+    title: str = ""
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    legend: list[str] = field(default_factory=list)
+    legend_title: str = ""
+    axis_titles: list[str] | None = None  # only where its axes aren't one horizontal and one vertical
+    inset: bool = False
+
+
+class Picture(NamedTuple):
+    """A whole figure, with its panels in reading order."""
+
+    panels: list[Panel]
+    title: str = ""
+    notes: tuple[str, ...] = ()
+    rows: int = 0  # 0 unless the panels fill a grid

@@ -1,0 +1,73 @@
+"""Reads what fill_between draws: bands, areas, stacks and filled densities."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import FillBetweenPolyCollection
+
+from cutline.describe.marks import Band, Bars, Line, Mark, Reference, Shape
+from cutline.describe.pyplot.drawn import Drawn, Layer
+from cutline.describe.pyplot.looks import look_of
+from cutline.describe.scales import Floats
+from cutline.describe.stacks import mark_stacked_bands
+from cutline.draw.calls import purpose_of
+
+
+def edges_of(outline: Any, direction: str) -> tuple[Floats, Floats, Floats]:
+    """The places along a filled area, and its lower and upper edge at each."""
+    # The outline is a corner, one edge, a corner, the other edge backwards, and the first corner again.
+    count = (len(outline) - 3) // 2
+    places, values = outline.T if direction == "x" else outline.T[::-1]
+    first, second = values[1 : count + 1], values[count + 2 : 2 * count + 2][::-1]
+    return places[1 : count + 1], np.minimum(first, second), np.maximum(first, second)
+
+
+def read_areas(layer: Layer) -> list[Drawn]:
+    found = []
+    for area in layer.take_all(FillBetweenPolyCollection):
+        if look := look_of(area):
+            marks = [_area(layer, area, path.vertices) for path in area.get_paths() if len(path.vertices) >= 7]
+            found += [Drawn(mark, area, look, str(area.get_label())) for mark in marks]
+    mark_stacked_bands([each.mark for each in found if isinstance(each.mark, Band)])
+    return found
+
+
+def _area(layer: Layer, area: Any, outline: Any) -> Mark:
+    if side := layer.crossing(area.get_transform()):
+        values = outline[:, "xy".index(side)]
+        return Reference(**layer.scales, horizontal=side == "x", low=values.min(), high=values.max())
+    outline = layer.in_data(outline, area.get_transform())
+    places, lows, highs = edges_of(outline, area.t_direction)
+    if places[0] > places[-1]:
+        places, lows, highs = places[::-1], lows[::-1], highs[::-1]
+    steps, purpose = np.diff(places), purpose_of(area)
+    common = {**layer.scales, "horizontal": area.t_direction == "y"}
+    if (steps < 0).any():
+        return Shape(**layer.scales, kind="shaded region", points=outline)
+    level = np.flatnonzero(steps)
+    if purpose == "histogram" and (highs[level] == highs[level + 1]).all():
+        return Bars(
+            **common, starts=places[level], ends=places[level + 1], bases=lows[level], tips=highs[level], histogram=True
+        )
+    return Band(
+        **common, places=places, lows=lows, highs=highs, density=purpose == "density", stacked=purpose == "stack"
+    )
+
+
+def without_edges_of_stacks(drawn: list[Drawn]) -> list[Drawn]:
+    """pandas draws a line along the top of each layer. Its heights are running totals, not the layer's values."""
+    layers = [each for each in drawn if isinstance(each.mark, Band) and each.mark.stacked]
+    kept = []
+    for each in drawn:
+        if layer := next((layer for layer in layers if _is_edge(each, layer)), None):
+            layer.label = layer.label if layer.label[:1].strip("_") else each.label
+        else:
+            kept.append(each)
+    return kept
+
+
+def _is_edge(each: Drawn, layer: Drawn) -> bool:
+    line, band = each.mark, layer.mark
+    if not (isinstance(line, Line) and isinstance(band, Band) and each.look and layer.look):
+        return False
+    return each.look.colour == layer.look.colour and np.array_equal(line.points[:, 1], band.highs)

@@ -1,0 +1,175 @@
+"""Reads bars and histograms."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.container import BarContainer
+from matplotlib.patches import Polygon, StepPatch
+from matplotlib.text import Text
+
+from cutline.describe import readings
+from cutline.describe.marks import Bars
+from cutline.describe.pyplot.axis import amount_in, words_of
+from cutline.describe.pyplot.drawn import Drawn, Layer
+from cutline.describe.pyplot.legend import Entry
+from cutline.describe.pyplot.looks import Look, look_of
+from cutline.describe.scales import Floats, LabelledScale, NumberScale
+from cutline.draw.calls import purpose_of, results_of
+
+
+def read_bars(layer: Layer, legend: list[Entry]) -> list[Drawn]:
+    edges_of = {
+        id(part): np.asarray(edges, dtype=float)
+        for _, edges, parts in results_of(layer.axes, "hist")
+        for part in _containers_or_outlines(parts)
+    }
+    found: list[Drawn] = []
+    for container in layer.axes.containers:
+        if isinstance(container, BarContainer):
+            found += _container(layer, container, edges_of.get(id(container)), legend)
+    _widen_to_bins(
+        [each.mark for each in found if purpose_of(each.artist) == "histogram" and isinstance(each.mark, Bars)]
+    )
+    for patch in list(layer.unread.values()):
+        if isinstance(patch, StepPatch) or (isinstance(patch, Polygon) and id(patch) in edges_of):
+            layer.take(patch)
+            if look := look_of(patch):
+                found.append(
+                    Drawn(_outlined(layer, patch, edges_of.get(id(patch))), patch, look, str(patch.get_label()))
+                )
+    return found
+
+
+def _containers_or_outlines(parts: Any) -> Iterator[Any]:
+    if isinstance(parts, list):
+        for part in parts:
+            yield from _containers_or_outlines(part)
+    else:
+        yield parts
+
+
+def _container(layer: Layer, container: Any, edges: Floats | None, legend: list[Entry]) -> Iterator[Drawn]:
+    patches = [patch for patch in container.patches if layer.has(patch)]
+    layer.take(*patches)
+    if not patches:
+        return
+    horizontal = container.orientation == "horizontal"
+    boxes = np.array([(bar.get_x(), bar.get_width(), bar.get_y(), bar.get_height()) for bar in patches], dtype=float)
+    corners, widths, bases, lengths = boxes.T[[2, 3, 0, 1]] if horizontal else boxes.T
+    starts, ends = np.minimum(corners, corners + widths), np.maximum(corners, corners + widths)
+    scale = layer.y if horizontal else layer.x
+    centres = (starts + ends) / 2
+    if edges is not None and _lie_within(starts, ends, edges):  # bars side by side are narrower than their bins
+        starts, ends = edges[:-1], edges[1:]
+    is_binned = edges is not None or purpose_of(patches[0]) == "histogram"
+    is_histogram = not isinstance(scale, LabelledScale) and (
+        is_binned or (len(patches) > 2 and not scale.nearest_ticks(centres) and _touch(starts, ends))
+    )
+    is_drawn = np.isfinite(boxes).all(axis=1)
+    label = next((text for text in (container.get_label(), patches[0].get_label()) if text and text[0] != "_"), "")
+    for look, members in _by_look(patches, legend):
+        kept = members[is_drawn[members]]
+        kept = kept[np.argsort(starts[kept], kind="stable")]
+        if len(kept):
+            bars = Bars(
+                **layer.scales,
+                horizontal=horizontal,
+                starts=starts[kept],
+                ends=ends[kept],
+                bases=bases[kept],
+                tips=(bases + lengths)[kept],
+                histogram=is_histogram,
+            )
+            first = patches[kept[0]]
+            own_label = label if len(members) == len(patches) else str(first.get_label())
+            yield Drawn(bars, first, look or look_of(patches[0]), own_label, many_colours=look is None)
+
+
+def _lie_within(starts: Floats, ends: Floats, edges: Floats) -> bool:
+    slack = (ends - starts) * 1e-6
+    return len(edges) == len(starts) + 1 and bool(((edges[:-1] <= starts + slack) & (ends - slack <= edges[1:])).all())
+
+
+def _touch(starts: Floats, ends: Floats) -> bool:
+    return bool((np.abs(starts[1:] - ends[:-1]) <= 1e-6 * (ends - starts)[1:]).all())
+
+
+def _by_look(patches: list[Any], legend: list[Entry]) -> list[tuple[Look | None, Any]]:
+    """Bars of several colours are several series only if the legend explains the colours."""
+    groups: dict[object, list[int]] = defaultdict(list)
+    for index, patch in enumerate(patches):
+        groups[patch.get_facecolor(), patch.get_hatch()].append(index)
+    seen = [(look, np.array(members)) for members in groups.values() if (look := look_of(patches[members[0]]))]
+    explained = {entry.look.colour for entry in legend} & {look.colour for look, _ in seen}
+    if len(seen) < 2 or len(explained) > 1 or (explained and explained != {seen[0][0].colour}):
+        return list(seen)
+    return [(None, np.sort(np.concatenate([members for _, members in seen])))]
+
+
+def _widen_to_bins(series: list[Bars]) -> None:
+    """Seaborn narrows a histogram's bars to set them apart or side by side."""
+    series = [bars for bars in series if bars.histogram]
+    if len({len(bars.starts) for bars in series}) != 1 or all(_touch(bars.starts, bars.ends) for bars in series):
+        return
+    scale = series[0].place_scale
+    starts, ends = np.min([bars.starts for bars in series], axis=0), np.max([bars.ends for bars in series], axis=0)
+    centres = (scale.forward(starts) + scale.forward(ends)) / 2
+    steps = np.diff(centres)
+    if len(steps) and np.allclose(steps, steps[0]) and (starts[1:] >= ends[:-1] - 1e-9 * np.abs(ends[:-1])).all():
+        for bars in series:
+            bars.starts, bars.ends = scale.backward(centres - steps[0] / 2), scale.backward(centres + steps[0] / 2)
+
+
+def _outlined(layer: Layer, patch: Any, edges: Floats | None) -> Bars:
+    """A histogram that is drawn as one outline."""
+    if edges is None:
+        tips, edges, baseline = patch.get_data()
+        horizontal, bases = (
+            patch.orientation == "horizontal",
+            np.zeros(len(tips)) + (0 if baseline is None else baseline),
+        )
+    else:
+        # The outline climbs over the bins, and a filled one comes back along their bases.
+        corners, count = patch.get_xy(), len(edges) - 1
+        horizontal = not np.allclose(np.diff(corners[: 2 * count + 2 : 2, 0]), np.diff(edges))
+        places, values = corners.T[::-1] if horizontal else corners.T
+        edges, tips = places[: 2 * count + 2 : 2], values[1 : 2 * count : 2]
+        bases = values[2 * count + 1 : 4 * count : 2][::-1] if len(corners) > 4 * count else np.zeros(count)
+    edges, tips = np.asarray(edges, dtype=float), np.nan_to_num(np.asarray(tips, dtype=float))
+    return Bars(
+        **layer.scales, horizontal=horizontal, starts=edges[:-1], ends=edges[1:], bases=bases, tips=tips, histogram=True
+    )
+
+
+def read_bar_labels(layer: Layer, series: list[Bars]) -> None:
+    """Takes the numbers written at the ends of bars, where every bar of a series has its value there."""
+    labels = [
+        (text, words, *place)
+        for text in layer.unread.values()
+        if isinstance(text, Text) and amount_in(words := words_of(text)) and (place := layer.place_of(text))
+    ]
+    if not labels:
+        return
+    anchors = np.array([(across, up) for _, _, across, up in labels])
+    for bars in series:
+        places, values = anchors.T[::-1] if bars.horizontal else anchors.T
+        scale, chosen = bars.value_scale, []
+        for start, end, tip in zip(bars.starts, bars.ends, bars.tips, strict=True):
+            gaps = np.where((start < places) & (places < end), np.abs(scale.fraction(values) - scale.fraction(tip)), 1)
+            if gaps.min() < 0.08:
+                chosen.append(labels[gaps.argmin()])
+        printed = [words for _, words, _, _ in chosen]
+        if len(chosen) == len(bars.tips) and (not scale.readable or _agree(printed, bars)):
+            bars.printed = printed
+            layer.take(*(text for text, *_ in chosen))
+
+
+def _agree(printed: list[str], bars: Bars) -> bool:
+    scale = bars.value_scale
+    if not isinstance(scale, NumberScale):
+        return False
+    values = readings.bar_sizes(bars) * scale.factor + scale.shift
+    amounts = [amount for text in printed if (amount := amount_in(text))]
+    return all(abs(amount.value - value) <= amount.precision for amount, value in zip(amounts, values, strict=True))

@@ -1,0 +1,119 @@
+"""Reads values that are shown as colour over a plane: heat maps, images and contours."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import PolyQuadMesh, QuadMesh
+from matplotlib.contour import ContourSet
+from matplotlib.image import AxesImage
+from matplotlib.path import Path
+from matplotlib.text import Text
+
+from cutline.describe.marks import Contours, Grid, Level, Mark, Unknown
+from cutline.describe.pyplot.axis import amount_in, scale_of, words_of
+from cutline.describe.pyplot.drawn import Drawn, Layer
+from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale
+
+_MOST_CELLS_WITHOUT_A_KEY = 2_500
+
+
+def colour_scale_of(artist: Any, layer: Layer) -> Scale:
+    """What a colour bar says of this artist's colours. One bar may serve several panels."""
+    figure: Any = layer.axes.get_figure(root=True)
+    bars = [axes._colorbar for axes in figure.axes if hasattr(axes, "_colorbar") and axes.get_visible()]
+    for bar in [artist.colorbar] if artist.colorbar else bars:
+        norm = bar.mappable.norm
+        same_range = (type(norm), norm.vmin, norm.vmax) == (type(artist.norm), artist.norm.vmin, artist.norm.vmax)
+        if bar is artist.colorbar or (same_range and bar.mappable.cmap.name == artist.cmap.name):
+            scale = scale_of(bar.long_axis, "colour")
+            scale.title = scale.title or words_of(bar.ax.title)
+            return scale
+    low, high = artist.get_clim()
+    return Scale(symbol="colour", low=low or 0, high=high or 0)
+
+
+def read_fields(layer: Layer) -> Iterator[Drawn]:
+    for image in layer.take_all(AxesImage):
+        yield Drawn(_image(layer, image), image)
+    for mesh in layer.take_all(QuadMesh | PolyQuadMesh):
+        yield Drawn(_mesh(layer, mesh), mesh)
+    for contours in layer.take_all(ContourSet):
+        yield Drawn(_contours(layer, contours), contours)
+
+
+def _image(layer: Layer, image: Any) -> Mark:
+    values = image.get_array()
+    if values.ndim != 2 or type(image) is not AxesImage or image.get_transform() is not layer.axes.transData:
+        return Unknown(**layer.scales, kind="image")
+    left, right, bottom, top = image.get_extent()
+    first, last = (top, bottom) if image.origin == "upper" else (bottom, top)
+    height, width = values.shape
+    columns, rows = _between(np.linspace(left, right, width + 1)), _between(np.linspace(first, last, height + 1))
+    grid = _grid(layer, image, columns, rows, values)
+    has_headings = isinstance(layer.x, LabelledScale) or isinstance(layer.y, LabelledScale)
+    has_key = grid.colour_scale.readable or grid.printed
+    return (
+        grid
+        if has_key or (has_headings and values.size <= _MOST_CELLS_WITHOUT_A_KEY)
+        else Unknown(**layer.scales, kind="image")
+    )
+
+
+def _mesh(layer: Layer, mesh: Any) -> Mark:
+    corners, values = np.asarray(mesh.get_coordinates()), mesh.get_array()
+    across, down = corners[0, :, 0], corners[:, 0, 1]
+    is_square = (corners[:, :, 0] == across).all() and (down == corners[:, :, 1].T).all()
+    if values is not None and is_square:
+        for columns, rows in ((_between(across), _between(down)), (across, down)):  # flat shading, or smooth
+            if values.size == len(columns) * len(rows):
+                return _grid(layer, mesh, columns, rows, values.reshape(len(rows), len(columns)))
+    return Unknown(**layer.scales, kind="coloured mesh")
+
+
+def _between(edges: Floats) -> Floats:
+    return (edges[:-1] + edges[1:]) / 2
+
+
+def _grid(layer: Layer, artist: Any, columns: Floats, rows: Floats, values: Any) -> Grid:
+    cells = np.ma.filled(values.astype(float), np.nan)
+    grid = Grid(**layer.scales, columns=columns, rows=rows, values=cells, colour_scale=colour_scale_of(artist, layer))
+    texts = [
+        (text, words, place)
+        for text in layer.unread.values()
+        if isinstance(text, Text) and (words := words_of(text)) and (place := layer.place_of(text))
+    ]
+    if texts and 2 * len(texts) >= np.isfinite(cells).sum():
+        for _, words, (across, down) in texts:
+            grid.printed[int(np.abs(rows - down).argmin()), int(np.abs(columns - across).argmin())] = words
+        if len(grid.printed) == len(texts) and _rise_with(grid):
+            layer.take(*(text for text, *_ in texts))
+        else:
+            grid.printed = {}
+    return grid
+
+
+def _rise_with(grid: Grid) -> bool:
+    """Whether the numbers in the cells are what their colours show, rather than something else."""
+    amounts = [(grid.values[cell], amount_in(words)) for cell, words in grid.printed.items()]
+    numbers = [amount.value for _, amount in sorted(amounts, key=lambda each: each[0]) if amount]
+    return len(numbers) == len(amounts) and numbers == sorted(numbers)
+
+
+def _contours(layer: Layer, contours: Any) -> Mark:
+    scale, values = colour_scale_of(contours, layer), [float(level) for level in contours.levels]
+    if not scale.readable and contours.labelTexts:
+        layer.take(*contours.labelTexts)
+        scale = NumberScale(symbol="colour", low=values[0], high=values[-1])
+    if contours.filled:
+        below = [-np.inf] if contours.extend in ("min", "both") else []
+        above = [np.inf] if contours.extend in ("max", "both") else []
+        bounds = list(pairwise([*below, *values, *above]))
+    else:
+        bounds = list(zip(values, values, strict=True))
+    levels = [
+        Level(low, high, path.vertices if path.codes is None else path.vertices[path.codes != Path.CLOSEPOLY])
+        for (low, high), path in zip(bounds, contours.get_paths(), strict=True)
+    ]
+    return Contours(**layer.scales, levels=levels, filled=contours.filled, colour_scale=scale)

@@ -1,0 +1,99 @@
+"""Reads lines, reference lines, segments and stems."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.container import StemContainer
+from matplotlib.lines import Line2D
+
+from cutline.describe.marks import Intervals, Line, Mark, Points, Reference, Rug, Unknown
+from cutline.describe.pyplot.drawn import Drawn, Layer
+from cutline.describe.pyplot.looks import Look, look_of
+from cutline.describe.scales import Floats
+from cutline.draw.calls import purpose_of
+
+_MOST_PATHS = 200  # of one collection, to be read as lines of their own
+
+
+def read_stems(layer: Layer) -> Iterator[Drawn]:
+    for stems in layer.axes.containers:
+        if isinstance(stems, StemContainer) and layer.has(stems.stemlines):
+            layer.take(stems.markerline, stems.stemlines, stems.baseline)
+            look = look_of(stems.stemlines)
+            points = Points(**layer.scales, points=np.asarray(stems.markerline.get_xydata()), kind="stem")
+            heads = look_of(stems.markerline) or look
+            yield Drawn(points, stems.stemlines, look, str(stems.get_label()), (heads.colour,) if heads else ())
+
+
+def read_lines(layer: Layer) -> Iterator[Drawn]:
+    for line in layer.take_all(Line2D):
+        if len(line.get_xydata()) and (look := look_of(line)):
+            yield Drawn(_line(layer, line, look), line, look, str(line.get_label()))
+    for collection in layer.take_all(LineCollection):
+        if collection.get_paths() and (look := look_of(collection)):
+            label = str(collection.get_label())
+            yield from (Drawn(mark, collection, its_look, label) for mark, its_look in _paths(layer, collection, look))
+
+
+def _line(layer: Layer, line: Any, look: Look) -> Mark:
+    transform = line.get_transform()
+    if (side := layer.crossing(transform)) and not np.ptp(values := line.get_xydata()[:, "xy".index(side)]):
+        return Reference(**layer.scales, horizontal=side == "x", low=values[0], high=values[0])
+    points = layer.in_data(line.get_xydata(), transform)
+    if look.family == "marker":
+        every = line.get_markevery()
+        return Points(**layer.scales, points=points[::every] if isinstance(every, int) else points)
+    if line.get_drawstyle() != "default":
+        corners = _without_infinities(layer.in_data(line.get_path().vertices, transform))
+        return Line(**layer.scales, points=points, path=corners, kind="step line")
+    is_density = purpose_of(line) in ("density", "histogram") and len(points) > 50
+    return Line(
+        **layer.scales, points=points, kind="density curve" if is_density else "line", weight=(look.size, look.opacity)
+    )
+
+
+def _without_infinities(corners: Floats) -> Floats:
+    """A cumulative distribution starts at minus infinity, which matplotlib leaves out."""
+    return np.asarray(corners[~np.isinf(corners).any(axis=1)])
+
+
+def _paths(layer: Layer, collection: Any, look: Look) -> Iterator[tuple[Mark, Look]]:
+    paths, transform = [path.vertices for path in collection.get_paths()], collection.get_transform()
+    if purpose_of(collection) == "rug":
+        along = 0 if paths[0][0, 0] == paths[0][-1, 0] else 1
+        yield Rug(**layer.scales, horizontal=along == 1, places=np.array([path[0, along] for path in paths])), look
+    elif collection.get_array() is not None:
+        yield Unknown(**layer.scales, kind="plot of lines coloured by value"), look
+    elif side := layer.crossing(transform):
+        for place in (path[0, "xy".index(side)] for path in paths):
+            yield Reference(**layer.scales, horizontal=side == "x", low=place, high=place), look
+    elif len(collection.get_edgecolor()) == 1 and (segments := intervals_of(layer, paths, transform)):
+        segments.kind = "segment"
+        yield segments, look
+    elif len(paths) > _MOST_PATHS:
+        yield Unknown(**layer.scales, kind="drawing of many lines"), look
+    else:
+        for index, path in enumerate(paths):
+            if its_look := look_of(collection, index):
+                yield Line(**layer.scales, points=layer.in_data(path, transform)), its_look
+
+
+def intervals_of(layer: Layer, paths: list[Any], transform: Any) -> Intervals | None:
+    """None unless every path is one stroke, and they are all vertical or all horizontal."""
+    if not paths or any(len(path) != 2 for path in paths):
+        return None
+    ends = layer.in_data(np.concatenate(paths), transform).reshape(-1, 2, 2)
+    ends = ends[np.isfinite(ends).all(axis=(1, 2))]
+    for along in (0, 1):
+        if len(ends) and (ends[:, 0, along] == ends[:, 1, along]).all():
+            values = ends[:, :, 1 - along]
+            return Intervals(
+                **layer.scales,
+                horizontal=along == 1,
+                places=ends[:, 0, along],
+                lows=values.min(axis=1),
+                highs=values.max(axis=1),
+            )
+    return None

@@ -1,0 +1,232 @@
+"""Reads a whole matplotlib figure as panels of named marks."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.table import Table
+
+from cutline.describe.marks import Arrow, Bars, Grid, Note, Panel, Picture, Shape, Unknown, Wedges
+from cutline.describe.pyplot import error_bars
+from cutline.describe.pyplot.areas import read_areas, without_edges_of_stacks
+from cutline.describe.pyplot.axis import scale_of, words_of
+from cutline.describe.pyplot.bars import read_bar_labels, read_bars
+from cutline.describe.pyplot.distributions import read_boxes, read_violins
+from cutline.describe.pyplot.drawn import Drawn, Layer
+from cutline.describe.pyplot.fields import read_fields
+from cutline.describe.pyplot.legend import Entry, entries_of, name_by_label, name_by_look
+from cutline.describe.pyplot.lines import read_lines, read_stems
+from cutline.describe.pyplot.merge import merged
+from cutline.describe.pyplot.notes import read_notes
+from cutline.describe.pyplot.scatters import read_scatters
+from cutline.describe.pyplot.shapes import read_pies, read_shapes
+from cutline.describe.scales import Scale
+from cutline.describe.stacks import mark_stacked_bars
+from cutline.draw.calls import purpose_of
+
+_PROJECTIONS = {"3d": "3-D plot", "polar": "polar plot"}
+_DIAGRAMS = {
+    "flow": "stream plot",
+    "letter values": "letter-value plot",
+    "network": "network diagram",
+    "tree": "tree diagram",
+}
+
+
+class _Reading(NamedTuple):
+    panel: Panel
+    layers: list[list[Drawn]]  # the first is the panel's own Axes, and the others are its twins
+    legends: list[list[Entry]]  # of each layer
+
+
+def picture_of(figure: Figure, *, names_black: bool = True, with_marks: bool = True) -> Picture:
+    """`names_black` is False where black and white follow the theme. Without marks, only titles and text are read."""
+    parts = list(_with_subfigures(figure))
+    shared_legend = entries_of(legend for part in parts for legend in part.legends)
+    stacks = _stacks_of_axes(figure)
+    readings = [_read_panel(stack, shared_legend, with_marks) for stack in stacks]
+    every_entry = [*shared_legend, *(entry for each in readings for legend in each.legends for entry in legend)]
+    for reading in readings:
+        for drawn in reading.layers:
+            name_by_label(drawn, every_entry)
+    for reading in readings:
+        _finish(reading, shared_legend, names_black)
+    shown = [
+        (each.panel, stack[0]) for each, stack in zip(readings, stacks, strict=True) if _shows_anything(each.panel)
+    ]
+    panels = [panel for panel, _ in shown] or [each.panel for each in readings[:1]]
+    across, up = plain_titles = _shared_titles(figure)
+    for panel in panels:
+        panel.x.title, panel.y.title = panel.x.title or across, panel.y.title or up
+    title = words_of(figure._suptitle) if figure._suptitle else ""  # type: ignore[attr-defined]
+    texts = [words_of(text) for part in parts for text in part.texts]
+    notes = tuple(text for text in texts if text and text not in (title, *plain_titles))
+    return Picture(panels, title, notes, _rows([axes for _, axes in shown]))
+
+
+def _with_subfigures(figure: Any) -> Iterator[Any]:
+    yield figure
+    for part in figure.subfigs:
+        yield from _with_subfigures(part)
+
+
+def _shared_titles(figure: Any) -> tuple[str, str]:
+    across, up = (words_of(text) if text else "" for text in (figure._supxlabel, figure._supylabel))
+    return across, up
+
+
+def _shows_anything(panel: Panel) -> bool:
+    return bool(panel.marks or panel.notes)
+
+
+def _stacks_of_axes(figure: Figure) -> list[list[Axes]]:
+    """Each panel's Axes followed by its twins, in reading order. Insets follow the panel that they are in."""
+    stacks: list[list[Axes]] = []
+    for axes in figure.axes:
+        if axes.get_visible() and not hasattr(axes, "_colorbar"):
+            twins = axes._twinned_axes.get_siblings(axes)  # type: ignore[attr-defined]
+            if stack := next((stack for stack in stacks if stack[0] in twins), None):
+                stack.append(axes)
+            else:
+                stacks.append([axes])
+    if len(stacks) > 1:
+        stacks.sort(key=lambda stack: _reading_order(stack[0]))
+    return [
+        each
+        for stack in stacks
+        for each in (
+            stack,
+            *([inset] for inset in stack[0].child_axes if isinstance(inset, Axes) and not hasattr(inset, "_colorbar")),
+        )
+    ]
+
+
+def _reading_order(axes: Any) -> tuple[float, float]:
+    box = axes.get_position(original=True).transformed(axes.figure.transSubfigure)
+    return -round(box.y1 / axes.get_figure(root=True).bbox.height, 2), box.x0
+
+
+def _rows(all_axes: list[Any]) -> int:
+    grids = {axes.get_gridspec() for axes in all_axes}
+    if len(grids) != 1 or None in grids:
+        return 0
+    return len({axes.get_subplotspec().rowspan.start for axes in all_axes})
+
+
+def _read_panel(stack: list[Any], shared_legend: list[Entry], with_marks: bool) -> _Reading:
+    layers = _layers(stack)
+    titles = [words_of(title) for axes in stack for title in (axes._left_title, axes.title, axes._right_title)]
+    host = stack[0]
+    panel = Panel(
+        x=layers[0].x, y=layers[0].y, title="; ".join(filter(None, titles)), inset=host not in host.figure.axes
+    )
+    legends = [entries_of([layer.axes.get_legend(), *layer.take_all(Legend)]) for layer in layers]
+    legend = [entry for entries in legends for entry in entries]
+    panel.legend = [entry.text for entry in legend]
+    headings = dict.fromkeys(entry.heading for entry in legend or shared_legend if entry.heading)
+    panel.legend_title = " and ".join(headings)
+    if host.name != "rectilinear":
+        all_axes = [getattr(host, f"{name}axis", None) for name in "xyz" if host.axison or host.name == "3d"]
+        panel.axis_titles = [title for axis in all_axes if axis and (title := words_of(axis.label))]
+    found = []
+    for layer in layers:
+        kind = _kind_without_numbers(layer) if with_marks else "chart"
+        drawn = (
+            [Drawn(Unknown(**layer.scales, kind=kind), layer.axes)]
+            if kind
+            else _read_marks(layer, legend or shared_legend)
+        )
+        notes = list(read_notes(layer))
+        panel.notes += [Note(note.text) for note in notes] if kind or layer is not layers[0] else notes
+        if not kind:
+            drawn = _with_what_is_left(layer, drawn, has_notes=bool(notes))
+        found.append(drawn)
+    return _Reading(panel, found, legends)
+
+
+def _layers(stack: list[Any]) -> list[Layer]:
+    host = stack[0]
+    if host.name != "rectilinear":
+        return [Layer(host, Scale(symbol="x", low=0, high=1), Scale(symbol="y", low=0, high=1))]
+    layers = [Layer(host, scale_of(host.xaxis, "x"), scale_of(host.yaxis, "y"))]
+    for twin in stack[1:]:
+        x, y = layers[0].x, layers[0].y
+        if twin.get_shared_x_axes().joined(host, twin):
+            y = scale_of(twin.yaxis, "y")
+            layers[0].y.side, y.side = (f"{axes.yaxis.get_label_position()}-hand" for axes in (host, twin))
+        else:
+            x = scale_of(twin.xaxis, "x")
+            layers[0].x.side, x.side = (axes.xaxis.get_label_position() for axes in (host, twin))
+        layers.append(Layer(twin, x, y))
+    return layers
+
+
+def _kind_without_numbers(layer: Layer) -> str:
+    """What a panel is, if it is of a kind whose numbers aren't read."""
+    if layer.axes.name != "rectilinear":
+        return _PROJECTIONS.get(layer.axes.name, "map")
+    for artist in layer.unread.values():
+        if kind := _DIAGRAMS.get(purpose_of(artist)):
+            return kind
+    return (
+        "table" if any(isinstance(artist, Table) for artist in layer.unread.values()) and not layer.axes.axison else ""
+    )
+
+
+def _read_marks(layer: Layer, legend: list[Entry]) -> list[Drawn]:
+    # Marks that are made of several artists go first, so that their parts aren't read as lines or shapes.
+    errors = error_bars.take_error_bars(layer)
+    drawn = [
+        *read_boxes(layer),
+        *read_violins(layer),
+        *read_stems(layer),
+        *read_bars(layer, legend),
+        *read_pies(layer, legend),
+        *read_fields(layer),
+        *read_areas(layer),
+        *read_scatters(layer, legend),
+        *read_lines(layer),
+        *read_shapes(layer),
+    ]
+    drawn += error_bars.attach(layer, errors, drawn)
+    bars = [each.mark for each in drawn if isinstance(each.mark, Bars)]
+    mark_stacked_bars(bars)
+    read_bar_labels(layer, bars)
+    return sorted(without_edges_of_stacks(drawn), key=lambda each: layer.order[id(each.artist)])
+
+
+def _with_what_is_left(layer: Layer, drawn: list[Drawn], *, has_notes: bool) -> list[Drawn]:
+    """Owns up to the artists that no reader understood, and to drawings that have no scale to read them by."""
+    marks = [each.mark for each in drawn]
+    if any(isinstance(mark, Unknown) and mark.kind == "image" for mark in marks):
+        return [each for each in drawn if isinstance(each.mark, Unknown)][:1]
+    has_own_values = any(isinstance(mark, Wedges | Grid) or getattr(mark, "printed", None) for mark in marks)
+    has_scale = layer.x.readable or layer.y.readable or has_own_values
+    is_sketch = not layer.axes.axison or all(isinstance(mark, Shape | Arrow | Unknown) for mark in marks)
+    if is_sketch and not has_scale and (marks or has_notes):
+        return [Drawn(Unknown(**layer.scales, kind="diagram"), layer.axes)]
+    if any(not hasattr(artist, "get_paths") or artist.get_paths() for artist in layer.unread.values()):
+        return [*drawn, Drawn(Unknown(**layer.scales, kind="drawing of shapes"), layer.axes)]
+    return drawn
+
+
+def _finish(reading: _Reading, shared_legend: list[Entry], names_black: bool) -> None:
+    everything = [each for drawn in reading.layers for each in drawn]
+    # Twins repeat the same colours, so a legend speaks first of the marks on its own axes.
+    for drawn, legend in zip(reading.layers, reading.legends, strict=True):
+        name_by_look(drawn, legend)
+        used = {each.mark.name for each in drawn}
+        name_by_look(
+            [each for each in everything if each not in drawn], [entry for entry in legend if entry.text not in used]
+        )
+    if not any(reading.legends):
+        name_by_look(everything, shared_legend)
+    written = {note.text for note in reading.panel.notes}
+    for each in everything:
+        if each.look and not each.many_colours:
+            each.mark.look, each.mark.colour = each.look.in_words(names_black=names_black), each.look.colour
+        if not each.mark.name and each.label in written:  # a line that is labelled at its end, not in a legend
+            each.mark.name = each.label
+    reading.panel.marks = merged(everything)

@@ -1,0 +1,127 @@
+"""Reads pies, arrows, shaded strips and other shapes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib import patches
+from matplotlib.quiver import Quiver
+from matplotlib.text import Annotation, Text
+
+from cutline.describe.marks import Arrow, Line, Mark, Reference, Shape, Unknown, Wedge, Wedges
+from cutline.describe.pyplot.axis import words_of
+from cutline.describe.pyplot.drawn import Drawn, Layer
+from cutline.describe.pyplot.legend import Entry
+from cutline.describe.pyplot.looks import Look, look_of
+from cutline.draw.formulas import plain
+
+_MOST_SHAPES = 8
+_KINDS = (
+    (patches.Circle, "circle"),
+    (patches.Arc, "arc"),
+    (patches.Ellipse, "ellipse"),
+    (patches.Rectangle, "rectangle"),
+)
+
+
+def read_pies(layer: Layer, legend: list[Entry]) -> Iterator[Drawn]:
+    if layer.x.readable or layer.y.readable:
+        return
+    rings = defaultdict(list)
+    for wedge in layer.take_all(patches.Wedge):
+        if wedge.theta2 > wedge.theta1 and look_of(wedge):
+            rings[wedge.r].append(wedge)
+    if rings:
+        layer.take_all(patches.Shadow | patches.Circle)  # a white disc makes a doughnut
+    for wedges in rings.values():
+        colours = [_colour(wedge) for wedge in wedges]
+        slices = [_slice(layer, wedge, legend if colours.count(_colour(wedge)) == 1 else []) for wedge in wedges]
+        yield Drawn(Wedges(**layer.scales, wedges=slices), wedges[0])
+
+
+def _colour(wedge: Any) -> str:
+    look = look_of(wedge)
+    return look.colour if look else ""
+
+
+def _slice(layer: Layer, wedge: Any, legend: list[Entry]) -> Wedge:
+    """Its label and its value are written along the line through its middle."""
+    middle = math.radians((wedge.theta1 + wedge.theta2) / 2)
+    label, beside, printed = plain(str(wedge.get_label())), "", ""
+    for text in [each for each in layer.unread.values() if type(each) is Text and words_of(each)]:
+        across, up = np.subtract(text.get_unitless_position(), wedge.center)
+        if abs(math.remainder(math.atan2(up, across) - middle, math.tau)) < 1e-6:
+            if words_of(text) == label and not beside:
+                beside = label
+            elif printed or math.hypot(across, up) < wedge.r - (wedge.width or wedge.r):
+                continue
+            else:
+                printed = words_of(text)
+            layer.take(text)
+    listed = {entry.text for entry in legend if entry.look.colour == _colour(wedge)}
+    name = beside or (listed.pop() if len(listed) == 1 else "")
+    return Wedge(name, (wedge.theta2 - wedge.theta1) / 360, printed)
+
+
+def read_shapes(layer: Layer) -> Iterator[Drawn]:
+    for quiver in layer.take_all(Quiver):
+        yield from _quiver(layer, quiver)
+    for note in [each for each in layer.unread.values() if isinstance(each, Annotation) and not words_of(each)]:
+        if note.arrow_patch and note.xycoords == note.anncoords == "data":
+            tail, head = (layer.in_units(place) for place in (note.xyann, note.xy))
+            yield Drawn(_arrow(layer, note.arrow_patch, tail, head), note, look_of(note.arrow_patch))
+    shapes: list[Drawn] = []
+    for patch in layer.take_all(patches.Patch):
+        if (look := look_of(patch)) and (mark := _patch(layer, patch)):
+            drawn = Drawn(mark, patch, look, str(patch.get_label()))
+            if not isinstance(mark, Shape):
+                yield drawn
+            elif len(shapes) == _MOST_SHAPES:
+                yield Drawn(Unknown(**layer.scales, kind="drawing of shapes"), patch)
+                return
+            else:
+                shapes.append(drawn)
+    yield from shapes
+
+
+def _arrow(layer: Layer, patch: Any, tail: Any, head: Any) -> Mark:
+    style = getattr(patch.get_arrowstyle(), "arrow", "->")
+    backwards, forwards = style.startswith("<"), style.endswith(">")
+    if backwards == forwards:
+        return Line(**layer.scales, points=np.array([tail, head], dtype=float))
+    return Arrow(**layer.scales, tail=head, head=tail) if backwards else Arrow(**layer.scales, tail=tail, head=head)
+
+
+def _patch(layer: Layer, patch: Any) -> Mark | None:
+    if isinstance(patch, patches.Rectangle) and not (patch.get_width() or patch.get_height()):
+        return None  # it is there only to be in the legend
+    if isinstance(patch, patches.FancyArrowPatch) and (ends := patch._posA_posB):  # type: ignore[attr-defined]
+        return _arrow(layer, patch, *(layer.in_units(place) for place in ends))
+    if isinstance(patch, patches.FancyArrow):
+        tail = patch._x, patch._y  # type: ignore[attr-defined]
+        return Arrow(**layer.scales, tail=tail, head=(tail[0] + patch._dx, tail[1] + patch._dy))  # type: ignore[attr-defined]
+    if side := layer.crossing(patch.get_data_transform()):
+        values = patch.get_patch_transform().transform(patch.get_path().vertices)[:, "xy".index(side)]
+        return Reference(**layer.scales, horizontal=side == "x", low=values.min(), high=values.max())
+    polygons = patch.get_path().to_polygons(patch.get_transform(), closed_only=False)
+    if not polygons:
+        return None
+    outline = layer.axes.transData.inverted().transform(np.concatenate(polygons))
+    otherwise = "shaded region" if patch.get_fill() else "outline"
+    kind = next((name for kind, name in _KINDS if isinstance(patch, kind)), otherwise)
+    if kind == "arc":
+        return Unknown(**layer.scales, kind="diagram")  # its path is the whole ellipse
+    return Shape(**layer.scales, kind=kind, points=outline)
+
+
+def _quiver(layer: Layer, quiver: Any) -> Iterator[Drawn]:
+    is_to_scale = quiver.angles == quiver.scale_units == "xy" if isinstance(quiver.angles, str) else False
+    if not is_to_scale or quiver.pivot != "tail" or quiver.N > _MOST_SHAPES:
+        yield Drawn(Unknown(**layer.scales, kind="field of arrows"), quiver)
+        return
+    heads = quiver.XY + np.column_stack([quiver.U, quiver.V]) / quiver.scale
+    for index, (tail, head) in enumerate(zip(quiver.XY.tolist(), heads.tolist(), strict=True)):
+        look: Look | None = look_of(quiver, index)
+        yield Drawn(Arrow(**layer.scales, tail=tuple(tail), head=tuple(head)), quiver, look, str(quiver.get_label()))

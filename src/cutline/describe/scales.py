@@ -1,0 +1,235 @@
+"""An axis or a colour bar as a reader sees it: its title, the part in view, and how its values read.
+
+Every value in a description passes through a scale, which gives nothing finer than can be read off it, and nothing
+from beyond its ends.
+"""
+
+import math
+import re
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Transform = Callable[[Any], Any]
+
+_STEPS = 200  # a careful reader can tell at least this many places along an axis apart
+_SLACK = 1e-9
+_LONGEST_NAME = 24
+_NUMBER = re.compile(r"[-−]?\W?[\d.,]+(e[-+]\d+)?\W?|True|False")
+_PLACES = {
+    "x": ("the far left", "the left", "the middle", "the right", "the far right"),
+    "y": ("the bottom", "a low level", "mid-height", "a high level", "the top"),
+    "colour": ("the lowest", "low", "middling", "high", "the highest"),
+}
+
+
+def _unchanged(values: Any) -> Any:
+    return values
+
+
+@dataclass(eq=False, kw_only=True)
+class Scale:
+    """An axis with few labels or none, which gives places but no values. Its subclasses give values."""
+
+    symbol: str  # "x", "y" or "colour"
+    low: float
+    high: float
+    title: str = ""
+    reverse: bool = False
+    spacing: str = "linear"  # or "log", or another name that matplotlib knows
+    forward: Transform = _unchanged  # to where values are evenly spaced
+    backward: Transform = _unchanged
+    side: str = ""  # such as "right-hand", for one of two axes in the same direction
+    ticks: dict[float, str] = field(default_factory=dict)  # the labels at places that the author chose
+
+    readable = False
+
+    @property
+    def name(self) -> str:
+        """What to call it in the middle of a sentence."""
+        return self.title if 0 < len(self.title) <= _LONGEST_NAME else self.symbol
+
+    @cached_property
+    def _ends(self) -> tuple[float, float]:
+        start, end = map(float, self.forward(np.array([self.low, self.high])))
+        return start, (end - start) or 1.0
+
+    def fraction(self, values: Any) -> Any:
+        """How far along the axis each value is, from 0 at its low end to 1 at its high end."""
+        start, length = self._ends
+        return (self.forward(values) - start) / length
+
+    def value_at(self, fractions: Any) -> Any:
+        start, length = self._ends
+        return self.backward(fractions * length + start)
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        """The ends of the view, with room for rounding error."""
+        if self.spacing == "log":
+            return self.low * (1 - _SLACK), self.high * (1 + _SLACK)
+        slack = (self.high - self.low) * _SLACK
+        return self.low - slack, self.high + slack
+
+    def holds(self, values: Any) -> Any:
+        low, high = self.limits
+        return (values >= low) & (values <= high)
+
+    def clip(self, values: Any) -> Any:
+        return np.clip(values, self.low, self.high)
+
+    def show(self, value: float) -> str:
+        return self.column([value])[0]
+
+    def column(self, values: Sequence[float] | Floats, *, grouped: bool = True) -> list[str]:
+        """Each value as text, which is empty for NaN. `grouped` puts commas between thousands."""
+        numbers = values.tolist() if isinstance(values, np.ndarray) else values
+        low, high = self.limits
+        write = self._writer(grouped)
+        return [write(value) if low <= value <= high else self._beyond(value, write) for value in numbers]
+
+    def _beyond(self, value: float, write: Callable[[float], str]) -> str:
+        if math.isnan(value):
+            return ""
+        return f"above {write(self.high)}" if value > self.high else f"below {write(self.low)}"
+
+    def _writer(self, grouped: bool) -> Callable[[float], str]:
+        def place(value: float) -> str:
+            fraction = float(self.fraction(value))
+            for tick, label in self.ticks.items():
+                if abs(self.fraction(tick) - fraction) < 1 / _STEPS:
+                    return label
+            return _PLACES[self.symbol][min(max(int(5 * (1 - fraction if self.reverse else fraction)), 0), 4)]
+
+        return place
+
+    def at(self, value: float) -> str:
+        """'Week 3', 'x = 3' or '2026-03-01'."""
+        return self.named(self.show(value))
+
+    def named(self, text: str) -> str:
+        """A value's text, with the axis's name before it if it would be a bare number."""
+        if not _NUMBER.fullmatch(text):
+            return text
+        return f"{self.name} {text}" if len(self.name) > 2 and self.name.isalpha() else f"{self.name} = {text}"
+
+    def span(self, low: float, high: float) -> str:
+        """'from 3 to 5', or 'at 3' where the two read alike."""
+        first, last = self.column([low, high])
+        return f"at {first}" if first == last else f"from {first} to {last}"
+
+    def nearest_ticks(self, places: Floats) -> list[str] | None:
+        """The labels under which bars or boxes stand, if each stands under a label of its own."""
+        if not self.ticks or not len(places):
+            return None
+        ticks, labels = np.array(list(self.ticks)), list(self.ticks.values())
+        order = ticks.argsort()
+        nearest = order[np.searchsorted((ticks[order][1:] + ticks[order][:-1]) / 2, places)]
+        reach = np.diff(ticks[order]).min() / 2 if len(ticks) > 1 else 0.5
+        offsets = places - ticks[nearest]
+        if np.abs(offsets).max() >= min(reach, 0.5) or len(set(nearest.tolist())) < len(places):
+            return None
+        return [labels[index] for index in nearest]
+
+
+@dataclass(eq=False, kw_only=True)
+class NumberScale(Scale):
+    """Its labels read `prefix`, then value * factor + shift, then `suffix`."""
+
+    factor: float = 1
+    shift: float = 0
+    prefix: str = ""
+    suffix: str = ""
+    unsigned: bool = False  # its labels grow on both sides of zero, as in a population pyramid
+
+    readable = True
+
+    @cached_property
+    def _decimals(self) -> int:
+        length = (self.high - self.low) * abs(self.factor)
+        return -math.floor(math.log10(length / _STEPS)) if 0 < length < math.inf else 3
+
+    def _writer(self, grouped: bool) -> Callable[[float], str]:
+        write, factor, shift = self._number_writer(grouped), self.factor, self.shift
+        return write if (factor, shift) == (1, 0) else lambda value: write(value * factor + shift)
+
+    def lengths(self, lengths: Floats, *, grouped: bool = True) -> list[str]:
+        """Distances along the axis, such as the parts of a stacked bar."""
+        write = self._number_writer(grouped)
+        return ["" if math.isnan(length) else write(length * self.factor) for length in lengths.tolist()]
+
+    def _number_writer(self, grouped: bool) -> Callable[[float], str]:
+        even, decimals, prefix, suffix = self.spacing == "linear", self._decimals, self.prefix, self.suffix
+        unsigned = self.unsigned
+        significant = 2 if self.spacing == "log" and self.high > self.low * 1e4 else 3
+        may_be_years = self.low * self.factor + self.shift >= 1000 and self.high * self.factor + self.shift < 3000
+        form = ",.15g" if grouped and not may_be_years else ".15g"
+
+        def write(number: float) -> str:
+            rounded = round(number, decimals) if even else float(f"{number:.{significant}g}")
+            if unsigned:
+                rounded = abs(rounded)
+            text = format(rounded + 0.0, form)
+            if not (prefix or suffix):
+                return text
+            return f"-{prefix}{text[1:]}{suffix}" if rounded < 0 else f"{prefix}{text}{suffix}"
+
+        return write
+
+
+@dataclass(eq=False, kw_only=True)
+class WrittenScale(Scale):
+    """Its values are spelled by a function, as dates are."""
+
+    write: Callable[[float], str]
+
+    readable = True
+
+    def _writer(self, grouped: bool) -> Callable[[float], str]:
+        return self.write
+
+
+@dataclass(eq=False, kw_only=True)
+class LabelledScale(Scale):
+    """It has only the labels in `ticks`. Values within `reach` of one belong to it, as bars do to a category."""
+
+    reach: float
+
+    readable = True
+
+    def _writer(self, grouped: bool) -> Callable[[float], str]:
+        places = sorted(self.ticks)
+
+        def write(value: float) -> str:
+            after = bisect(places, value)
+            around = places[max(after - 1, 0) : after + 1]
+            nearest = min(around, key=lambda place: abs(place - value))
+            if abs(nearest - value) <= self.reach:
+                return self.ticks[nearest]
+            if len(around) == 2:
+                return f"between {self.ticks[around[0]]} and {self.ticks[around[1]]}"
+            return f"{'beyond' if after else 'short of'} {self.ticks[nearest]}"
+
+        return write
+
+    def _beyond(self, value: float, write: Callable[[float], str]) -> str:
+        return "" if math.isnan(value) else "out of view"
+
+
+def date_writer(days_in_view: float) -> Callable[[float], str]:
+    """Writes days since 1970 as finely as an axis of this length can be read."""
+    step = days_in_view / _STEPS
+    unit = "M" if step > 31 else "D" if step > 0.2 else "m" if step > 1 / 1440 else "s"
+    half = {"M": 0, "D": 0, "m": 30, "s": 0.5}[unit]
+
+    def write(days: float) -> str:
+        moment = np.datetime64(math.floor(days * 86_400 + half + 1e-3), "s")
+        return str(moment.astype(f"datetime64[{unit}]")).replace("T", " ").removesuffix(" 00:00")
+
+    return write

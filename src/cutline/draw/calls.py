@@ -1,0 +1,79 @@
+"""Notes which call drew each artist, where the artist alone doesn't say.
+
+A box plot is only lines and a violin is only a filled shape. The notes sit on the artists, so a copy keeps them.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import cache, wraps
+from types import FrameType
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+_LIBRARIES = {"cutline", "matplotlib", "networkx", "scipy", "seaborn"}
+_PURPOSES = {
+    ("matplotlib", "stackplot"): "stack",
+    ("matplotlib", "streamplot"): "flow",
+    ("matplotlib", "violin"): "violin",
+    ("networkx", "draw_networkx_edges"): "network",
+    ("networkx", "draw_networkx_nodes"): "network",
+    ("scipy", "dendrogram"): "tree",
+    ("seaborn", "dendrogram"): "tree",
+    ("seaborn", "plot_boxens"): "letter values",
+    ("seaborn", "plot_errorbars"): "interval",
+    ("seaborn", "plot_rug"): "rug",
+    ("seaborn", "plot_univariate_density"): "density",
+    ("seaborn", "plot_univariate_histogram"): "histogram",
+    ("seaborn", "plot_violins"): "violin",
+}
+
+
+@cache
+def watch_drawing_calls() -> None:
+    """Starts taking notes. Calling it again does nothing."""
+    for name in ("add_collection", "add_line", "add_patch"):
+        setattr(Axes, name, _noting_purpose(getattr(Axes, name)))
+    for name in ("bxp", "hist", "violin"):
+        setattr(Axes, name, _noting_result(getattr(Axes, name), name))
+
+
+def purpose_of(artist: Artist) -> str:
+    """What a library drew this artist for, such as "violin" or "interval". Empty for most."""
+    return getattr(artist, "_cutline_purpose", "")
+
+
+def results_of(axes: Axes, method: str) -> list[Any]:
+    """What each call of `bxp`, `hist` or `violin` returned. Its artists may have been removed since."""
+    return [result for name, result in getattr(axes, "_cutline_results", ()) if name == method]
+
+
+def _noting_purpose(add: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(add)
+    def noting(axes: Axes, *args: Any, **options: Any) -> Any:
+        artist = add(axes, *args, **options)
+        if purpose := _purpose(sys._getframe(1)):
+            artist._cutline_purpose = purpose
+        return artist
+
+    return noting
+
+
+def _purpose(frame: FrameType | None) -> str:
+    # Looking at the callers, rather than wrapping them, means that no library has to be imported to be watched.
+    while frame and (library := frame.f_globals.get("__name__", "").partition(".")[0]) in _LIBRARIES:
+        if purpose := _PURPOSES.get((library, frame.f_code.co_name)):
+            return purpose
+        frame = frame.f_back
+    return ""
+
+
+def _noting_result(method: Callable[..., Any], name: str) -> Callable[..., Any]:
+    @wraps(method)
+    def noting(axes: Axes, *args: Any, **options: Any) -> Any:
+        result = method(axes, *args, **options)
+        vars(axes).setdefault("_cutline_results", []).append((name, result))
+        return result
+
+    return noting

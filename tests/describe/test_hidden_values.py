@@ -1,0 +1,74 @@
+"""Nothing is published that the picture hides: not in the sentences, the table or the drawing."""
+
+import re
+
+import matplotlib.pyplot as plt
+import pytest
+from figure_support import shown, told
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda secret: plt.scatter([1, 2, 3], [10, 20, secret]),
+        lambda secret: plt.scatter([1, 2, 3], [10, 20, secret], color=["r", "g", "b"]),
+        lambda secret: plt.plot([1, 2, 3], [10, 20, secret], "o"),
+        lambda secret: plt.plot([1, 2, 2], [10, 20, secret]),
+        lambda secret: plt.step([1, 2, 3], [10, secret, 20]),
+        lambda secret: plt.bar([1, 2, 3], [10, 20, secret]),
+        lambda secret: (plt.bar([1, 2], [10, 20]), plt.bar([1, 2], [5, secret], bottom=[10, 20])),
+        lambda secret: plt.errorbar([1, 2], [10, 20], [[1, 1], [1, secret]], capsize=3),
+        lambda secret: plt.fill_between([1, 2], 10, secret),
+        lambda secret: plt.boxplot([10, 11, 12, 13, secret]),
+        lambda secret: (plt.plot([10, 20]), plt.axhline(secret), plt.annotate(f"{secret}", (1, secret))),
+        lambda secret: (plt.plot([10, 20]), plt.text(1, secret, f"{secret}", clip_on=True)),
+        lambda secret: (plt.plot([10, 20]), plt.plot([30, secret / 100], alpha=0)),
+    ],
+)
+def test_what_is_cropped_changes_nothing(draw):
+    first, second = (shown(lambda secret=secret: (draw(secret), plt.axis((0, 4, 0, 50)))) for secret in (987, 654))
+    assert first == second and first.described
+
+
+def test_a_line_is_told_up_to_the_edge_of_the_view():
+    text = told(lambda: (plt.plot([0, 1, 2, 100], [1, 2, 3, -50]), plt.axis((0, 2, 0, 4))))
+    assert "rises in a straight line from 1 at x = 0 to 3 at x = 2." in text
+    assert "from 0 at x = 0 to 4 at x = 0.4." in told(lambda: (plt.plot([0, 10]), plt.ylim(0, 4)))
+
+
+def test_a_bar_that_leaves_the_view_has_no_value():
+    assert "60 at a and above 100 at b." in told(lambda: (plt.bar(["a", "b"], [60, 300]), plt.ylim(50, 100)))
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        lambda: plt.yticks([]),
+        lambda: plt.gca().set_yticklabels([]),
+        lambda: plt.tick_params(labelleft=False),
+        lambda: plt.tick_params(axis="y", labelcolor="none"),
+        lambda: plt.gca().yaxis.set_visible(False),
+        lambda: plt.axis("off"),
+    ],
+)
+@pytest.mark.parametrize("draw", [plt.bar, plt.plot, plt.scatter])
+def test_an_axis_without_a_scale_gives_no_values(draw, hide):
+    output = shown(lambda: (draw(["a", "b", "c"], [41_000, 52_000, 47_000]), hide()))
+    assert not re.search(r"\d\d", str((output.description, output.table)))
+
+
+def test_numbers_written_on_bars_need_no_scale():
+    assert "2 bars: 41 at a and 52 at b." in told(
+        lambda: (plt.bar_label(plt.bar(["a", "b"], [41, 52])), plt.yticks([]))
+    )
+
+
+def test_values_are_no_finer_than_the_axis():
+    table = shown(lambda: (plt.scatter([1, 2], [41_234.56, 52_987.65]), plt.ylim(0, 60_000))).table
+    assert table.rows == [["1", "41,200"], ["2", "53,000"]] and table.file_rows == [["1", "41200"], ["2", "53000"]]
+
+
+def test_colours_without_a_key_give_no_values():
+    assert shown(lambda: plt.pcolormesh([[17, 23], [31, 47]])).table is None
+    table = shown(lambda: plt.colorbar(plt.pcolormesh([[17, 23], [31, 947]], vmax=50))).table
+    assert [row[1:] for row in table.rows] == [["17", "23"], ["31", "above 50"]]

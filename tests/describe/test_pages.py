@@ -1,0 +1,30 @@
+import re
+
+from support import cell, hidden
+
+
+def test_prices_stay_text_and_colours_follow_the_theme(course):
+    code = """
+        import matplotlib.pyplot as plt
+        plt.plot(["$", "$$"], [1, 2], "k")
+        plt.title("From $5 to $10")
+        plt.tight_layout()
+    """
+    body = course.render(hidden(code))
+    assert ">From $5 to $10</text>" in body and ">$$</text>" in body
+    assert not re.search("(fill|stroke):#", body)
+
+
+def test_each_figure_is_shown_once_and_in_order(course):
+    code = """
+        import matplotlib.pyplot as plt
+        for n in (1, 2):
+            print("before", n)
+            plt.plot([0, n])
+            plt.show()
+        figure, axes = plt.subplots()
+        axes.plot([0, 3])
+        figure
+    """
+    body = course.render(cell(code, echo="false"))
+    assert re.findall(r"before \d|to \d at", body) == ["before 1", "to 1 at", "before 2", "to 2 at", "to 3 at"]
