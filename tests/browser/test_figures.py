@@ -1,19 +1,22 @@
 """Figures as a browser shows them: like matplotlib's own picture, readable in both themes, and within the column."""
 
 import io
+import json
 import re
 
 import matplotlib.pyplot as plt
 import numpy as np
+import plotly.express as px
 import pytest
 import seaborn as sns
 from figure_support import page_style
 from kinds import KINDS, ROWS
 from matplotlib.text import Text
 from PIL import Image, ImageFilter
+from plotly.offline import get_plotlyjs
 from support import hidden
 
-from cutline.describe import figure_output
+from cutline.describe import figure_output, web_chart_description
 from cutline.outputs import ID_PREFIX
 from cutline.theme import styles
 
@@ -124,3 +127,25 @@ def test_a_wide_figure_fits_the_column_and_can_be_enlarged(read, width):
         page.keyboard.press("Escape")
         page.locator("dialog.enlarged").wait_for(state="detached")
         assert button.evaluate("button => button === document.activeElement")
+
+
+def test_plotlys_bins_and_boxes_are_those_that_it_draws(page):
+    page.set_content("<div id=chart></div>")
+    page.add_script_tag(content=get_plotlyjs())
+
+    def both(figure):
+        spec = json.loads(figure.to_json())
+        page.evaluate("spec => { Plotly.newPlot(chart, spec); }", spec)
+        drawn = page.evaluate("chart.calcdata[0].map(({ trace, t, pts, pts2, ...numbers }) => numbers)")
+        return drawn, web_chart_description("application/vnd.plotly.v1+json", spec).table.file_rows
+
+    for seed in range(24):
+        random = np.random.default_rng(seed)
+        values = (random.gamma(2, 1, random.integers(20, 400)) * 10 ** random.uniform(0, 2)).round(seed % 3)
+        drawn, rows = both(px.histogram(x=values, nbins=None if seed % 4 else 12))
+        assert [int(count) for _, count in rows] == [bar["s"] for bar in drawn]
+        centres = [np.mean([float(end) for end in span.replace(",", "").split(" to ")]) for span, _ in rows]
+        assert centres == pytest.approx([bar["p"] for bar in drawn], abs=np.ptp(values) / 200)
+    (box,), (row,) = both(px.box(y=values))
+    expected = [box[part] for part in ("lf", "q1", "med", "q3", "uf")]
+    assert [float(cell) for cell in row[1:6]] == pytest.approx(expected, abs=np.ptp(values) / 200)

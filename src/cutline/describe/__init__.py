@@ -25,4 +25,6 @@ def figure_output(figure: "Figure") -> FigureOutput:
 
 def web_chart_description(mime: str, spec: Mapping[str, Any]) -> Description:
     """Describes a Plotly figure or a Vega-Lite chart from its JSON."""
-    return Description("Chart", ["A chart."], None, described=False)
+    from cutline.describe.web import describe_chart
+
+    return describe_chart(mime, spec)

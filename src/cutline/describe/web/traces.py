@@ -1,0 +1,281 @@
+"""What Plotly and Vega-Lite have in common: columns of values, on axes that fit themselves to them."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cutline.describe.marks import (
+    Band,
+    Bars,
+    Box,
+    Boxes,
+    Grid,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Reference,
+    Unknown,
+    Wedge,
+    Wedges,
+)
+from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale, WrittenScale, date_writer
+
+_MARGIN = 0.05
+_HALF_BAR = 0.4
+
+
+@dataclass(eq=False)
+class Axis:
+    title: str = ""
+    kind: str = "number"  # or "date" or "category"
+    log: bool = False
+    view: Sequence[Any] | None = None  # its two ends, if the author set them
+    reverse: bool = False
+    has_labels: bool = True
+    percent: bool = False
+    prefix: str = ""
+    suffix: str = ""
+    side: str = ""
+    categories: list[str] = field(default_factory=list)  # in order; others are added as they are met
+    renamed: dict[Any, str] | None = None  # the only labels that it shows, by value
+    extent: list[float] = field(default_factory=list)  # of what has been drawn on it
+
+    def places(self, values: Any) -> Floats:
+        """Values as numbers: days for dates, and positions for categories. NaN where one is missing."""
+        if self.kind == "category":
+            labels = [None if pd.isna(value) else label_of(value) for value in values]
+            self.categories[:] = dict.fromkeys([*self.categories, *(label for label in labels if label is not None)])
+            position = {label: index for index, label in enumerate(self.categories)}
+            return np.array([position.get(label, np.nan) for label in labels], dtype=float)  # type: ignore[arg-type]
+        series = pd.Series(values)
+        if self.kind == "date":
+            options: dict[str, Any] = {"unit": "ms"} if series.dtype.kind in "iuf" else {"format": "ISO8601"}
+            moments = pd.to_datetime(series, **options).dt.tz_localize(None)
+            return np.asarray((moments - pd.Timestamp(0)) / pd.Timedelta(days=1), dtype=float)
+        return np.asarray(pd.to_numeric(series, errors="coerce"), dtype=float)
+
+    def reach(self, *arrays: Any) -> None:
+        for values in arrays:
+            shown = values[np.isfinite(values) & (values > 0 if self.log else True)]
+            if len(shown):
+                self.extent += [float(shown.min()), float(shown.max())]
+
+    def scale(self, symbol: str) -> Scale:
+        ends: Any
+        spacing: dict[str, Any] = {"spacing": "log", "forward": np.log10, "backward": _power} if self.log else {}
+        if self.view is not None:
+            ends = np.asarray(self.view, dtype=float) if self.kind == "category" else self.places(self.view)
+        else:
+            drawn = np.array([min(self.extent, default=1), max(self.extent, default=1)])
+            even = np.log10(drawn) if self.log else drawn
+            even = even + np.array([-1, 1]) * (np.ptp(even) * _MARGIN or 1)
+            ends = _power(even) if self.log else even
+        common = {"symbol": symbol, "low": float(ends.min()), "high": float(ends.max()), "title": self.title}
+        common |= {"reverse": self.reverse or bool(ends[0] > ends[1]), "side": self.side, **spacing}
+        if not self.has_labels:
+            return Scale(**common)  # type: ignore[arg-type]
+        return self._labelled(common, float(np.ptp(ends)))
+
+    def _labelled(self, common: dict[str, Any], length: float) -> Scale:
+        reach = 0.45 if self.kind == "category" else length / 200
+        if self.renamed:
+            ticks = dict(zip(self.places(list(self.renamed)).tolist(), self.renamed.values(), strict=True))
+            return LabelledScale(**common, ticks=ticks, reach=reach)
+        if self.kind == "category":
+            return LabelledScale(**common, ticks=dict(enumerate(self.categories)), reach=reach)
+        if self.kind == "date":
+            return WrittenScale(**common, write=date_writer(length))
+        factor, suffix = (100, "%") if self.percent else (1, self.suffix)
+        return NumberScale(**common, factor=factor, prefix=self.prefix, suffix=suffix)
+
+
+def _power(exponents: Any) -> Any:
+    return 10.0**exponents
+
+
+@dataclass(eq=False)
+class Trace:
+    """One series. `places` and `values` are x and y, or y and x if it is horizontal."""
+
+    kind: str  # "line", "step line", "points", "bars", "area", "boxes" or "rule"
+    places: Floats
+    values: Floats
+    name: str = ""
+    horizontal: bool = False
+    stack: object = None  # traces that share one stand on each other
+    ends: Floats | None = None  # of a histogram's bins, which `places` then begin
+    bases: Floats | None = None
+    errors: Floats | None = None
+    colours: Floats | None = None
+    colour_axis: Axis | None = None
+    sizes: Floats | None = None
+    size_title: str = ""
+    quartile_method: Any = "linear"
+    whisker_reach: float = 1.5
+    axes: tuple[Axis, Axis] | None = None  # x and y, where they are not the panel's
+
+    def add_up_repeats(self) -> None:
+        """Bars of one series at one place are drawn one on another, and look like a single bar."""
+        if self.ends is None and self.errors is None and not (self.values < 0).any():
+            totals = pd.Series(self.values).groupby(self.places).sum(min_count=1)
+            self.places, self.values = totals.index.to_numpy(float), totals.to_numpy(float)
+
+
+class Cells(NamedTuple):
+    """A heat map."""
+
+    columns: Floats
+    rows: Floats
+    values: Floats
+    colour_axis: Axis
+
+
+class Slices(NamedTuple):
+    sizes: Mapping[str, float]
+
+
+class Unreadable(NamedTuple):
+    kind: str
+
+
+Item = Trace | Cells | Slices | Unreadable
+
+
+def label_of(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(bool(value)).lower()
+    return f"{value:.15g}" if isinstance(value, float) else text_of(str(value))
+
+
+def text_of(title: Any) -> str:
+    """A title, which either format may give as text, as lines or as an object. Plotly allows a few HTML tags in it."""
+    if isinstance(title, Mapping):
+        title = title.get("text")
+    if isinstance(title, list):
+        title = " ".join(map(str, title))
+    without_tags = re.sub(r"</?(b|i|em|sub|sup|span|a)\b[^<>]*>", "", re.sub(r"<br */?>", " ", str(title or "")))
+    return " ".join(html.unescape(without_tags).split())
+
+
+def panel_of(items: Sequence[Item], x: Axis, y: Axis, title: str = "") -> Panel:
+    fit_axes(items, x, y)
+    return fitted_panel(items, x, y, title)
+
+
+def fit_axes(items: Sequence[Item], x: Axis, y: Axis) -> None:
+    """Stacks the traces and stretches the axes over them. Panels that share axes must all be fitted first."""
+    traces = [item for item in items if isinstance(item, Trace)]
+    _stack([trace for trace in traces if trace.stack is not None])
+    for trace in traces:
+        across, up = trace.axes or (x, y)
+        along, value_axis = (up, across) if trace.horizontal else (across, up)
+        if trace.kind in ("bars", "area") and trace.bases is None:
+            trace.bases = np.zeros(len(trace.values))
+        along.reach(trace.places, *(() if trace.ends is None else (trace.ends,)))
+        value_axis.reach(*(each for each in (trace.values, trace.bases, trace.errors) if each is not None))
+    for item in items:
+        if isinstance(item, Cells):
+            x.reach(item.columns)
+            y.reach(item.rows)
+
+
+def _stack(traces: list[Trace]) -> None:
+    """Turns each value into a base and a top. Negative values stack downwards."""
+    tops: dict[tuple[object, float, bool], float] = defaultdict(float)
+    for trace in traces:
+        bases = []
+        for place, value in zip(trace.places.tolist(), np.nan_to_num(trace.values).tolist(), strict=True):
+            bases.append(tops[trace.stack, place, value < 0])
+            tops[trace.stack, place, value < 0] += value
+        trace.bases = np.array(bases)
+        trace.values = trace.values + trace.bases
+    if not any(trace.bases is not None and trace.bases.any() for trace in traces):
+        for trace in traces:
+            trace.stack = None
+
+
+def fitted_panel(items: Sequence[Item], x: Axis, y: Axis, title: str = "") -> Panel:
+    scales = {x: x.scale("x"), y: y.scale("y")}
+    panel = Panel(x=scales[x], y=scales[y], title=title)
+    for item in items:
+        if isinstance(item, Trace):
+            for axis, symbol in zip(item.axes or (), "xy", strict=False):
+                if axis not in scales:
+                    scales[axis] = axis.scale(symbol)
+            across, up = item.axes or (x, y)
+            panel.marks += _marks(item, {"x": scales[across], "y": scales[up], "name": item.name})
+        else:
+            panel.marks.append(_whole_mark(item, {"x": panel.x, "y": panel.y}))
+    return panel
+
+
+def _whole_mark(item: Cells | Slices | Unreadable, common: dict[str, Any]) -> Mark:
+    if isinstance(item, Unreadable):
+        return Unknown(**common, kind=item.kind)
+    if isinstance(item, Slices):
+        total = sum(item.sizes.values())
+        return Wedges(**common, wedges=[Wedge(name, size / total) for name, size in item.sizes.items() if size > 0])
+    return Grid(
+        **common,
+        columns=item.columns,
+        rows=item.rows,
+        values=item.values,
+        colour_scale=_key(item.colour_axis, item.values),
+    )
+
+
+def _key(axis: Axis, values: Floats) -> Scale:
+    axis.reach(values)
+    return axis.scale("colour")
+
+
+def _marks(trace: Trace, common: dict[str, Any]) -> list[Mark]:
+    upright = {**common, "horizontal": trace.horizontal}
+    if trace.kind == "rule":
+        return [Reference(**upright, low=value, high=value) for value in np.unique(trace.values).tolist()]
+    if trace.kind == "boxes":
+        return [Boxes(**upright, boxes=_boxes(trace))]
+    if trace.bases is not None:
+        drawn = np.flatnonzero(np.isfinite(trace.places + trace.values))
+        drawn = drawn[np.argsort(trace.places[drawn], kind="stable")]
+        places, bases, tips = trace.places[drawn], trace.bases[drawn], trace.values[drawn]
+        is_stacked = trace.stack is not None
+        if trace.kind == "area":
+            lows, highs = np.minimum(bases, tips), np.maximum(bases, tips)
+            return [Band(**upright, places=places, lows=lows, highs=highs, stacked=is_stacked)]
+        half = _HALF_BAR * np.diff(np.unique(places)).min(initial=1)
+        starts, ends = (places - half, places + half) if trace.ends is None else (places, trace.ends[drawn])
+        bars = Bars(**upright, starts=starts, ends=ends, bases=bases, tips=tips, histogram=trace.ends is not None)
+        bars.stacked, bars.errors = is_stacked, None if trace.errors is None else trace.errors[drawn]
+        return [bars]
+    points = np.column_stack([trace.values, trace.places] if trace.horizontal else [trace.places, trace.values])
+    common = {**common, "points": points, "x_errors" if trace.horizontal else "y_errors": trace.errors}
+    if trace.kind != "points":
+        return [Line(**common, kind=trace.kind)]
+    cloud = Points(**common, sizes=trace.sizes, size_title=trace.size_title)
+    if trace.colours is not None and trace.colour_axis:
+        if (key := _key(trace.colour_axis, trace.colours)).readable and np.isfinite(trace.colours).all():
+            cloud.colours, cloud.colour_scale = trace.colours, key
+        else:
+            cloud.colour_title = key.title
+    return [cloud]
+
+
+def _boxes(trace: Trace) -> list[Box]:
+    boxes = []
+    known = np.isfinite(trace.places + trace.values)
+    for place in np.unique(trace.places[known]).tolist():
+        values = trace.values[known & (trace.places == place)]
+        lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], method=trace.quartile_method).tolist()
+        reach = trace.whisker_reach * (upper - lower) if np.isfinite(trace.whisker_reach) else np.inf
+        inside = (values >= lower - reach) & (values <= upper + reach)
+        low, high = values[inside].min(initial=lower), values[inside].max(initial=upper)
+        boxes.append(Box(place, low, lower, median, upper, high, values[~inside]))
+    return boxes

@@ -1,0 +1,140 @@
+import json
+import re
+
+import altair as alt
+import numpy as np
+import pandas as pd
+import plotly.express as px
+import plotly.graph_objects as go
+import pytest
+import vl_convert
+from figure_support import records
+
+from cutline.describe import web_chart_description
+
+NAMES = ["Ash", "Birch", "Cedar"]
+ROWS = pd.DataFrame({"day": ["Mon", "Tue"] * 2, "shop": list("NNSS"), "sold": [3, 5, 8, 4], "week": [1, 2, 3, 4]})
+ROWS["date"] = pd.date_range("2026-03-01", periods=4)
+CHART = alt.Chart(ROWS)
+
+
+def described(chart):
+    mime = "application/vnd.plotly.v1+json" if isinstance(chart, go.Figure) else "application/vnd.vegalite.v6+json"
+    return web_chart_description(mime, json.loads(chart.to_json()))
+
+
+def with_plotly(draw, **options):
+    return lambda rows, order: draw(rows, x="x", y="y", color="name", category_orders={"name": order}, **options)
+
+
+def with_altair(mark, x="x:Q", **channels):
+    return lambda rows, order: alt.Chart(rows, mark=mark).encode(
+        x=x, y="y", color=alt.Color("name", sort=order), **channels
+    )
+
+
+CHARTS = {
+    "plotly line": with_plotly(px.line),
+    "plotly scatter": with_plotly(px.scatter),
+    "plotly facets": with_plotly(px.scatter, facet_col="x"),
+    "plotly stacked bars": with_plotly(px.bar),
+    "plotly grouped bars": with_plotly(px.bar, barmode="group"),
+    "plotly areas": with_plotly(px.area),
+    "altair line": with_altair("line"),
+    "altair points": with_altair("point"),
+    "altair facets": with_altair("point", column="x"),
+    "altair stacked bars": with_altair("bar", "x:O"),
+    "altair grouped bars": with_altair("bar", "x:O", xOffset="name"),
+    "altair areas": with_altair("area"),
+}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("kind", CHARTS)
+def test_every_name_keeps_its_own_numbers(kind, seed):
+    random = np.random.default_rng(seed)
+    rows = pd.DataFrame({"name": np.repeat(NAMES, 4), "x": [1, 2, 3, 4] * 3, "y": random.permutation(70)[:12] + 20})
+    shuffled = rows.sample(frac=1, random_state=seed).sort_values("x", kind="stable")
+    found = described(CHARTS[kind](shuffled, random.permutation(NAMES).tolist()))
+    assert found.described
+    assert sorted((row["Series"], int(row["x"]), int(row["y"])) for row in records(found.table)) == list(
+        rows.itertuples(index=False)
+    )
+    for name, clause in re.findall(r'"([A-Z]\w+)"((?:(?!"| Those| Panel).)*)', " ".join(found.description)):
+        said = {number for number in map(float, re.findall(r"\d+(?:\.\d+)?", clause)) if number >= 20}
+        assert said and said <= set(rows[rows["name"] == name]["y"])
+
+
+@pytest.mark.parametrize(
+    ("chart", "words"),
+    [
+        (lambda: px.line(ROWS, "date", "sold", title="<b>Sales</b>"), 'titled "Sales"'),
+        (lambda: px.line(ROWS, "date", "sold"), "a peak of 8 at 2026-03-03"),
+        (lambda: px.line(ROWS, "week", "sold", range_x=[1, 2]), "rises from 3 at week 1 to 5 at week 2."),
+        (lambda: px.line(ROWS, "week", "sold", log_y=True), "has a log scale"),
+        (lambda: px.line(ROWS, "week", "sold").add_hline(4), "horizontal line is at sold 4."),
+        (lambda: px.bar(ROWS, "day", "sold"), "2 bars: 11 at Mon and 9 at Tue."),
+        (lambda: px.bar(ROWS, "sold", "shop"), "2 bars: 12 at S and 8 at N."),
+        (lambda: px.bar(x=["a"], y=[0.25]).update_yaxes(tickformat=".0%"), "25% at a"),
+        (lambda: px.histogram(ROWS, "day", "sold", histfunc="avg"), "5.5 at Mon and 4.5 at Tue"),
+        (lambda: px.pie(ROWS, "shop", "sold"), "2 slices: S 60% and N 40%."),
+        (lambda: px.imshow([[1, 2], [3, 4]], x=["a", "b"], y=["c", "d"]), "For c: 1 at a and 2 at b."),
+        (lambda: px.scatter(ROWS, "week", "sold", color="sold"), "Colour shows sold, from 3 to 8"),
+        (lambda: px.scatter(ROWS, "week", "sold", facet_row="shop", facet_col="day"), '"day=Tue, shop=S"'),
+        (lambda: go.Figure([go.Scatter(y=[1, 2], name="A"), go.Scatter(y=[5, 3])]), '"trace 1" falls from 5'),
+        (lambda: CHART.mark_bar().encode(x="day", y="mean(sold)"), "Mean of sold. The series has 2 bars: 5.5 at Mon"),
+        (lambda: CHART.mark_bar().encode(y="day", x="sold"), "2 bars: 11 at Mon and 9 at Tue."),
+        (lambda: CHART.mark_bar().encode(alt.Y("sold").stack("normalize"), x="day", color="shop"), "27.3% at Mon"),
+        (lambda: CHART.mark_line().encode(x="date", y="sold").properties(title="Sales"), "8 at 2026-03-03"),
+        (lambda: CHART.mark_arc().encode(theta="sold", color="shop"), "2 slices: S 60% and N 40%."),
+        (lambda: CHART.mark_rect().encode(x="day", y="shop", color="sold"), "For S: 8 at Mon and 4 at Tue."),
+        (lambda: CHART.mark_boxplot().encode(y="sold"), "median is 4.5, the box spans 3.75 to 5.75"),
+        (
+            lambda: CHART.mark_point().encode(x="week", y="sold") + CHART.mark_rule().encode(y="mean(sold)"),
+            "Mean of sold = 5.",
+        ),
+        (lambda: CHART.mark_bar().encode(x="day", y="count()") | CHART.mark_tick().encode(x="sold"), "2 panels"),
+        (lambda: CHART.mark_bar().encode(x="day", y="sold").facet("shop"), '"S". The series has 2 bars: 8 at Mon'),
+    ],
+)
+def test_sentences(chart, words):
+    found = described(chart())
+    assert words in " ".join(found.description) and found.described
+
+
+@pytest.mark.parametrize(
+    ("chart", "text"),
+    [
+        (lambda: px.scatter_3d(ROWS, "week", "sold", "shop"), "A 3-D plot. Its axes show week, sold and shop."),
+        (lambda: px.treemap(ROWS, path=["shop"], title="Shops"), 'A chart titled "Shops".'),
+        (
+            lambda: CHART.mark_line().encode(x="week", y="sold").transform_filter("datum.week > 2"),
+            "A chart. The horizontal axis shows week; the vertical axis shows sold.",
+        ),
+        (lambda: alt.Chart("rows.csv", title="Far").mark_bar(), 'A chart titled "Far".'),
+    ],
+)
+def test_other_charts_get_what_is_certain(chart, text):
+    found = described(chart())
+    assert (found.description, found.table, found.described) == ([text], None, False)
+
+
+def test_an_axis_without_labels_gives_no_values():
+    plotly = px.bar(ROWS, "day", "sold").update_yaxes(showticklabels=False)
+    altair = CHART.mark_bar().encode(x="day", y=alt.Y("sold", axis=None))
+    for found in map(described, (plotly, altair)):
+        assert "11" not in str(found) and "largest is at Mon" in found.description[0]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_altairs_bins_are_those_that_vega_draws(seed):
+    random = np.random.default_rng(seed)
+    values = (random.normal(random.uniform(-5, 5), 1, 200) * 10 ** random.uniform(0, 2)).round(seed % 3)
+    bins = alt.Bin(maxbins=int(random.integers(5, 30))) if seed % 2 else True
+    chart = alt.Chart(pd.DataFrame({"v": values})).mark_bar().encode(alt.X("v", bin=bins, title="v"), y="count()")
+    labels = re.findall(
+        r'aria-label="v: (\S+) – (\S+); Count of Records: (\d+)"', vl_convert.vegalite_to_svg(chart.to_dict())
+    )
+    drawn = sorted(tuple(float(text.replace("−", "-")) for text in label) for label in labels)
+    rows = [[*span.replace(",", "").split(" to "), count] for span, count in described(chart).table.file_rows]
+    assert drawn and [tuple(map(float, row)) for row in rows] == drawn
