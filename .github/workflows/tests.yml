@@ -27,9 +27,9 @@ jobs:
         run: python -m pip install -c constraints.txt -e ".[test,lint]"
       - name: Install a browser
         run: python -m playwright install --with-deps chromium
-      - name: Install Poppler, which reads printed pages
+      - name: Install Poppler and strace, which tests check against
         if: runner.os == 'Linux'
-        run: sudo apt-get install -y -qq poppler-utils
+        run: sudo apt-get install -y -qq poppler-utils strace
       - name: Lint
         if: matrix.python == '3.11'
         shell: bash

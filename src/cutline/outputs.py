@@ -37,6 +37,8 @@ class FigureOutput(NamedTuple):
     label: str = ""
     described: bool = True  # False when only its kind, titles and text could be told, so it needs a fig-alt
     name_is_caption: bool = True  # False when the name was computed, and so must not be shown as a caption
+    in_english: bool = True  # Cutline wrote the description, so it is English whatever the site's language
+    caption_in_english: bool = False
 
 
 class StateOutput(NamedTuple):
@@ -58,6 +60,8 @@ class WidgetOutput(NamedTuple):
     matrix: tuple[str, str] | None  # the two classes, when the last four columns are TP, FN, FP and TN
     caption: str = ""
     label: str = ""
+    in_english: bool = False  # as for a figure
+    caption_in_english: bool = False
 
 
 Exhibit = TableOutput | FigureOutput | WidgetOutput

@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.series import (
     UNIT_TICKS,
@@ -26,6 +27,7 @@ from cutline.metrics.inputs import Floats
 from cutline.metrics.round_numbers import logarithmic_edges
 
 
+@built_in
 def calibration_chart(rankings: Rankings, *, caption: str = "", label: str = "") -> Chart:
     """For scores that are probabilities. Where they are all small, the axes zoom in or turn logarithmic."""
     series = all_series(rankings)

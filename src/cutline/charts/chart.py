@@ -30,6 +30,7 @@ class Chart:
         self.drawing, self.name, self.description = drawing, name, required_text(name, description)
         self.table = table if table is None or isinstance(table, Table) else Table.from_frame(table)
         self.caption, self.label = caption, label
+        self.in_english = self.caption_in_english = False
 
     @property
     def figure(self) -> Figure:
@@ -44,7 +45,16 @@ class Chart:
 
     def output(self) -> FigureOutput:
         table = self.table.output() if self.table else None
-        return FigureOutput(self._draw(), self.name, self.description, table, self.caption, self.label)
+        return FigureOutput(
+            self._draw(),
+            self.name,
+            self.description,
+            table,
+            self.caption,
+            self.label,
+            in_english=self.in_english,
+            caption_in_english=self.caption_in_english,
+        )
 
     def _draw(self) -> Drawing:
         if isinstance(self.drawing, Canvas):

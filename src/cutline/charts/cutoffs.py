@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.cutoff_text import spell_cutoff
 from cutline.charts.score_axis import Scale, binned_axis, score_range
@@ -17,6 +18,7 @@ from cutline.metrics.inputs import Floats
 _LINES = {"Precision": "precision", "Recall": "recall", "Share flagged": "share_flagged"}
 
 
+@built_in
 def cutoff_chart(ranking: Ranking, *, capacity: float | None = None, caption: str = "", label: str = "") -> Chart:
     """`capacity` is a share or a count. It adds a level line, and marks the lowest cut-off that fits."""
     series = Series(ranking)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.cutoff_text import plain_cutoffs, spell_cutoffs
 from cutline.charts.pr import ZOOM_BELOW, pr_line, precision_ticks
 from cutline.charts.roc import roc_line
@@ -29,6 +30,7 @@ _COLUMNS = {
 }
 
 
+@built_in
 def explorer(
     ranking: Ranking | Series,
     *,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.series import (
     PERCENT_TICKS,
@@ -25,6 +26,7 @@ _LISTED = np.array([0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.
 _TOLD = (0.1, 0.2, 0.5)
 
 
+@built_in
 def gains_chart(rankings: Rankings, *, caption: str = "", label: str = "") -> Chart:
     """Recall against the share of the list that is flagged."""
     series = all_series(rankings)
@@ -46,6 +48,7 @@ def gains_chart(rankings: Rankings, *, caption: str = "", label: str = "") -> Ch
     return Chart(canvas, name="Cumulative gains", description=description, table=table, caption=caption, label=label)
 
 
+@built_in
 def lift_chart(rankings: Rankings, *, caption: str = "", label: str = "") -> Chart:
     """How many times more each share of the list catches than flagging at random does."""
     series = all_series(rankings)

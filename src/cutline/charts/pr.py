@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.series import (
     UNIT_TICKS,
@@ -27,6 +28,7 @@ from cutline.metrics.inputs import Floats
 ZOOM_BELOW = 0.25  # where precision never reaches this, its axis stops short of 1
 
 
+@built_in
 def pr_chart(rankings: Rankings, *, rules: Rules = None, caption: str = "", label: str = "") -> Chart:
     """One ranking, or several by name. `rules` adds fixed yes/no rules, by name, as points."""
     series = all_series(rankings)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.series import (
     UNIT_TICKS,
@@ -23,6 +24,7 @@ from cutline.formatting import listing, proportion
 from cutline.metrics import Cut, Undefined
 
 
+@built_in
 def roc_chart(rankings: Rankings, *, rules: Rules = None, caption: str = "", label: str = "") -> Chart:
     """One ranking, or several by name. `rules` adds fixed yes/no rules, by name, as points."""
     series = all_series(rankings)

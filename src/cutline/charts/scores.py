@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.cutoff_text import plain_cutoffs
 from cutline.charts.score_axis import Scale, score_axis
@@ -89,6 +90,7 @@ class Histogram:
         return paragraphs
 
 
+@built_in
 def score_chart(ranking: Ranking, *, caption: str = "", label: str = "") -> Chart:
     histogram, canvas = Histogram(ranking), Canvas(HEIGHT)
     words = ranking.words

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.cutoff_text import plain_cutoffs, spell_cutoff
 from cutline.charts.explorer import describe_catch, moving_dot, two_curves
 from cutline.charts.pr import pr_line
@@ -24,6 +25,7 @@ _COSTS = (0.5, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50)
 _KEPT = (1, 0.75, 0.5, 1 / 3, 0.25, 0.15, 0.1, 0.05)
 
 
+@built_in
 def capacity_explorer(
     ranking: Ranking, shares: Iterable[float] = _CAPACITIES, *, start: float = 0.2, caption: str = "", label: str = ""
 ) -> Widget:
@@ -82,6 +84,7 @@ def capacity_explorer(
     )
 
 
+@built_in
 def cost_explorer(
     ranking: Ranking, costs: Iterable[float] = _COSTS, *, start: float = 1, caption: str = "", label: str = ""
 ) -> Widget:
@@ -153,6 +156,7 @@ def cost_explorer(
     )
 
 
+@built_in
 def rarity_explorer(ranking: Ranking, kept: Sequence[float] = _KEPT, *, caption: str = "", label: str = "") -> Widget:
     """Makes the positives rarer by counting each as a fraction of a case, so that no luck of the draw enters."""
     series, words = _two_classes(ranking), ranking.words

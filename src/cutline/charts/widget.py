@@ -45,6 +45,7 @@ class Widget:
     ) -> None:
         self.drawings, self.name, self.description = drawings, name, required_text(name, description)
         self.states, self.start, self.caption, self.label = list(states), start, caption, label
+        self.in_english = self.caption_in_english = False
         self._check()
         first = self.states[0]
         matrix = ["Caught (TP)", "Missed (FN)", "False alarms (FP)", "Rightly left (TN)"] if first.cut else []
@@ -78,6 +79,8 @@ class Widget:
             matrix=(sentence_case(words.positive), sentence_case(words.negative)) if words else None,
             caption=self.caption,
             label=self.label,
+            in_english=self.in_english,
+            caption_in_english=self.caption_in_english,
         )
 
     def __repr__(self) -> str:

@@ -13,11 +13,12 @@ from cutline.document.context import Context, Surroundings
 from cutline.document.inlines import text_with_maths
 from cutline.document.outline import Outline
 from cutline.document.tree import Node
-from cutline.document.words import WORDS
+from cutline.document.words import word_for
 from cutline.errors import Fault, Place
 from cutline.formatting import sentence_case
 from cutline.outputs import Output
 from cutline.page import Dialect, Page, Result
+from cutline.theme.languages import Language
 
 
 @dataclass
@@ -41,13 +42,13 @@ def assemble(
     nodes = builder.blocks(context.stand_ins.passages(page.nodes, Place(page.file, 1)))
 
     nodes = _tidied(nodes)
-    title = _take_title(page, nodes)
+    title = _take_title(page, nodes, context.language)
     if page.dialect is not Dialect.NATIVE:
         _start_headings_at_two(nodes)
     _balance_tags(nodes)
     nodes += _gather_footnotes([title, *nodes], context)
     cited = sorted(context.cited.values(), key=lambda work: work.order)
-    _list_references(nodes, cited)
+    _list_references(nodes, cited, context.language)
 
     outline = Outline(context)
     outline.number([title, *nodes])
@@ -82,7 +83,7 @@ def _tidied(nodes: list[Node]) -> list[Node]:
     return kept
 
 
-def _take_title(page: Page, nodes: list[Node]) -> tree.Heading:
+def _take_title(page: Page, nodes: list[Node], language: Language) -> tree.Heading:
     """The front matter's title, or else an opening `# heading`, or else the name of the file."""
     at = page.meta_places.get("title", Place(page.file, 1))
     given = str(page.meta.get("title", ""))
@@ -99,7 +100,7 @@ def _take_title(page: Page, nodes: list[Node]) -> tree.Heading:
     path = PurePosixPath(page.file)
     name = path.stem
     if name == "index":
-        name = WORDS["home"] if path.parent.name in ("", "content") else path.parent.name
+        name = word_for("home", language) if path.parent.name in ("", "content") else path.parent.name
     words = text_with_maths(given or sentence_case(re.sub("[-_]", " ", name)), at)
     return tree.Heading(at=at, level=1, id="cl-title", children=words)
 
@@ -153,7 +154,7 @@ def _gather_footnotes(nodes: list[Node], context: Context) -> list[Node]:
     return [tree.Footnotes(at=notes[0].at, children=notes)] if notes else []
 
 
-def _list_references(nodes: list[Node], cited: list[Work]) -> None:
+def _list_references(nodes: list[Node], cited: list[Work], language: Language) -> None:
     """The cited works go where the author asked for them, or else under a heading at the end."""
     lists = [node for node in tree.walk(nodes) if isinstance(node, tree.References)]
     if lists:
@@ -163,5 +164,7 @@ def _list_references(nodes: list[Node], cited: list[Work]) -> None:
         end = len(nodes) - 1 if isinstance(nodes[-1], tree.Footnotes) else len(nodes)
         added: list[Node] = [tree.References(at=at, works=cited)]
         if not isinstance(nodes[end - 1], tree.Heading):
-            added.insert(0, tree.Heading(at=at, level=2, children=[tree.Text(at=at, text=WORDS["references"])]))
+            added.insert(
+                0, tree.Heading(at=at, level=2, children=[tree.Text(at=at, text=word_for("references", language))])
+            )
         nodes[end:end] = added

@@ -10,7 +10,7 @@ from cutline.document.questions import QUESTIONS, read_question
 from cutline.document.raw_html import address_of, read_html
 from cutline.document.roles import glued
 from cutline.document.tree import Node
-from cutline.document.words import WORDS
+from cutline.document.words import word_for
 from cutline.page import Block, Dialect
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
             return [*anchor, _image(block, context)]
         case "embedded" | "video":
             # A player would ask another site for its scripts as soon as the page opens.
-            words = title or [tree.Text(at=at, text=WORDS[block.kind])]
+            words = title or [tree.Text(at=at, text=word_for(block.kind, context.language))]
             link = tree.Hyperlink(at=at, address=address_of(options["src"], at, context), children=words)
             return [*anchor, tree.Paragraph(at=at, children=[link]), *children]
         case "glued":

@@ -10,6 +10,7 @@ from cutline.errors import Fault, Place
 from cutline.outputs import FAILED
 from cutline.page import Page, Result
 from cutline.read.reading import severity_in
+from cutline.theme.languages import ENGLISH, Language
 
 
 class Surroundings(NamedTuple):
@@ -18,6 +19,7 @@ class Surroundings(NamedTuple):
     own_blocks: Collection[str] = ()  # the blocks for which the course has a template
     works: Mapping[str, Work] = {}
     macros: Mapping[str, str] = {}
+    language: Language = ENGLISH
 
 
 class Context:
@@ -25,6 +27,7 @@ class Context:
         self, page: Page, results: Iterable[Result] | None, surroundings: Surroundings, incomplete: bool
     ) -> None:
         self.page, self.dialect, self.surroundings = page, page.dialect, surroundings
+        self.language = surroundings.language
         self.was_run = results is not None
         self.incomplete = incomplete  # a step failed, so what it would have shown is missing
         self.faults: list[Fault] = []

@@ -11,10 +11,11 @@ from cutline.document import tree
 from cutline.document.context import Context
 from cutline.document.maths import PageMaths, anchor, refers
 from cutline.document.tree import Node, Number
-from cutline.document.words import WORDS
+from cutline.document.words import word_for
 from cutline.errors import CutlineError, suggestion
 from cutline.outputs import FAILED
 from cutline.page import Dialect, every_step, steps_of
+from cutline.theme.languages import Language
 
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
 _TO_LABELS = ("label", "number", "equation", "term")
@@ -55,7 +56,7 @@ class Outline:
             if isinstance(node, tree.References):
                 self.ids.update(work.id for work in node.works)
         for key, node in self._labelled.items():
-            self.labels[key] = _label_of(node, self.labels[key].id)
+            self.labels[key] = _label_of(node, self.labels[key].id, self._context.language)
 
     def resolve(self, nodes: list[Node]) -> None:
         """Resolves what can be resolved within the page, and lists the rest in `links`."""
@@ -84,7 +85,9 @@ class Outline:
             self._claim(label, node)
             self._labelled.pop(label_key(label), None)
             self._equations[label] = number
-            self.labels[label_key(label)] = Label(anchor(label), "equation", WORDS["equation"], number)
+            self.labels[label_key(label)] = Label(
+                anchor(label), "equation", word_for("equation", self._context.language), number
+            )
 
     def _anchor_heading(self, heading: tree.Heading) -> None:
         heading.other_ids = [self._claim(label, heading) for label in heading.other_labels]
@@ -108,7 +111,8 @@ class Outline:
         self._counts[kind] += 1
         stem = f"{kind}-{self._counts[kind]}"
         node.id = self._claim(node.label, node) if node.label else self._fresh_id(stem)
-        return Number(node.id, kind, WORDS.get(kind, kind.capitalize()), str(self._counts[kind]))
+        word = word_for(kind, self._context.language) or kind.capitalize()
+        return Number(node.id, kind, word, str(self._counts[kind]))
 
     def _claim(self, label: str, node: Node) -> str:
         id_ = anchor(label)
@@ -194,7 +198,7 @@ class Outline:
         exercise = tree.Hyperlink(
             at=solution.at, address=tree.Address(at=solution.at, target=solution.subject, kind="number")
         )
-        before, _, after = WORDS["solution to"].partition("{exercise}")
+        before, _, after = word_for("solution to", self._context.language).partition("{exercise}")
         solution.title = [tree.Text(at=solution.at, text=before), exercise, tree.Text(at=solution.at, text=after)]
 
 
@@ -206,10 +210,10 @@ def slug(text: str) -> str:
     return "".join(kept).replace(" ", "-")
 
 
-def _label_of(node: Node, id_: str) -> Label:
+def _label_of(node: Node, id_: str, language: Language) -> Label:
     title = tree.plain_text(node.children if isinstance(node, tree.Heading) else node.title)
     if isinstance(node, tree.Captioned | tree.Displayed | tree.Box) and node.number:
         return Label(id_, node.number.kind, node.number.word, node.number.value, title)
     if isinstance(node, tree.Box):
-        title = title or WORDS.get(node.kind, "")
+        title = title or word_for(node.kind, language)
     return Label(id_, title=title)

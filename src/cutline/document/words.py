@@ -1,5 +1,7 @@
 """The words that Cutline itself puts into a page's text."""
 
+from cutline.theme.languages import Language
+
 # Each kind of callout, and the kind whose colour it takes.
 CALLOUTS = {
     "note": "note",
@@ -42,3 +44,8 @@ WORDS = {
     "video": "Watch the video",
     "embedded": "Open the embedded page",
 }
+
+
+def word_for(kind: str, language: Language) -> str:
+    """What a kind of thing is called in the site's language, or nothing if Cutline has no word for it."""
+    return language.say(WORDS[kind]) if kind in WORDS else ""

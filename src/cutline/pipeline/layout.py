@@ -52,7 +52,8 @@ class _Layout:
         self._templates = pages.templates()
         self._own = course.root / "templates"
         self._styles = theme.styles(self._own)
-        assets = {"css": self._styles.encode(), "js": theme.scripts().encode(), "svg": theme.favicon(self._own)}
+        scripts = theme.scripts(self._templates.language.translations)
+        assets = {"css": self._styles.encode(), "js": scripts.encode(), "svg": theme.favicon(self._own)}
         names = {kind: f"assets/site-{digest(content)[:10]}.{kind}" for kind, content in assets.items()}
         self._assets: Files = {names[kind]: content for kind, content in assets.items()}
 

@@ -88,9 +88,7 @@ class Links:
         title = self._articles[other.name].title
         words = label.words(link.kind, link.wording)
         if label.number and not link.wording and other is not page:
-            words += (
-                f" ({title.text})" if label.kind != "equation" else f" in “{title.text}”"
-            )  # each page counts from 1
+            words += f" ({title.text})" if label.kind != "equation" else f", “{title.text}”"  # each page counts from 1
         return Target(other.path, f"#{quote(label.id)}", words)
 
     def _to_path(self, page: PageFile, article: Article, link: Link) -> Target:

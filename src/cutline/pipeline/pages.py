@@ -30,10 +30,10 @@ _WAY_OUT = "To publish the book without running its code, add --no-execute."
 
 
 @lru_cache(maxsize=1)
-def _templates(root: Path, _version: str) -> "Templates":
+def _templates(root: Path, language: str, _version: str) -> "Templates":
     from cutline.write.templates import Templates
 
-    return Templates(root / "templates")
+    return Templates(root / "templates", language)
 
 
 class PagePhases:
@@ -63,7 +63,7 @@ class PagePhases:
         self.ran = 0
 
     def templates(self) -> "Templates":
-        return _templates(self._course.root, self.templates_version)
+        return _templates(self._course.root, self._course.settings.language, self.templates_version)
 
     def compare_with_cache(self, clean: bool = False) -> list[PageState]:
         states = [self.cache.load_state(file) for file in self._course.pages]
@@ -133,7 +133,7 @@ class PagePhases:
         bibliography = self.bibliographies.files_of(page)
         try:
             works = self.bibliographies.works(bibliography)
-            surroundings = Surroundings(self.templates().own_blocks, works, page.macros)
+            surroundings = Surroundings(self.templates().own_blocks, works, page.macros, self.templates().language)
             document = assemble(
                 page, computed.results if computed else None, surroundings, bool(computed and computed.faults)
             )

@@ -27,9 +27,11 @@ def scripts(translations: Mapping[str, str] | None = None) -> str:
 
     Each file has a scope of its own, inside one that holds shared.js and the translations.
     """
-    parts = [f"const TRANSLATIONS = {json.dumps(translations or {})};\n", _SHARED_SCRIPT.read_text("utf-8")]
+    parts = [_SHARED_SCRIPT.read_text("utf-8")]
     parts += [f"{{\n{path.read_text('utf-8')}}}\n" for path in sorted(FOLDER.glob("js/*.js")) if path != _SHARED_SCRIPT]
-    return f'"use strict";\n{{\n{"".join(parts)}}}\n'
+    code = "".join(parts)
+    used = {phrase: words for phrase, words in (translations or {}).items() if f'say("{phrase}"' in code}
+    return f'"use strict";\n{{\nconst TRANSLATIONS = {json.dumps(used)};\n{code}}}\n'
 
 
 def favicon(own: Path | None = None) -> bytes:

@@ -1,6 +1,7 @@
 """Writes everything that one page gives the site."""
 
 import math
+import re
 
 from cutline.article import Article, Body, Heading, Link
 from cutline.document import tree
@@ -16,6 +17,7 @@ from cutline.write.templates import Templates
 
 _WORDS_A_MINUTE, _CELLS_A_MINUTE = 200, 3
 _LONGEST_OPENING = 160
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")  # Chinese and Japanese are written without spaces
 
 
 def write_article(
@@ -23,7 +25,7 @@ def write_article(
 ) -> tuple[Article, Body]:
     """Without a `place` in a site, as for a report, the page holds its downloads itself."""
     page, outline = document.page, document.outline
-    files = PageFiles(place.to_root if place else None)
+    files = PageFiles(place.to_root, place.name) if place else PageFiles(None)
     headings = [node for node in tree.walk(document.nodes) if isinstance(node, tree.Heading)]
     body = Body(
         html=HtmlWriter(document, templates, files, place.links() if place else {}).page(),
@@ -31,7 +33,7 @@ def write_article(
         sections=sections_of(document.nodes),
         files=files.beside | attachments,
         assets=files.assets,
-        notebooks=write_notebooks(document, place) if place and page.meta.get("notebook") else {},
+        notebooks=write_notebooks(document, place, templates.language) if place and page.meta.get("notebook") else {},
     )
     opening = next((section.text for section in body.sections if section.text), "")
     if len(opening) >= _LONGEST_OPENING:
@@ -63,7 +65,7 @@ def _minutes(nodes: list[tree.Node]) -> int:
     words = cells = 0
     for node in tree.walk(nodes):
         if isinstance(node, tree.Text):
-            words += len(node.text.split())
+            words += len(_WORD.findall(node.text))
         elif (isinstance(node, tree.CodeCell) and node.echoed and not node.children) or isinstance(
             node, tree.Displayed
         ):

@@ -7,6 +7,10 @@ import re
 from cutline.outputs import TableOutput
 
 _NUMBER = re.compile(r"-?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?(e[-+]?\d+)?%?")
+# A spreadsheet runs a cell that starts with one of these signs as a formula. Where it expects semicolons or tabs
+# between cells, it ignores our quoting, so a cell can start after those and after a line break too.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=(?:[^\S\t\r\n]|")*[-=+@－＝＋＠])|^(?=[\t\r])""")
+_SIGN = re.compile(r"[-=+@－＝＋＠,\t\r]")
 
 
 def as_csv(table: TableOutput) -> bytes:
@@ -19,9 +23,8 @@ def as_csv(table: TableOutput) -> bytes:
 
 
 def _field(cell: str) -> str:
-    if cell[:1].isalnum() and "," not in cell:  # nearly every cell, and there can be many
+    if not _SIGN.search(cell):  # nearly every cell, and there can be many
         return cell
     if _NUMBER.fullmatch(cell):
         return cell.replace(",", "")
-    # A spreadsheet would run these as formulas.
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
+    return _FORMULA_START.sub("'", cell)

@@ -7,12 +7,14 @@ from string import ascii_lowercase
 from markupsafe import Markup
 
 from cutline.document.tree import Number
-from cutline.document.words import WORDS
+from cutline.document.words import word_for
 from cutline.outputs import ID_PREFIX, Drawing, Exhibit, FigureOutput, TableOutput, WidgetOutput
+from cutline.theme.languages import ENGLISH
 from cutline.write.downloads import as_csv
 from cutline.write.files import PageFiles
 from cutline.write.templates import Templates
 
+_ENGLISH = Markup(' lang="en" dir="ltr"')
 _NUMERIC = re.compile(r"(< ?)?[-−+$€£]?[\d.∞]([^A-Za-z]|to|e[-+]|\([A-Z]+\))*|not defined.*|missing|")
 
 
@@ -24,9 +26,12 @@ class Exhibits:
 
     def html(self, exhibit: Exhibit, number: Number | None, caption: Markup, alt: str) -> Markup:
         if isinstance(exhibit, TableOutput):
-            content = self.table(exhibit, number.name if number else WORDS["table"])
+            content = self.table(exhibit, number.name if number else word_for("table", self._templates.language))
             return self.captioned(content, number, caption, "table") if number else content
         assert number
+        language = self._templates.language
+        is_foreign = exhibit.in_english and not language.is_english
+        in_its_language = _ENGLISH if is_foreign else Markup()
         drawings = [(exhibit.name, exhibit.drawing)] if isinstance(exhibit, FigureOutput) else exhibit.drawings
         downloads, svgs = [], []
         for position, (name, drawing) in enumerate(drawings):
@@ -34,7 +39,7 @@ class Exhibits:
             if len(drawings) > 1:
                 stem, kind = stem + ascii_lowercase[position % 26], f"SVG {position + 1}"
             downloads.append(self._download(f"{stem}.svg", drawing.standalone.encode(), kind))
-            svgs.append(self._svg(name, drawing, stem))
+            svgs.append(self._svg(name, drawing, stem, Markup() if drawing.natural_width else in_its_language))
         table = exhibit.table
         if table:
             downloads.append(self._download(f"{number.stem}.csv", as_csv(table), "CSV"))
@@ -44,13 +49,18 @@ class Exhibits:
             exhibit = exhibit._replace(description=[alt, *exhibit.description])
         if not caption and (isinstance(exhibit, WidgetOutput) or exhibit.name_is_caption):
             caption = self.with_maths(exhibit.name)
+        if is_foreign and exhibit.caption_in_english and caption.striptags() == exhibit.caption:
+            caption = Markup("<span{}>{}</span>").format(_ENGLISH, caption)
         return self._templates.render(
             "parts/chart.html" if isinstance(exhibit, FigureOutput) else "parts/widget.html",
             exhibit=exhibit,
             number=number,
             caption=caption,
             drawings=svgs,
-            table=table and self.table(table, f"Data of {number.name}"),
+            table=table and self.table(table, language.say("Data of {figure}", figure=number.name), in_its_language),
+            alt=alt,
+            in_its_language=in_its_language,
+            say_in_its_language=(ENGLISH if is_foreign else language).html,
             downloads=downloads,
         )
 
@@ -59,20 +69,25 @@ class Exhibits:
             "parts/captioned.html", content=content, number=number, caption=caption, kind=kind
         )
 
-    def table(self, table: TableOutput, name: str) -> Markup:
+    def table(self, table: TableOutput, name: str, in_its_language: str = "") -> Markup:
         kinds = [_kind(column) for column in zip([""] * len(table.columns), *table.rows, strict=True)]
         rows = []
         for number, row in enumerate(table.rows):
             cells, headers = list(zip(row, kinds, strict=True)), int(table.row_headers and bool(row[0].strip()))
             rows.append((number in table.marked, cells[:headers], cells[headers:]))
         header = zip(map(self.with_maths, table.columns), kinds, strict=True)
-        return self._templates.render("parts/table.html", name=name, header=header, rows=rows, note=table.note)
+        return self._templates.render(
+            "parts/table.html", name=name, header=header, rows=rows, note=table.note, in_its_language=in_its_language
+        )
 
-    def _svg(self, name: str, drawing: Drawing, stem: str) -> Markup:
+    def _svg(self, name: str, drawing: Drawing, stem: str, in_its_language: Markup) -> Markup:
         body = Markup(drawing.body.replace(ID_PREFIX, f"cl-{stem}"))
-        return self._templates.render("parts/drawing.html", name=name, drawing=drawing, body=body)
+        return self._templates.render(
+            "parts/drawing.html", name=name, drawing=drawing, body=body, in_its_language=in_its_language
+        )
 
     def _download(self, name: str, content: bytes, kind: str) -> dict[str, str]:
+        name = self._files.download_name(name)
         return {"name": name, "url": self._files.add(name, content), "kind": kind}
 
 

@@ -2,15 +2,17 @@
 
 import hashlib
 from base64 import b64encode
+from urllib.parse import quote
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "png": "image/png", "jpg": "image/jpeg"}
+_LONGEST_PREFIX = 60
 
 
 class PageFiles:
     """With `to_root` None, as for a report, the page must hold its files itself."""
 
-    def __init__(self, to_root: str | None) -> None:
-        self._to_root = to_root
+    def __init__(self, to_root: str | None, page_name: str = "index") -> None:
+        self._to_root, self._page_name = to_root, page_name
         self.beside: dict[str, bytes] = {}
         self.assets: dict[str, bytes] = {}
 
@@ -20,7 +22,12 @@ class PageFiles:
             suffix = name.rpartition(".")[2]
             return f"data:{_MEDIA_TYPES[suffix]};base64,{b64encode(content).decode()}"
         self.beside[name] = content
-        return name
+        return quote(name)
+
+    def download_name(self, name: str) -> str:
+        """The name after the page's own, so that a reader's downloads from two lessons can be told apart."""
+        page = self._page_name.removesuffix("/index").replace("/", "-")
+        return name if page == "index" else f"{page[-_LONGEST_PREFIX:]}-{name}"
 
     def add_by_content(self, content: bytes, suffix: str) -> str:
         return self.add(f"output-{hashlib.sha256(content).hexdigest()[:12]}.{suffix}", content)

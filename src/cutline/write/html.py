@@ -9,7 +9,7 @@ from cutline.document import tree
 from cutline.document.assembly import Document
 from cutline.document.inlines import text_with_maths
 from cutline.document.tree import Node
-from cutline.document.words import CALLOUTS, WORDS
+from cutline.document.words import CALLOUTS, word_for
 from cutline.errors import Fault, Place
 from cutline.read import marks
 from cutline.write import inline_html
@@ -30,6 +30,7 @@ class HtmlWriter:
         self._document, self._templates, self._notebook_links = document, templates, notebook_links
         self._exhibits = Exhibits(templates, files, self._with_maths)
         self._outputs = OutputWriter(templates, self._exhibits, files, document.faults)
+        self._language = templates.language
         self._questions = self._tab_sets = 0
 
     def page(self) -> str:
@@ -114,11 +115,12 @@ class HtmlWriter:
         return self.nodes(nodes)
 
     def _heading(self, heading: tree.Heading) -> str:
-        id_, text = escape(heading.id), escape(tree.plain_text(heading.children))
+        id_ = escape(heading.id)
+        name = escape(self._language.say("Link to the section {title}", title=tree.plain_text(heading.children)))
         return (
             f'<div class="heading">{_anchors(heading.other_ids)}'
             f'<h{heading.level} id="{id_}">{self.nodes(heading.children)}</h{heading.level}>'
-            f'<a class="anchor" href="#{id_}" aria-label="Link to the section {text}"></a></div>\n'
+            f'<a class="anchor" href="#{id_}" aria-label="{name}"></a></div>\n'
         )
 
     def _list(self, node: tree.List) -> str:
@@ -129,8 +131,9 @@ class HtmlWriter:
             assert isinstance(item, tree.Item)
             children = item.children
             if item.ticked is not None and children:
-                state = 'aria-label="Done" checked' if item.ticked else 'aria-label="To do"'
-                box = tree.Verbatim(at=item.at, html=f'<input type="checkbox" disabled {state}> ')
+                name = self._language.say("Done") if item.ticked else self._language.say("To do")
+                state = attributes_html({"aria-label": name, "checked": "checked" if item.ticked else ""})
+                box = tree.Verbatim(at=item.at, html=f'<input type="checkbox" disabled{state}> ')
                 first = children[0]
                 assert isinstance(first, tree.Paragraph)
                 children = [
@@ -141,7 +144,7 @@ class HtmlWriter:
         return f"<{tag}{start}>\n{''.join(items)}</{tag}>\n"
 
     def _table(self, table: tree.Table) -> str:
-        parts, name = {"thead": "", "tbody": ""}, WORDS["table"]
+        parts, name = {"thead": "", "tbody": ""}, escape(word_for("table", self._language))
         for row in table.children:
             assert isinstance(row, tree.Row)
             entries = []
@@ -191,7 +194,7 @@ class HtmlWriter:
         return self._templates.render(
             f"blocks/{template}.html",
             kind=CALLOUTS.get(box.kind, box.kind),
-            name=box.number.name if box.number else WORDS.get(box.kind, ""),
+            name=box.number.name if box.number else word_for(box.kind, self._language),
             number=box.number,
             fold=box.fold,
             title=self.nodes(box.title),

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from cutline.document import tree
 from cutline.document.assembly import Document
 from cutline.page import Cell
+from cutline.theme.languages import ENGLISH, Language
 from cutline.write.notebook_markdown import MarkdownWriter, escaped
 
 BRANCH = "notebooks"
@@ -38,11 +39,11 @@ _CHECK = """\
 try:
 {body}
 except AssertionError as hint:
-    print("Not yet:", hint)
+    print({not_yet}, hint)
 except Exception as problem:
-    print(f"Not yet: the answer is missing, or not of the right kind ({{problem}})")
+    print({missing}, f"({{problem}})")
 else:
-    print("Correct.")"""
+    print({correct})"""
 
 
 class NotebookPlace(NamedTuple):
@@ -68,25 +69,27 @@ class NotebookPlace(NamedTuple):
         return links
 
 
-def write_notebooks(document: Document, place: NotebookPlace) -> dict[str, str]:
-    return {place.path(solutions): _notebook(document, place, solutions) for solutions in (False, True)}
+def write_notebooks(document: Document, place: NotebookPlace, language: Language) -> dict[str, str]:
+    return {place.path(solutions): _notebook(document, place, solutions, language) for solutions in (False, True)}
 
 
 def notebook_cells(document: Document, solutions: bool) -> list[Cell]:
     """The lesson's cells that a notebook holds, each with its code as it is there."""
-    parts = MarkdownWriter(solutions).page(document.nodes)
-    return [_as_in_notebook(part, solutions) for part in parts if isinstance(part, Cell)]
+    parts = MarkdownWriter(solutions, ENGLISH).page(document.nodes)
+    return [_as_in_notebook(part, solutions, ENGLISH) for part in parts if isinstance(part, Cell)]
 
 
-def _notebook(document: Document, place: NotebookPlace, solutions: bool) -> str:
+def _notebook(document: Document, place: NotebookPlace, solutions: bool, language: Language) -> str:
     title = escaped(tree.plain_text(document.title.children))
-    opening = f"# {title}: solutions" if solutions else f"# {title}"
+    opening = "# " + language.say("{title}: solutions", title=title) if solutions else f"# {title}"
     if place.site_url:
-        opening += f"\n\nThe figures and explorers are on [the lesson's page]({place.page_url})."
+        opening += "\n\n" + language.say(
+            "The figures and explorers are on [the lesson's page]({url}).", url=place.page_url
+        )
     cells = [("markdown", opening), *(("code", code) for code in _downloads(document, place))]
-    for part in MarkdownWriter(solutions).page(document.nodes):
+    for part in MarkdownWriter(solutions, language).page(document.nodes):
         if isinstance(part, Cell):
-            cells.append(("code", _as_in_notebook(part, solutions).source))
+            cells.append(("code", _as_in_notebook(part, solutions, language).source))
         elif cells[-1][0] == "markdown" and not part.startswith("## "):
             cells[-1] = ("markdown", f"{cells[-1][1]}\n\n{part}")
         else:
@@ -117,7 +120,13 @@ def _downloads(document: Document, place: NotebookPlace) -> list[str]:
     return [download]
 
 
-def _as_in_notebook(cell: Cell, solutions: bool) -> Cell:
+def _as_in_notebook(cell: Cell, solutions: bool, language: Language) -> Cell:
     if cell.options.role == "check" and not solutions:
-        return cell._replace(source=_CHECK.format(body=textwrap.indent(cell.source, "    ")))
+        messages = {
+            "not_yet": language.say("Not yet:"),
+            "missing": language.say("Not yet: the answer is missing, or not of the right kind"),
+            "correct": language.say("Correct."),
+        }
+        literals = {name: json.dumps(text, ensure_ascii=False) for name, text in messages.items()}
+        return cell._replace(source=_CHECK.format(body=textwrap.indent(cell.source, "    "), **literals))
     return cell

@@ -7,10 +7,11 @@ from html import escape
 
 from cutline.document import tree
 from cutline.document.tree import Node
-from cutline.document.words import WORDS
+from cutline.document.words import word_for
 from cutline.outputs import ERROR, TEXT, FigureOutput, TableOutput, WidgetOutput
 from cutline.page import Cell
 from cutline.read import marks
+from cutline.theme.languages import Language
 from cutline.write import inline_html
 
 Part = str | Cell
@@ -29,8 +30,8 @@ def escaped(text: str) -> str:
 class MarkdownWriter:
     """Without `solutions`, it leaves out every answer, key and solution, however deep it lies."""
 
-    def __init__(self, solutions: bool) -> None:
-        self._solutions = solutions
+    def __init__(self, solutions: bool, language: Language) -> None:
+        self._solutions, self._language = solutions, language
         self._notes: list[tree.Footnote] = []
 
     def page(self, nodes: list[Node]) -> list[Part]:
@@ -172,16 +173,20 @@ class MarkdownWriter:
         title = self._line(box.title)
         if box.number:
             title = f"{box.number.name}: {title}" if title else box.number.name
-        return [f"**{title or WORDS.get(box.kind, box.kind.capitalize())}**", *self._blocks(box.children)]
+        title = title or word_for(box.kind, self._language) or box.kind.capitalize()
+        return [f"**{title}**", *self._blocks(box.children)]
 
     def _question(self, question: tree.Question) -> list[Part]:
-        parts: list[Part] = [f"**{self._line(question.title) or WORDS['question']}**", *self._blocks(question.children)]
+        title = self._line(question.title) or word_for("question", self._language)
+        parts: list[Part] = [f"**{title}**", *self._blocks(question.children)]
         if not self._solutions:
             options = [] if question.kind == "numeric" else question.options
             return [*parts, "\n".join(f"- {self._line(option.title)}" for option in options)]
         items = []
         for option in question.options:
-            text = f"**Right:** {self._line(option.title)}" if option.right else self._line(option.title)
+            text = self._line(option.title)
+            if option.right:
+                text = f"**{self._language.say('Right:')}** {text}"
             items.append(_prefixed([text, *_prefixed(self._blocks(option.children), "> ", "> ")], "- ", "  "))
         return [*parts, *_one_list(items), *self._blocks(question.explanation)]
 

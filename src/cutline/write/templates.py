@@ -18,6 +18,7 @@ from markupsafe import Markup
 from cutline.errors import CutlineError, Fault, Place
 from cutline.formatting import counted, listing, num, pct
 from cutline.theme import FOLDER
+from cutline.theme.languages import load_language
 
 FILTERS = {"num": num, "pct": pct, "listing": listing, "counted": counted}
 
@@ -25,8 +26,8 @@ FILTERS = {"num": num, "pct": pct, "listing": listing, "counted": counted}
 class Templates:
     """A course's template replaces the theme's of the same name, and can extend it as 'theme/NAME'."""
 
-    def __init__(self, own: Path | None = None) -> None:
-        self._own = own
+    def __init__(self, own: Path | None = None, language: str = "en") -> None:
+        self._own, self.language = own, load_language(language, own)
         theme = FileSystemLoader(FOLDER / "templates")
         loaders = [FileSystemLoader([own] if own else [], "utf-8-sig"), theme, PrefixLoader({"theme": theme})]
         self._environment = Environment(
@@ -38,6 +39,8 @@ class Templates:
             auto_reload=False,
         )
         self._environment.filters.update(FILTERS)
+        # Not gettext's usual "_", which templates also use for a value that they don't need.
+        self._environment.globals.update(say=self.language.html, site_language=self.language, in_its_language="")
         self.own_blocks = sorted(path.stem for path in own.glob("blocks/*.html")) if own else []
 
     def exists(self, name: str) -> bool:
