@@ -120,6 +120,7 @@ class Page(NamedTuple):
     faults: list[Fault]
     well_formed: bool  # or else its steps can't be told apart, and none is run
     executes: bool  # False where the page or its book turns running off
+    attachments: dict[tuple[int, str], tuple[str, str]]  # by a notebook's cell and name: a MIME type and base64
     macros: dict[str, str]  # of LaTeX, from the settings
     included: list[str]  # the other files that it was read from
 

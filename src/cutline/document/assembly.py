@@ -29,6 +29,7 @@ class Document:
     outline: Outline
     cited: list[Work]
     glued: Mapping[str, Output]
+    files: dict[str, bytes]
     was_run: bool
     faults: list[Fault]
 
@@ -53,7 +54,9 @@ def assemble(
     outline = Outline(context)
     outline.number([title, *nodes])
     outline.resolve([title, *nodes])
-    return Document(page, title, nodes, outline, cited, context.stand_ins.glued, context.was_run, context.faults)
+    return Document(
+        page, title, nodes, outline, cited, context.stand_ins.glued, context.files, context.was_run, context.faults
+    )
 
 
 def _tidied(nodes: list[Node]) -> list[Node]:

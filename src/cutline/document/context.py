@@ -32,6 +32,7 @@ class Context:
         self.incomplete = incomplete  # a step failed, so what it would have shown is missing
         self.faults: list[Fault] = []
         self.stand_ins = StandIns(page.dialect, results, self.faults)
+        self.files: dict[str, bytes] = {}  # to publish beside the page
         self.cited: dict[str, Work] = {}
         self.footnotes: dict[str, Footnote] = {}
 

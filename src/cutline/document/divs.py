@@ -4,11 +4,11 @@ import re
 
 from cutline.document.context import Context
 from cutline.document.inlines import is_left_out
-from cutline.document.words import CALLOUTS, STATEMENTS
 from cutline.errors import Place, suggestion
 from cutline.formatting import listing
 from cutline.page import Block, Dialect
 from cutline.read.attributes import Attributes, read_attributes
+from cutline.read.block_kinds import CALLOUTS, STATEMENTS
 
 _OPENING = re.compile(r"([\w-]+)\s*(?:\{?#([\w-]+)\}?)?\s*(.*)")
 _COMMON = (

@@ -1,17 +1,22 @@
 """Reads the HTML that an author typed into tags and text, so that its links are followed and values stay text."""
 
 import re
+from base64 import b64decode
 from collections.abc import Callable
+from hashlib import sha256
 from html.parser import HTMLParser
+from urllib.parse import unquote
 
 from cutline.document.context import Context
 from cutline.document.stand_ins import Value
 from cutline.document.tree import Address, Node, Tag, Text, Verbatim
 from cutline.errors import Place
 from cutline.outputs import HTML
+from cutline.page import Dialect
 from cutline.read import marks
 
 _ADDRESSES = ("href", "src", "poster", "xlink:href")
+_SHORTHANDS = {"wiki": "https://en.wikipedia.org/wiki/", "doi": "https://doi.org/"}
 _CANDIDATE = re.compile(r"([\s,]*)(\S*[^\s,])([^,]*)")  # in srcset: an address, then its size
 
 
@@ -24,7 +29,27 @@ def read_html(html: str, at: Place, context: Context, expand: Callable[[str, Pla
 
 
 def address_of(target: str, at: Place, context: Context) -> Address:
-    return Address(at=at, target=context.stand_ins.plain(target).strip(), computed=bool(marks.SLOT.search(target)))
+    computed, target = bool(marks.SLOT.search(target)), context.stand_ins.plain(target).strip()
+    scheme, _, rest = target.partition(":")
+    if scheme == "attachment":
+        target = _attachment(unquote(rest), at, context)
+    elif scheme in _SHORTHANDS and context.dialect is Dialect.MYST:
+        target = _SHORTHANDS[scheme] + rest
+    return Address(at=at, target=target, computed=computed)
+
+
+def _attachment(name: str, at: Place, context: Context) -> str:
+    """Publishes a picture that a notebook's cell holds, and gives its address."""
+    try:
+        mime, text = context.page.attachments[at.cell, name]
+        content = text.encode() if text.lstrip().startswith("<") else b64decode(text)
+    except (KeyError, ValueError):
+        context.fault(f'This cell has no attachment "{name}".', "Paste the picture into it again.", at)
+        return ""
+    suffix = re.sub(r"\W.*", "", mime.partition("/")[2]) if mime.startswith("image/") else "bin"
+    file = f"attachment-{sha256(content).hexdigest()[:12]}.{suffix}"
+    context.files[file] = content
+    return file
 
 
 class _Reader(HTMLParser):

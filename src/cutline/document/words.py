@@ -1,27 +1,7 @@
 """The words that Cutline itself puts into a page's text."""
 
+from cutline.read.block_kinds import CALLOUTS, STATEMENTS
 from cutline.theme.languages import Language
-
-# Each kind of callout, and the kind whose colour it takes.
-CALLOUTS = {
-    "note": "note",
-    "tip": "tip",
-    "important": "important",
-    "warning": "warning",
-    "caution": "caution",
-    "example": "example",
-    "task": "task",
-    "hint": "tip",
-    "seealso": "note",
-    "attention": "warning",
-    "danger": "warning",
-    "error": "warning",
-    "todo": "task",
-}
-STATEMENTS = (
-    *("theorem", "lemma", "corollary", "proposition", "conjecture", "axiom", "assumption", "criterion", "property"),
-    *("definition", "remark", "observation", "algorithm", "proof"),
-)
 
 WORDS = {
     **{kind: kind.capitalize() for kind in (*CALLOUTS, *STATEMENTS)},

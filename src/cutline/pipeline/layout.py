@@ -50,7 +50,7 @@ class _Layout:
     def __init__(self, course: Course, articles: list[Article], pages: PagePhases) -> None:
         self._course, self._articles, self._bibliographies = course, articles, pages.bibliographies
         self._templates = pages.templates()
-        self._own = course.root / "templates"
+        self._own = course.templates
         self._styles = theme.styles(self._own)
         scripts = theme.scripts(self._templates.language.translations)
         assets = {"css": self._styles.encode(), "js": scripts.encode(), "svg": theme.favicon(self._own)}
@@ -170,7 +170,7 @@ def _linked(text: str, targets: list[Target], addresses: list[str], words: list[
     def filled(slot: re.Match[str]) -> str:
         mark, number = slot[1], int(slot[2])
         if mark == marks.IF_BROKEN:
-            return "" if targets[number].path else "data-broken-"
+            return "data-broken-" if targets[number].is_broken else ""
         return addresses[number] if mark == marks.ADDRESS else words[number]
 
     return marks.LINK_SLOT.sub(filled, text)

@@ -19,9 +19,13 @@ _MOST_SUGGESTIONS = 50  # each searches every name in the course
 
 
 class Target(NamedTuple):
-    path: str  # in the site, or nothing for a broken link
-    suffix: str = ""  # the query and the anchor
+    path: str  # in the site
+    suffix: str = ""  # the query and the anchor, or the whole address of another site's page
     words: str = ""  # for a link that has none of its own
+
+    @property
+    def is_broken(self) -> bool:
+        return not self.path and not self.suffix
 
     def from_page(self, page: PageFile) -> str:
         if not self.path or (self.path == page.path and self.suffix):
@@ -56,6 +60,9 @@ class Links:
                 self._checked(self._by_name[name], article, link._replace(target=quote(link.target)))
 
     def _checked(self, page: PageFile, article: Article, link: Link) -> Target:
+        site, _, name = link.target.partition(":")
+        if link.kind == "page" and site in self._course.other_sites:
+            return Target("", f"{self._course.other_sites[site].rstrip('/')}/{quote(name)}.html", name)
         try:
             if link.kind == "glued":
                 return self._glued_value(link)

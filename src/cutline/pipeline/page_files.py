@@ -1,5 +1,6 @@
 """Tells which files are pages, and gives each its address."""
 
+import json
 import os
 import posixpath
 import re
@@ -80,8 +81,11 @@ class PageFinder:
 
         return sorted(set(self._candidates()) - set(self.found.values()), key=order)
 
-    def read(self, names: list[str]) -> list[PageFile]:
-        """The first is the home page, which is empty if it has no file."""
+    def in_other_formats(self) -> list[str]:
+        return sorted(self._files((".rst", ".rmd")))
+
+    def read(self, names: list[str], home_title: str = "") -> list[PageFile]:
+        """The first is the home page, which has only `home_title` if it has no file."""
         pages: dict[str, PageFile] = {}
         for position, name in enumerate(names):
             file = self._prefix + self.found.get(name, "index.md")
@@ -93,9 +97,9 @@ class PageFinder:
                     Fault(f"This page and {other.file} have the same address.", "Rename one.", Place(file, 1))
                 )
                 continue
-            content = b""
+            content = f"---\ntitle: {json.dumps(home_title)}\n---\n".encode() if home_title else b""
             try:
-                content = read_limited(self._root / file, file) if name in self.found else b""
+                content = read_limited(self._root / file, file) if name in self.found else content
             except CutlineError as error:
                 self.faults += error.faults
             pages[folder.casefold()] = PageFile(name, file, content, folder)
@@ -119,23 +123,25 @@ class PageFinder:
         return ""
 
     def _candidates(self) -> Iterator[str]:
+        for path in self._files(SUFFIXES):
+            # A module that pages import is not a page, even if an editor's `# %%` lines divide it.
+            if not path.lower().endswith(".py") or _PERCENT_SCRIPT.search(read_start(self._content / path)):
+                yield path
+
+    def _files(self, suffixes: tuple[str, ...]) -> Iterator[str]:
         for folder, folders, files in os.walk(self._content):
             if folder != str(self._content) and any(mark in (*files, *folders) for mark in _MARKS_OF_OTHER_FOLDERS):
                 folders.clear()
                 continue
             folders[:] = [n for n in folders if not n.startswith((".", "_")) and n.lower() not in _NOT_SEARCHED]
             for file in files:
-                suffix = os.path.splitext(file)[1].lower()
-                if suffix in SUFFIXES and not file.startswith((".", "_")):
-                    path = Path(folder, file)
-                    if suffix != ".py" or _is_percent_script(path):
-                        yield path.relative_to(self._content).as_posix()
+                if file.lower().endswith(suffixes) and not file.startswith((".", "_")):
+                    yield Path(folder, file).relative_to(self._content).as_posix()
 
 
-def _is_percent_script(path: Path) -> bool:
-    """A module that pages import is not one, even if an editor's `# %%` lines divide it."""
+def read_start(path: Path) -> bytes:
     with path.open("rb") as file:
-        return bool(_PERCENT_SCRIPT.search(file.read(100_000)))
+        return file.read(100_000)
 
 
 def natural_order(name: str) -> list[tuple[int, str]]:

@@ -30,10 +30,10 @@ _WAY_OUT = "To publish the book without running its code, add --no-execute."
 
 
 @lru_cache(maxsize=1)
-def _templates(root: Path, language: str, _version: str) -> "Templates":
+def _templates(folder: Path, language: str, _version: str) -> "Templates":
     from cutline.write.templates import Templates
 
-    return Templates(root / "templates", language)
+    return Templates(folder, language)
 
 
 class PagePhases:
@@ -47,7 +47,7 @@ class PagePhases:
         self.cache = PageCache(cache)
         self.bibliographies = Bibliographies(course, cache, software)
         self._figures = "" if course.is_book else folder_digest(course.root / "figures")
-        self.templates_version = folder_digest(course.root / "templates")
+        self.templates_version = folder_digest(course.templates)
         settings = course.settings
         self._surroundings = digest(
             software,
@@ -63,7 +63,7 @@ class PagePhases:
         self.ran = 0
 
     def templates(self) -> "Templates":
-        return _templates(self._course.root, self._course.settings.language, self.templates_version)
+        return _templates(self._course.templates, self._course.settings.language, self.templates_version)
 
     def compare_with_cache(self, clean: bool = False) -> list[PageState]:
         states = [self.cache.load_state(file) for file in self._course.pages]

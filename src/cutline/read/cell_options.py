@@ -70,14 +70,16 @@ def read_cell(
     options |= _typed_options(lines[:top], at, reading)
     options = {name: option for name, option in options.items() if _is_valid(name, option, reading)}
     values = reading.cell_defaults | {name: option.value for name, option in options.items()}
-    values |= options_of_tags(values.get("tags"))
+    values |= options_of_tags(dict(given or {}).get("tags")) | options_of_tags(values.get("tags"))
     texts = []
     for name in _TEXTS:
         if values.get(name):
             place = options[name].at if name in options else at
             one_for_each_output = values[name] if isinstance(values[name], list) else [values[name]]
             texts += [CellText(name, scan_text(str(text).strip(), place)) for text in one_for_each_output]
-    return Cell("\n".join(lines[top:]).rstrip(), at.down(top), _cell_options(values), tuple(texts))
+    return Cell(
+        "\n".join(lines[top:]).rstrip(), at.down(top), _cell_options(values), tuple(texts), (), reading.language
+    )
 
 
 def _cell_options(values: Mapping[str, Any]) -> CellOptions:

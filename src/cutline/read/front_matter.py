@@ -24,6 +24,11 @@ def front_matter_text(text: str) -> str:
     return match[1] if match else ""
 
 
+def without_front_matter(text: str, at: Place) -> tuple[str, Place]:
+    match = _FRONT_MATTER.match(text)
+    return (text[match.end() :], at.down(text.count("\n", 0, match.end()))) if match else (text, at)
+
+
 def take_front_matter(text: str, at: Place, reading: Reading) -> tuple[str, Place]:
     """Puts the settings in `reading.meta`, and gives the rest of the text and its place.
 
@@ -36,7 +41,7 @@ def take_front_matter(text: str, at: Place, reading: Reading) -> tuple[str, Plac
         return text, at
     from cutline.read.yaml_text import load_as_text, load_typed
 
-    body = text[match.end() :], at.down(text.count("\n", 0, match.end()))
+    body = without_front_matter(text, at)
     first_line = at.down(text.count("\n", 0, match.start(1)))
     try:
         as_typed = load_as_text(match[1], first_line, "The front matter") or {}

@@ -57,7 +57,7 @@ class _NativeScanner(Scanner):
             return
         if re.fullmatch(r"\{\s*python\s*\}", language, re.I):
             self.take_fence(token, start, end)
-            self.nodes.append(read_cell(token.content, self.place(start).down(1), self.reading, self._scan_caption))
+            self.nodes.append(read_cell(token.content, self.place(start).down(1), self.reading, self.nested_line))
         elif re.match(r"\{[^.{=]", language):
             cause = f"A cell starts with {token.markup}{{python}}, not {token.markup}{language}."
             self.reading.fault(cause, "", self.place(start))
@@ -113,7 +113,7 @@ class _NativeScanner(Scanner):
             self._statement(statement[1], statement[2].strip(), self.place(start))
         return self.taken
 
-    def _scan_caption(self, text: str, at: Place) -> Nodes:
+    def nested_line(self, text: str, at: Place) -> Nodes:
         return _CaptionScanner(self.reading, text, at).scan_line()
 
     def _statement(self, keyword: str, source: str, at: Place) -> None:

@@ -17,9 +17,9 @@ _MOST_INCLUDES = 1000
 class Defaults(NamedTuple):
     """What a book's settings say about each of its pages."""
 
-    notebook_dialect: Dialect = Dialect.MYST
+    dialect: Dialect = Dialect.NATIVE  # of its .md files
     cell_options: Mapping[str, Any] = {}
-    variables: Mapping[str, Any] = {}  # MyST's substitutions, and Quarto's _variables.yml
+    variables: Mapping[str, Any] = {}  # MyST's substitutions
     macros: Mapping[str, str] = {}
     executes: bool = True  # a page's own front matter can say otherwise
     may_execute: bool = True  # False with --no-execute, which nothing overrides
@@ -35,6 +35,9 @@ class Reading:
         self.meta: dict[str, Any] = {}
         self.meta_places: dict[str, Place] = {}
         self.cell_defaults = dict(defaults.cell_options)
+        self.variables = dict(defaults.variables)
+        self.language = "python"
+        self.attachments: dict[tuple[int, str], tuple[str, str]] = {}
         self.macros = dict(defaults.macros)
         self.executes = defaults.executes
         self.well_formed = True
@@ -51,7 +54,8 @@ class Reading:
             nodes=nodes,
             faults=self.faults,
             well_formed=self.well_formed,
-            executes=self.executes and self.defaults.may_execute,
+            executes=self.executes and self.defaults.may_execute and self.language == "python",
+            attachments=self.attachments,
             macros=self.macros,
             included=self._included,
         )
@@ -67,12 +71,18 @@ class Reading:
         """A file's path in the course. It is typed from the folder of the file that names it, or from / for the top."""
         return posixpath.normpath(posixpath.join(posixpath.dirname(at.file), typed).lstrip("/"))
 
+    def optional_file(self, file: str) -> str:
+        """The text of a file that shapes the page if it is there, or nothing."""
+        if file not in self._included:
+            self._included.append(file)
+        return decoded(read_limited(self.root / file, file), file) if (self.root / file).is_file() else ""
+
     @contextmanager
-    def including(self, typed: str, at: Place) -> Iterator[tuple[str, str]]:
+    def including(self, typed: str, at: Place, reported_at: Place | None = None) -> Iterator[tuple[str, str]]:
         """Gives another file's text and path. The text is empty, with a fault, where it can't be included."""
         file = self.path_of(typed, at)
         self._included.append(file)
-        text = self._text_to_include(file, at)
+        text = self._text_to_include(file, reported_at or at)
         self._including.append(file)
         try:
             yield text, file

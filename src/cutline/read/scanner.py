@@ -73,6 +73,10 @@ class Scanner:
         self.take(len(self.text) - 1)
         return self.finish()
 
+    def nested_line(self, text: str, at: Place) -> Nodes:
+        """Scans a title or a caption that this text holds."""
+        return type(self)(self.reading, text, at).scan_line()
+
     def finish(self) -> Nodes:
         return tuple(self.nodes)
 
@@ -163,7 +167,7 @@ class Scanner:
             closing = closer.search(self.text, start + len(opening), self._block_end(start))
             if closing:
                 self.code_span(start, closing.end(), len(opening))
-            return closing.end() if closing else None
+            return max(closing.end(), self.taken) if closing else None
         if opening[0] == "$" or opening.startswith("\\begin"):
             return self._maths(start, opening, limit) if start >= self.no_maths_before else None
         if opening == "<!--":

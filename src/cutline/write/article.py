@@ -31,7 +31,7 @@ def write_article(
         html=HtmlWriter(document, templates, files, place.links() if place else {}).page(),
         headings=[_heading(heading, brief_html(heading.children)) for heading in headings],
         sections=sections_of(document.nodes),
-        files=files.beside | attachments,
+        files=files.beside | document.files | attachments,
         assets=files.assets,
         notebooks=write_notebooks(document, place, templates.language) if place and page.meta.get("notebook") else {},
     )

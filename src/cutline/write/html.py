@@ -9,9 +9,10 @@ from cutline.document import tree
 from cutline.document.assembly import Document
 from cutline.document.inlines import text_with_maths
 from cutline.document.tree import Node
-from cutline.document.words import CALLOUTS, word_for
+from cutline.document.words import word_for
 from cutline.errors import Fault, Place
 from cutline.read import marks
+from cutline.read.block_kinds import CALLOUTS
 from cutline.write import inline_html
 from cutline.write.code import highlighted
 from cutline.write.exhibits import Exhibits

@@ -1,0 +1,22 @@
+"""The kinds of box that every format can ask for."""
+
+# Each kind of callout, and the kind whose colour it takes.
+CALLOUTS = {
+    "note": "note",
+    "tip": "tip",
+    "important": "important",
+    "warning": "warning",
+    "caution": "caution",
+    "example": "example",
+    "task": "task",
+    "hint": "tip",
+    "seealso": "note",
+    "attention": "warning",
+    "danger": "warning",
+    "error": "warning",
+    "todo": "task",
+}
+STATEMENTS = (
+    *("theorem", "lemma", "corollary", "proposition", "conjecture", "axiom", "assumption", "criterion", "property"),
+    *("definition", "remark", "observation", "algorithm", "proof"),
+)

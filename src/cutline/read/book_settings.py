@@ -1,0 +1,46 @@
+"""Settings that other tools allow both for a whole book and for one page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+_CELL_OPTIONS = ("eval", "echo", "output", "include", "error", "code-fold", "code-summary")
+
+
+def dig(settings: Any, *keys: str) -> Any:
+    """The value under these keys, or None where any of them is missing."""
+    for key in keys:
+        settings = settings.get(key) if isinstance(settings, Mapping) else None
+    return settings
+
+
+def cell_defaults(settings: Any) -> dict[str, Any]:
+    defaults: dict[str, Any] = {}
+    for group in (
+        settings,
+        dig(settings, "execute"),
+        dig(settings, "format", "html"),
+        dig(settings, "format", "html", "execute"),
+    ):
+        defaults |= {name: dig(group, name) for name in _CELL_OPTIONS if isinstance(dig(group, name), str | bool)}
+    for keys, option, when_on in (
+        (("execute", "allow_errors"), "error", True),
+        (("execution", "allow_errors"), "error", True),
+        (("mystnb", "execution_allow_errors"), "error", True),
+        (("mystnb", "remove_code_source"), "echo", False),
+        (("mystnb", "remove_code_outputs"), "output", False),
+        (("sphinx", "config", "nb_remove_code_source"), "echo", False),
+        (("sphinx", "config", "nb_remove_code_outputs"), "output", False),
+    ):
+        if str(dig(settings, *keys)).lower() in ("true", "yes", "on"):
+            defaults[option] = when_on
+    return defaults
+
+
+def macros_of(given: Any) -> dict[str, str]:
+    """LaTeX macros by name, as MathJax and MyST list them: each a text, [text, arguments] or {macro: text}."""
+    macros = {}
+    for name, definition in given.items() if isinstance(given, Mapping) else ():
+        if isinstance(definition, list) and definition:
+            definition = definition[0]
+        macros[str(name).lstrip("\\")] = str(dig(definition, "macro") or definition)
+    return macros

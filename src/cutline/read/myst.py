@@ -1,0 +1,90 @@
+"""Reads MyST Markdown. `myst_directives` says what each directive means."""
+
+import json
+import re
+
+from markdown_it.token import Token
+
+from cutline.errors import Place
+from cutline.page import Block, Expr, Nodes
+from cutline.read.cell_options import options_of_tags
+from cutline.read.myst_directives import directive_nodes
+from cutline.read.myst_options import read_directive
+from cutline.read.scanner import OPENING, JupyterScanner
+
+_DIRECTIVE = re.compile(r"\s*\{\s*([\w:.+-]+)([^{}]*)\}\s*(.*)")
+_SUBSTITUTION = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_LABEL_AFTER_MATHS = re.compile(r"[ \t]*\(([^()\s$]+)\)(?=[ \t]*\n)")
+_EVAL = "{eval}"
+
+
+class MystScanner(JupyterScanner):
+    opening = re.compile(OPENING + r"|\{\{")
+    fences = ("fence", "colon_fence", "myst_block_break")
+    _removed_from: int | None = None  # where a removed cell of prose began, among the nodes
+
+    def finish(self) -> Nodes:
+        self._end_removed_prose(len(self.text))
+        return super().finish()
+
+    def nested(self, text: str, at: Place) -> Nodes:
+        return MystScanner(self.reading, text, at).scan()
+
+    def fence(self, token: Token, start: int, end: int) -> None:
+        at = self.place(start)
+        if token.type == "myst_block_break":
+            self._end_removed_prose(start)
+            if _removes_cell(token.content):
+                self.take(start)
+                self._removed_from = len(self.nodes)
+        elif match := _DIRECTIVE.fullmatch(token.info):
+            name = match[1].lower()
+            if name in ("code-cell", "raw-cell"):
+                self._end_removed_prose(start)
+            self.take_fence(token, start, end)
+            directive = read_directive(name, match[2], match[3].strip(), token.content, at, self.reading)
+            self.nodes += directive_nodes(directive, self)
+        elif token.type == "colon_fence":
+            self.take_fence(token, start, end)
+            self.nodes.append(Block("group", at, body=self.nested(token.content, at.down(1))))
+        else:
+            super().fence(token, start, end)
+
+    def code_span(self, start: int, end: int, ticks: int) -> None:
+        if self.text.endswith(_EVAL, self.taken, start):
+            self.take(start - len(_EVAL), resume=end)
+            self.nodes.append(Expr(self.text[start + ticks : end - ticks].strip(), self.place(start), "python"))
+
+    def own_syntax(self, start: int, opening: str, limit: int) -> int | None:
+        """A substitution. Braces around any other name are only text, as Jinja is off."""
+        match = _SUBSTITUTION.match(self.text, start)
+        variables = self.reading.variables
+        if not match or match[1] not in variables:
+            return None
+        self.take(start, resume=match.end())
+        value, at = variables.pop(match[1]), self.place(start)  # so that it can't expand to itself
+        if "\n" in str(value).strip():
+            self.nodes.append(Block("group", at, body=self.nested(str(value), at)))
+        else:
+            self.nodes += self.nested_line(str(value).strip(), at)
+        variables[match[1]] = value
+        return match.end()
+
+    def maths_label(self, position: int) -> tuple[str, int]:
+        match = _LABEL_AFTER_MATHS.match(self.text, position)
+        return (match[1], match.end()) if match else super().maths_label(position)
+
+    def _end_removed_prose(self, position: int) -> None:
+        if self._removed_from is not None:
+            self.taken = max(self.taken, position)
+            del self.nodes[self._removed_from :]
+            self._removed_from = None
+
+
+def _removes_cell(metadata: str) -> bool:
+    """Whether a `+++ {"tags": [...]}` line starts a cell of prose that is not to be published."""
+    try:
+        tags = json.loads(metadata).get("tags")
+    except (ValueError, AttributeError):
+        tags = metadata
+    return "include" in options_of_tags(tags)

@@ -1,0 +1,74 @@
+"""Splits a MyST directive into its argument, options and body."""
+
+import re
+from typing import Any, NamedTuple
+
+from cutline.errors import CutlineError, Place
+from cutline.read.attributes import read_attributes
+from cutline.read.reading import Reading
+from cutline.read.yaml_text import load_as_text
+
+_OPTION = re.compile(r"\s*:([\w-]+):(?:\s+(.*)|(?=[\[{])(.*)|)$")
+
+
+class Directive(NamedTuple):
+    name: str
+    argument: str
+    options: dict[str, Any]
+    body: str
+    at: Place
+    body_at: Place
+
+    def option(self, *names: str) -> str:
+        """The text of the first of these options that it has."""
+        return next((str(self.options[name] or "").strip() for name in names if name in self.options), "")
+
+    @property
+    def label(self) -> str:
+        return self.option("label", "name")
+
+    @property
+    def classes(self) -> list[str]:
+        return self.option("class").replace(",", " ").split()
+
+
+def read_directive(name: str, in_braces: str, argument: str, content: str, at: Place, reading: Reading) -> Directive:
+    """`in_braces` is what follows the name, as in {tip .dropdown #label}."""
+    attributes = read_attributes(in_braces)
+    options: dict[str, Any] = dict(attributes.values)
+    if attributes.id:
+        options["label"] = attributes.id
+    if attributes.classes:
+        options["class"] = " ".join(attributes.classes)
+    lines = content.split("\n")
+    ends = [number for number, line in enumerate(lines) if re.fullmatch(r"-{3,}\s*", line)]
+    if len(ends) > 1 and ends[0] == 0:
+        used = ends[1] + 1
+        options |= _yaml_options("\n".join(lines[1 : ends[1]]), at.down(2), reading)
+    else:
+        used = _take_colon_options(lines, options)
+    return Directive(name, argument, options, "\n".join(lines[used:]), at, at.down(1 + used))
+
+
+def _yaml_options(text: str, at: Place, reading: Reading) -> dict[str, Any]:
+    try:
+        options = load_as_text(text, at, "This directive's options block")
+    except CutlineError as error:
+        reading.faults += error.faults  # an error, as an option that hides a cell may be among them
+        return {}
+    return options if isinstance(options, dict) else {}
+
+
+def _take_colon_options(lines: list[str], options: dict[str, Any]) -> int:
+    """Reads the `:name: value` lines at the top, and says how many they are."""
+    name = ""
+    for number, line in enumerate(lines):
+        if match := _OPTION.match(line):
+            name, value = match[1], (match[2] or match[3] or "").strip()
+            is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" and value[0] not in value[1:-1]
+            options[name] = value[1:-1] if is_quoted else value
+        elif name and re.match(r": +\S", line):  # the value goes on, or nests
+            options[name] = f"{options[name]}\n{line[1:]}"
+        elif line.strip() or name:
+            return number if name else 0
+    return len(lines) if name else 0

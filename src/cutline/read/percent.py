@@ -1,0 +1,62 @@
+"""Reads a percent script: Python whose `# %%` lines divide it into a notebook's cells."""
+
+import json
+import re
+from typing import Any
+
+from cutline.errors import Place
+from cutline.page import Nodes
+from cutline.read.book_pages import take_settings
+from cutline.read.notebook import NotebookCell, cell_nodes
+from cutline.read.reading import Reading
+
+_MARKER = re.compile(r"^[ \t]*# ?%{2,}(?:[ \t]+(.*))?$\n?", re.M)
+_HEADER = re.compile(r"\A(?:#!.*\n|#.*coding[:=].*\n)*(?=# ---[ \t]*\n)(# ---[ \t]*\n(?:#.*\n)*?# ---[ \t]*$\n?)", re.M)
+_KIND = re.compile(r"\[(markdown|md|raw)\]")
+_KEY = re.compile(r"([\w.-]+)=")
+_QUOTED = re.compile(r"""\s*[rR]?(\"\"\"|''')(.*)\1\s*""", re.S)
+# Jupytext turns magics and shell commands into comments, so that the file stays valid Python.
+_COMMENTED_MAGIC = re.compile(r"^([ \t]*)# ?(?=(?:\w+ *= *)?(?:%{1,2}[a-zA-Z]|![\w./$~]))", re.M)
+
+
+def read_percent_script(text: str, reading: Reading) -> Nodes:
+    start = 0
+    if header := _HEADER.match(text):
+        take_settings(_uncommented(header[1]), Place(reading.file, 1 + text.count("\n", 0, header.start(1))), reading)
+        start = header.end()
+    cells, options, line = [], "", 1 + text.count("\n", 0, start)
+    for marker in (*_MARKER.finditer(text, start), None):
+        source = text[start : marker.start() if marker else None]
+        if source.strip():
+            cells.append(_cell(options, source, Place(reading.file, line)))
+        if marker:
+            start, options, line = marker.end(), marker[1] or "", line + source.count("\n") + 1
+    return cell_nodes(cells, reading)
+
+
+def _cell(options: str, source: str, at: Place) -> NotebookCell:
+    kind = _KIND.search(options)
+    if not kind:
+        return NotebookCell("code", _COMMENTED_MAGIC.sub(r"\1", source), at, _metadata(options))
+    quoted = _QUOTED.fullmatch(source)
+    text = quoted[2] if quoted else _uncommented(source)
+    return NotebookCell("raw" if kind[1] == "raw" else "markdown", text, at, _metadata(options))
+
+
+def _metadata(options: str) -> dict[str, Any]:
+    """The marker's key=value pairs, whose values are JSON. One that isn't is kept as text."""
+    metadata: dict[str, Any] = {}
+    if "{" in options and not _KEY.search(options.partition("{")[0]):
+        options = "all=" + options[options.index("{") :]
+    position = 0
+    while key := _KEY.search(options, position):
+        try:
+            metadata[key[1]], position = json.JSONDecoder().raw_decode(options, key.end())
+        except ValueError:
+            metadata[key[1]], position = _KEY.split(options[key.end() :])[0], key.end()
+    whole = metadata.get("all")
+    return whole if isinstance(whole, dict) else metadata
+
+
+def _uncommented(text: str) -> str:
+    return re.sub(r"(?m)^# ?", "", text)
