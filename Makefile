@@ -24,6 +24,8 @@ bench: .venv/has-test .venv-peer/ready
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/builds.py --zensical .venv-peer/bin/zensical
 	$(BIN)/python benchmarks/report.py
+	$(BIN)/python benchmarks/report.py classes
+	$(BIN)/python benchmarks/report.py searches
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Cutline needs Python 3.11 or later. Name one: make PYTHON=python3.11')"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cutline.charts import *  # noqa: F403
     from cutline.claims import claim as claim
+    from cutline.data import read_run as read_run
     from cutline.data import read_table as read_table
     from cutline.errors import CutlineError as CutlineError
     from cutline.formatting import counted as counted
@@ -22,12 +23,13 @@ __version__ = "0.1.0"
 _NAMES_BY_MODULE = {
     "charts": "Canvas Chart Colour Plot State Table Widget capacity_explorer confusion_table cost_explorer "
     "calibration_chart cutoff_chart cutoff_table explorer gains_chart lift_chart pr_chart rarity_explorer "
-    "roc_chart score_chart top_k_table",
+    "roc_chart score_chart top_k_table class_chart class_table confusion_chart depth_explorer query_chart "
+    "searches_table wins_chart",
     "claims": "claim",
-    "data": "read_table",
+    "data": "read_run read_table",
     "errors": "CutlineError",
     "formatting": "counted listing num pct",
-    "metrics": "Comparison Cut Ranking Undefined Words compare rule",
+    "metrics": "Classification Comparison Cut Ranking Searches Undefined Words compare rule",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 __all__ = list(_MODULE_OF)

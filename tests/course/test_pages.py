@@ -65,6 +65,12 @@ def test_the_search_list(lesson_1):
         assert {k: shown[k] for k in expected} == expected
 
 
+def test_many_searches(lesson_1):
+    *queries, mean = lesson_1.rows("tbl-searches")
+    assert (queries[0][1:], queries[-1][2:], mean[2:]) == (["5", "0.60", "0.60"], ["0.00", "0.00"], ["0.43", "0.64"])
+    assert lesson_1.rows("fig-many-k")[4][:3] == ["5", "0.433", "0.642"]
+
+
 def test_the_ten_tickets(lesson_1):
     assert lesson_1.rows("tbl-ten-cuts")[1] == ["3 or more", "3", "2", "1", "2 ÷ 3 = 0.667", "2 ÷ 4 = 0.500"]
     assert [row[-1] for row in lesson_1.rows("tbl-ap")] == ["0.250", "0.167", "0.150", "0.125", "0.000", "0.692"]
@@ -138,7 +144,7 @@ def test_lesson_1_is_light(lesson_1):
 
 def test_the_titanic_trees(lesson_2):
     assert "179 passengers, and 74 of them survived" in lesson_2.prose
-    assert [row[0] for row in lesson_2.rows("tbl-first")] == ["0.616", "0.403", "0.471", "0.616", "0.403"]
+    assert [row[-3] for row in lesson_2.rows("tbl-first")] == ["0.616", "0.403", "0.471", "0.616", "0.403"]
     assert [row[1:3] for row in lesson_2.rows("tbl-counts")] == [["62", "43"], ["39", "15"], ["25", "8"]]
     assert "12 thresholds and 13 points AP: 0.650" in lesson_2.prose
     assert "highest at a threshold of about 0.74, where it is 0.758. Above that, it falls" in lesson_2.prose

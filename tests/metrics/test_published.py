@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from cutline import Ranking, read_table
+from cutline import Ranking, Searches, read_table
 from cutline.data import read_predictions
 
 FOLDER = os.environ.get("CUTLINE_REFERENCE", "")
@@ -32,6 +32,13 @@ def test_modelimpact(name):
     best = Ranking(table["Churn"], table["Yes"]).least_cost(cost_fp=100, cost_fn=1900)
     assert 2000 * best.tp - 100 * best.flagged - 1000 == 70_600
     assert (best.share_flagged, best.recall) == approx((0.216, 0.738), abs=5e-4)
+
+
+def test_trec_eval_for_all_queries_at_once():
+    run = read_table(Path(FOLDER, "trec_run.csv"))
+    found = Searches(run["query"], run["relevant"], run["score"], total_relevant=run["total_relevant"])
+    results = [found.map, found.precision_at(5), found.precision_at(10), found.recall_at(100)]
+    assert results == approx([0.1785, 0.2667, 0.3000, 0.4980], abs=5e-5)
 
 
 def test_trec_eval():

@@ -7,9 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 from pytest import approx
+
+from cutline.cli import main
 
 CLEAN = "id,y,s\nann-4711,1,0.9\nbob,0,0.8\ncy,1,0.7\ndi,0,0.1\n"
 REFERENCE = os.environ.get("CUTLINE_REFERENCE", "")
@@ -114,9 +117,54 @@ def test_a_lesson_can_publish_a_report(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the benchmark needs os.wait4")
-def test_the_benchmarks_two_sides_agree():
-    done = python(Path(__file__).parents[2] / "benchmarks" / "report.py", "--rows", 5000, "--scores", 2)
-    assert "AP and ROC AUC agree" in done.stdout, done.stderr
+@pytest.mark.parametrize(("job", "numbers"), [("scores", 4), ("classes", 141), ("searches", 18)])
+def test_the_benchmarks_two_sides_agree(job, numbers):
+    done = python(Path(__file__).parents[2] / "benchmarks" / "report.py", job, "--rows", 5000, "--scores", 2)
+    assert f"All {numbers} numbers agree" in done.stdout, done.stderr
+
+
+def test_running_out_of_memory_is_a_message(tmp_path, monkeypatch, capsys):
+    def exhaust(*arguments, **options):
+        return np.empty(2**60, np.uint8)
+
+    monkeypatch.setattr("cutline.commands.report.make_report", exhaust)
+    assert main(["report", "scores.csv", "--label=y", "--score=s", f"--out={tmp_path}"]) == 1
+    assert "isn't enough memory" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("a.csv --score s", "needs --label"),
+        ("--label y --score s", "needs a FILE"),
+        ("--run a.txt", "needs --qrels"),
+        ("a.csv --run a.txt --qrels b.txt", "no use for a FILE"),
+        ("a.csv --query q --label y", "needs --score"),
+        ("a.csv --query q --label y --score s --capacity 5", "no use for --capacity"),
+        ("a.csv --label y --predicted p --capacity 5", "name it with --positive"),
+        ("a.csv --label y --score s --k 5", "no use for --k"),
+    ],
+)
+def test_options_that_dont_go_together_are_wrong_usage(tmp_path, capsys, options, message):
+    assert main(["report", *options.split(), f"--out={tmp_path}"]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_an_equals_sign_can_be_part_of_a_column_or_a_class(run, tmp_path):
+    assert run(content="y,rate=0.1\n1,2\n0,1\n", score="rate=0.1").returncode == 0
+    assert list(metrics_in(tmp_path)["scores"]) == ["rate=0.1"]
+    assert run("--score", ">50=b=1", content="y,a,b=1\n<=50,2,1\n>50,1,2\n", score="<=50=a").returncode == 0
+    assert {name: found["column"] for name, found in metrics_in(tmp_path)["classes"].items()} == {
+        "<=50": "a",
+        ">50": "b=1",
+    }
+
+
+def test_an_encoding_is_asked_for_and_then_used(run, tmp_path):
+    (file := tmp_path / "scores.csv").write_text("метка,s\n1,2\n0,1\n", encoding="cp1251")
+    assert '--encoding "cp1251"' in run(file=file, label="метка").stderr
+    assert run("--encoding", "cp1251", file=file, label="метка").returncode == 0
+    assert metrics_in(tmp_path)["label"] == "метка"
 
 
 @needs_reference

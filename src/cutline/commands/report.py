@@ -1,14 +1,22 @@
 """cutline report"""
 
 import os
+import sys
 import time
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
+from cutline.data.arrays import POOL
+from cutline.data.source import Options
 from cutline.errors import CutlineError, Fault
 from cutline.formatting import amount, counted
 from cutline.option_names import as_command_line
-from cutline.report import make_report
+from cutline.report import Report, make_report
+from cutline.report.kinds import UsageError
+from cutline.report.names import scores_from_arguments
 from cutline.report.rendering import GENERATOR
 
 _FILES = ("index.html", "metrics.json")
@@ -18,12 +26,16 @@ _OUT_OF_MEMORY = Fault(
 )
 
 
-def run(file: Path, out: Path, **options: Any) -> int:
+def run(file: Path | None, scores: list[str] | None, out: Path, **options: Any) -> int:
     start = time.perf_counter()
+    pa.set_memory_pool(POOL)  # Arrow's default keeps hundreds of megabytes that it has finished with
     _require_free(out)  # first, so that a wrong folder is refused before a long read
     try:
         with as_command_line():
-            report = make_report(file, **options)
+            report = _make(file, scores, options)
+    except UsageError as error:
+        print(f"error: {error} See cutline report --help.", file=sys.stderr)
+        return 2
     except MemoryError:
         raise CutlineError(_OUT_OF_MEMORY) from None
     out.mkdir(parents=True, exist_ok=True)
@@ -36,9 +48,24 @@ def run(file: Path, out: Path, **options: Any) -> int:
     finally:
         for draft in drafts:
             draft.unlink(missing_ok=True)
-    cases = f"{counted(report.metrics['rows'], 'case')} ({amount(report.metrics['positives'])} positive)"
-    print(f"Wrote {out / 'index.html'} and metrics.json, on {cases}, in {time.perf_counter() - start:.2f} s.")
+    seconds = time.perf_counter() - start
+    print(f"Wrote {out / 'index.html'} and metrics.json, on {_subject(report.metrics)}, in {seconds:.2f} s.")
     return 0
+
+
+def _make(file: Path | None, scores: list[str] | None, options: dict[str, Any]) -> Report:
+    if file is None or scores is None:
+        return make_report(file, scores=scores, **options)
+    reading = Options(**{field.name: options[field.name] for field in fields(Options)})
+    return make_report(file, scores=scores_from_arguments(scores, file, reading), **options)
+
+
+def _subject(metrics: dict[str, Any]) -> str:
+    if "queries" in metrics:
+        return counted(metrics["queries"], "query", "queries")
+    if "classes" in metrics:
+        return f"{counted(metrics['rows'], 'case')} of {counted(len(metrics['classes']), 'class', 'classes')}"
+    return f"{counted(metrics['rows'], 'case')} ({amount(metrics['positives'])} positive)"
 
 
 def _require_free(out: Path) -> None:

@@ -2,5 +2,6 @@
 
 from cutline.data.predictions import Predictions, read_predictions
 from cutline.data.table import read_table
+from cutline.data.trec import read_run
 
-__all__ = ["Predictions", "read_predictions", "read_table"]
+__all__ = ["Predictions", "read_predictions", "read_run", "read_table"]

@@ -28,8 +28,15 @@ def text_column(texts: Sequence[str]) -> pa.ChunkedArray:
     return pa.chunked_array([cells])
 
 
-def as_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
+def as_arrow(numbers: NDArray[Any]) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(numbers))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, buffer])
+
+
+def as_numpy(column: pa.ChunkedArray | pa.Array) -> NDArray[Any]:
     """A column of numbers. Missing ones become NaN."""
+    if isinstance(column, pa.Array):
+        column = pa.chunked_array([column])
     if column.null_count:
         column = pc.fill_null(column.cast(pa.float64(), safe=False), text_column(["nan"]).cast(pa.float64())[0])
     return np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks if len(chunk)] or [np.empty(0)])

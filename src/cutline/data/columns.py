@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import islice
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -18,7 +20,7 @@ from cutline.data.header import no_rows
 from cutline.data.in_memory import open_frame
 from cutline.data.names import no_such_column, positions_of, repeated_column
 from cutline.data.numbers import NumberReader
-from cutline.data.source import LineNumbers, Lines, Options, TableSource, fault, quoted
+from cutline.data.source import Batch, LineNumbers, Lines, Options, TableSource, fault, quoted
 from cutline.errors import CutlineError, Fault, Place
 from cutline.metrics.inputs import (
     LARGEST_EXACT,
@@ -64,10 +66,11 @@ class ColumnReader:
         column = self._columns[position] = NumberColumn(name, role, self.source, self._decimal)
         return column
 
-    def read(self) -> None:
+    def read(self, first_batch_only: bool = False) -> None:
         if self._faults:
             raise CutlineError(*self._faults)
-        for batch in self.source.batches(list(self._columns)):
+        batches = self.source.batches(list(self._columns))
+        for batch in islice(batches, 1) if first_batch_only else _read_ahead(batches):
             self._lines.extend(batch.lines)
             limits.require_within(len(self._lines), limits.ROWS, "rows")
             for column, cells in zip(self._columns.values(), batch.columns, strict=True):
@@ -93,6 +96,17 @@ class ColumnReader:
             cause, remedy = f"Column {quoted(name)} is named twice.", "Give each option a different column."
             self._faults.append(Fault(cause, remedy, Place(line=source.header_line)))
         return found[0], source.names[found[0]]
+
+
+def _read_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Parses the next batch on another core while this one is turned into numbers. A small file needs no thread."""
+    yield from islice(batches, 1)
+    batch = next(batches, None)
+    with ThreadPoolExecutor(1) as pool:
+        while batch is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch
+            batch = coming.result()
 
 
 @contextmanager
@@ -139,7 +153,7 @@ class LabelColumn:
         self.name, self._source, self._most = name, source, most
         self._code_of: dict[object, int] = {}
         self._dtype = np.min_scalar_type(most - 1)
-        self._codes = _GrowingArray(self._dtype, source.known_rows)
+        self._codes = _GrowingArray(self._dtype, source.known_rows or source.likely_rows)
 
     def add(self, cells: pa.ChunkedArray, lines: LineNumbers) -> None:
         if pa.types.is_nested(cells.type):
@@ -156,7 +170,7 @@ class LabelColumn:
                 "Give the column that holds each case's class.",
                 self._source.header_line,
             )
-        self._codes.extend(np.array(codes, dtype=self._dtype).take(as_numpy(pa.chunked_array([encoded.indices]))))
+        self._codes.extend(np.array(codes, dtype=self._dtype).take(as_numpy(encoded.indices)))
 
     def values(self) -> CodedLabels:
         return CodedLabels(list(self._code_of), self._codes.finish())
@@ -173,7 +187,7 @@ class NumberColumn:
     def __init__(self, name: str, role: str, source: TableSource, decimal: str | None) -> None:
         self.name, self._role, self._source = name, role, source
         self._reader = NumberReader(name, source, decimal)
-        self._values = _GrowingArray(np.float64, source.known_rows)
+        self._values = _GrowingArray(np.float64, source.known_rows or source.likely_rows)
 
     def add(self, cells: pa.ChunkedArray, lines: LineNumbers) -> None:
         numbers = self._as_numbers(cells, lines)

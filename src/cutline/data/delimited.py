@@ -30,7 +30,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n\x80-\U0010ffff])"?[,;\t]*\s*', re.
 _TREC_LINE = re.compile(r"\s*[^\s,;|]+\s+(Q?0|\d+)\s+\S+\s+-?\d+(\s+[-+.\de]+\s+\S+)?\s*", re.IGNORECASE)
 
 
-def delimited_source(stream: io.BufferedIOBase, options: Options) -> TableSource:
+def delimited_source(stream: io.BufferedIOBase, options: Options, file_size: int) -> TableSource:
     text = Text(stream, options.encoding)
     head = list(islice(text, SAMPLE_ROWS + max(options.header_line or 0, 0)))
     head[:1] = [line.lstrip("\ufeff") for line in head[:1]]
@@ -50,7 +50,8 @@ def delimited_source(stream: io.BufferedIOBase, options: Options) -> TableSource
     hint = ""
     if len(header.cells) == 1 and " " in header.cells[0]:
         hint = "If the columns are separated by spaces, save the file with commas or tabs instead."
-    return TableSource(header.cells, reader.batches, header.line, sample, separator, hint=hint)
+    likely_rows = int(1.1 * file_size * len(sample) / sum(map(len, head)))
+    return TableSource(header.cells, reader.batches, header.line, sample, separator, likely_rows=likely_rows, hint=hint)
 
 
 def _recorded(lines: Iterable[str], record: list[str]) -> Iterator[str]:

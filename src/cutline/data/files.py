@@ -67,7 +67,7 @@ def _by_format(file: BufferedReader, options: Options) -> TableSource:
         return workbook_source(file, options)
     if start == b"\xd0\xcf\x11\xe0":
         raise fault("This is an old .xls workbook, or one with a password.", "Save it as .xlsx or CSV without one.")
-    return delimited_source(unpacked(file), options)
+    return delimited_source(unpacked(file), options, os.fstat(file.fileno()).st_size)
 
 
 class _BoundedGzip(gzip.GzipFile):

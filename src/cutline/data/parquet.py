@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from cutline.data import limits
 from cutline.data.source import Batch, TableSource, fault
 
-_BATCH_ROWS = 1 << 19
+_BATCH_CELLS = 1 << 20
 
 
 def parquet_source(path: str) -> TableSource:
@@ -21,7 +21,7 @@ def parquet_source(path: str) -> TableSource:
     def batches(wanted: list[int]) -> Iterator[Batch]:
         chosen, done = [names[position] for position in wanted], 0
         with _plain_errors():
-            for batch in parquet.iter_batches(_BATCH_ROWS, columns=chosen):
+            for batch in parquet.iter_batches(_BATCH_CELLS // len(chosen), columns=chosen):
                 columns = [pa.chunked_array([batch[name]]) for name in chosen]
                 yield Batch(columns, range(done + 1, done + 1 + len(batch)))
                 done += len(batch)

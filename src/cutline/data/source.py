@@ -67,6 +67,7 @@ class TableSource:
     separator: str = ""
     typed: bool = False  # Parquet has types, and has rows where the others have lines
     known_rows: int = 0  # where the format says so before it is read
+    likely_rows: int = 0  # a guess, to set aside room for them in one piece
     hint: str = ""  # where else a missing column might be
 
 

@@ -115,6 +115,10 @@ def _numbers(variables: dict[str, Any]) -> Iterator[tuple[str, float]]:
         elif isinstance(value, cutline.Ranking | cutline.Cut):
             metrics = _RANKING_NUMBERS if isinstance(value, cutline.Ranking) else _CUT_NUMBERS
             yield from ((f"{name}.{metric}", float(getattr(value, metric))) for metric in metrics)
+        elif isinstance(value, cutline.Searches):
+            yield from ((f"{name}.map", value.map), (f"{name}.mrr", value.mrr))
+        elif isinstance(value, cutline.Classification):
+            yield f"{name}.accuracy", value.accuracy
     for name, frame in data_frames(variables).items():
         if not name.startswith("_"):
             yield f"len({name})", len(frame)

@@ -16,7 +16,7 @@ from cutline.metrics.intervals import Interval, around, mean_interval, student_p
 from cutline.metrics.ranking import Ranking
 
 SIGNIFICANCE = 0.05
-_BLOCK = 1 << 20  # values at a time, so that memory doesn't grow with rows times scores
+_BLOCK = 1 << 17  # values at a time, so that memory doesn't grow with rows times scores
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,13 @@ def placements(ranking: Ranking) -> Placements:
 
 
 def _doubled_ranks(scores: Scores, members: Flags, others: SortedClass, dtype: np.dtype[np.generic]) -> Amounts:
-    parts = []
+    ranks, done = np.empty(np.count_nonzero(members), dtype), 0
     for start in range(0, len(scores), _BLOCK):
         block = scores[start : start + _BLOCK][members[start : start + _BLOCK]]
         order = np.argsort(block)  # searching in order is several times faster than at random
-        ranks = np.empty(len(block), dtype)
-        ranks[order] = np.add(*others.at_least_and_above(block[order]))
-        parts.append(ranks)
-    return np.concatenate(parts)
+        ranks[done + order] = np.add(*others.at_least_and_above(block[order]))
+        done += len(block)
+    return ranks
 
 
 def compare_all(scores: Sequence[Placements], cases: Ranking, level: float = 0.95) -> dict[tuple[int, int], Comparison]:
@@ -90,7 +89,7 @@ def compare_all(scores: Sequence[Placements], cases: Ranking, level: float = 0.9
 def _squared_differences(ranks: list[Amounts], scale: float, means: Floats, weights: Amounts | None) -> Floats:
     """For each pair of scores, the squared deviations of the difference in their placements, summed over the rows."""
     sums = np.zeros((len(ranks), len(ranks)))
-    rows = max(1, _BLOCK // 8 // len(ranks))
+    rows = max(1, _BLOCK // len(ranks))
     for start in range(0, len(ranks[0]), rows):
         centred = np.array([values[start : start + rows] for values in ranks], dtype=float) / scale - means[:, None]
         if weights is not None:

@@ -86,7 +86,7 @@ def as_floats(values: Any, what: str) -> Floats:
     try:
         numbers = array.astype(np.float64, copy=False)
     except (TypeError, ValueError):
-        numbers = np.array([_number_or_nan(value) for value in array.tolist()], dtype=np.float64)
+        numbers = np.array([number_or_nan(value) for value in array.tolist()], dtype=np.float64)
     if (missing := np.isnan(numbers)).any():
         remedy = f"Give each row a {what}, or remove those rows."
         raise RowError(f"The {what} is missing or not a number", np.flatnonzero(missing), remedy)
@@ -98,6 +98,19 @@ def as_weights(values: Any) -> Floats:
     if (wrong := (weights < 0) | np.isinf(weights)).any():
         raise RowError("The weight is negative or infinite", np.flatnonzero(wrong), "Use weights of 0 or more.")
     return weights
+
+
+def counted_weights(weights: Floats) -> NDArray[Any]:
+    """A copy, as integers if the weights are whole numbers: only then do they count cases."""
+    return weights.astype(np.int64) if (weights % 1 == 0).all() and weights.sum() < LARGEST_EXACT else weights.copy()
+
+
+def locked(array: Scores, given: Any) -> Scores:
+    """A read-only copy, unless the caller has locked its own array: later edits to the data must change no result."""
+    if not (isinstance(given, np.ndarray) and not given.flags.writeable and given.base is None):
+        array = array.copy()
+    array.flags.writeable = False
+    return array
 
 
 class CodedLabels(NamedTuple):
@@ -190,10 +203,15 @@ def _positive_key(spelling: dict[str, str], positive: object) -> str:
 def label_key(label: object, *, keep_case: bool = False) -> str:
     """One spelling for each label: 1, 1.0 and ' 1 ' are the same, as are 'Yes' and 'yes'. 01 and 001 are not."""
     text = "" if label is None else str(label).strip()
-    number = _number_or_nan(text)
+    number = number_or_nan(text)
     if number.is_integer() and abs(number) < LARGEST_EXACT and not re.search(r"^0\d|_", text):
         return str(int(number))
     return text if keep_case else text.casefold()
+
+
+def is_absent(value: object) -> bool:
+    """None, NaN or pandas' NA, as opposed to a text that only reads so."""
+    return not isinstance(value, str) and label_key(value) in _MISSING
 
 
 def label_text(label: object) -> str:
@@ -206,7 +224,7 @@ def natural_order(text: str) -> tuple[list[str | int], str]:
     return [int(part) if position % 2 else part for position, part in enumerate(parts)], text
 
 
-def _number_or_nan(value: Any) -> float:
+def number_or_nan(value: Any) -> float:
     try:
         return float(value)
     except (TypeError, ValueError):

@@ -45,14 +45,12 @@ class Ranking:
             raise CutlineError(f"detail is a number of cut-offs, {_LEAST_DETAIL} or more, not {detail}.")
         self.words = words or Words()
         self.labels, self.positive, self.negative_labels = inputs.as_labels(labels, positive)
-        self.scores = _safe_from_edits(inputs.as_scores(scores), scores)
+        self.scores = inputs.locked(inputs.as_scores(scores), scores)
         inputs.require_same_length(self.labels, self.scores, "scores")
         self.weights: Amounts | None = None
         if weights is not None:
-            self.weights = _safe_from_edits(inputs.as_weights(weights), weights)
+            self.weights = inputs.counted_weights(inputs.as_weights(weights))
             inputs.require_same_length(self.labels, self.weights, "weights")
-            if (self.weights % 1 == 0).all() and self.weights.sum() < 2**53:
-                self.weights = self.weights.astype(np.int64)
         self.counts = Counts(self.labels, self.scores, self.weights, detail)
         if not self.counts.total:
             raise CutlineError("There are no cases to rank: there are no rows, or every weight is 0.")
@@ -220,12 +218,6 @@ def rule(labels: Any, flags: Any, *, positive: object = None, weights: Any = Non
         raise CutlineError(f"A rule says yes or no for each row, as in table['priority'] == 1. {error}") from None
     cut = Ranking(labels, flagged, positive=positive, weights=weights, words=words).at(1)
     return Cut(cut.tp, cut.fp, cut.fn, cut.tn, words=cut.words)
-
-
-def _safe_from_edits(array: inputs.Scores, given: Any) -> inputs.Scores:
-    """A copy, unless the caller has locked its array: later edits to the data must not reach a ranking."""
-    locked = isinstance(given, np.ndarray) and not given.flags.writeable and given.base is None
-    return array if locked else array.copy()
 
 
 def _qualifying(metric: str, values: inputs.Floats, minimum: float) -> Amounts:

@@ -1,29 +1,48 @@
-"""`make_report`: from a table and some options to the report that they ask for."""
+"""`make_report`: from files and options to the kind of report that they ask for."""
 
-from collections.abc import Sequence
-from os import PathLike
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 from cutline.data import read_predictions
+from cutline.data.class_predictions import read_class_predictions
 from cutline.data.columns import PathOrFrame
-from cutline.errors import CutlineError
+from cutline.data.files import FilePath
+from cutline.data.search_table import read_search_table
+from cutline.data.source import Options
+from cutline.data.trec import judge_run, read_qrels
+from cutline.errors import CutlineError, Fault
 from cutline.report.binary import binary_report
 from cutline.report.binary.goal import Goal
+from cutline.report.kinds import Kind, kind_of
+from cutline.report.multiclass import multiclass_report
+from cutline.report.names import column_of_class, run_names
 from cutline.report.result import Report
+from cutline.report.search import search_report
 
 MOST_SCORES = 50
 
 
 def make_report(
-    source: PathOrFrame,
+    source: "PathOrFrame | None" = None,
     *,
-    label: str,
-    scores: str | Sequence[str],
+    label: str | None = None,
+    scores: str | Sequence[str] | Mapping[Any, str] | None = None,
     positive: object = None,
     weight: str | None = None,
     capacity: float | None = None,
     cost_fp: float | None = None,
     cost_fn: float | None = None,
+    predicted: str | None = None,
+    query: str | None = None,
+    total_relevant: str | None = None,
+    runs: FilePath | Sequence[FilePath] | Mapping[str, FilePath] | None = None,
+    qrels: FilePath | None = None,
+    k: int | None = None,
+    name_queries: bool = False,
     name: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -31,22 +50,51 @@ def make_report(
     sheet: str | None = None,
     keep_totals: bool = False,
 ) -> Report:
-    """`label`, `scores` and `weight` name columns. `name` is the page's title; the default is the file's name."""
-    scores = [scores] if isinstance(scores, str) else list(scores)
-    if not 1 <= len(scores) <= MOST_SCORES:
-        raise CutlineError(f"A report takes 1 to {MOST_SCORES} score columns, not {len(scores)}.")
+    """A report on two classes, on several, or on searches. The options are those of `cutline report`.
+
+    `scores` is a list of columns to compare, or a dictionary of each class's column. `name` is the page's title.
+    """
+    kind = kind_of(dict(locals()))
+    if k is not None and not (isinstance(k, Integral) and k >= 1):
+        raise CutlineError(Fault(f"k is a number of results, not {k}.", "Give a whole number, 1 or more."))
+    if kind is Kind.TREC:
+        assert runs is not None and qrels is not None
+        paths = run_names(runs)
+        _require_count(paths, "runs")
+        judgements = read_qrels(qrels, encoding)
+        judged = {run: judge_run(path, judgements, encoding) for run, path in paths.items()}
+        default = (
+            Path(next(iter(paths.values()))).name if len(paths) == 1 else f"{len(paths)} runs on {Path(qrels).name}"
+        )
+        return search_report(judged, k, name_queries, name or default)
+
+    assert source is not None and label is not None
+    title = name or (Path(source).name if isinstance(source, str | os.PathLike) else "Predictions")
+    options = Options(decimal, encoding, header_line, sheet, keep_totals)
+    if kind is Kind.CLASSES:
+        by_class = scores if isinstance(scores, Mapping) else {}
+        found = read_class_predictions(
+            source, options, label=label, scores=by_class, predicted=predicted, weight=weight
+        )
+        return multiclass_report(found, title)
+
+    if scores is None or isinstance(scores, Mapping):
+        scores = column_of_class(positive, scores, source, options)
+    columns = [scores] if isinstance(scores, str) else list(scores)
+    _require_count(columns, "score columns")
+    if kind is Kind.SEARCH_TABLE:
+        assert query is not None
+        table = read_search_table(
+            source, options, query=query, label=label, scores=columns, total_relevant=total_relevant
+        )
+        return search_report(table, k, name_queries, title)
     goal = Goal(capacity, cost_fp, cost_fn)
     predictions = read_predictions(
-        source,
-        label=label,
-        scores=scores,
-        weight=weight,
-        positive=positive,
-        decimal=decimal,
-        encoding=encoding,
-        header_line=header_line,
-        sheet=sheet,
-        keep_totals=keep_totals,
+        source, label=label, scores=columns, weight=weight, positive=positive, **asdict(options)
     )
-    title = name or (Path(source).name if isinstance(source, str | PathLike) else "Predictions")
     return binary_report(predictions, goal, title)
+
+
+def _require_count(items: Sequence[str] | Mapping[str, FilePath], what: str) -> None:
+    if not 1 <= len(items) <= MOST_SCORES:
+        raise CutlineError(f"A report takes 1 to {MOST_SCORES} {what}, not {len(items)}.")

@@ -177,6 +177,8 @@ def _pairs(scores: list[Score], cases: Ranking) -> list[Pair]:
     if len(scores) == 1:
         return []
     tests = compare_all([score.placements for score in scores if score.placements], cases)
+    for score in scores:
+        score.placements = None  # half as large as the data, and needed no more
     adjusted = holm([test.p_value for test in tests.values()])
     enough = not _has_few_cases(cases)
     return [

@@ -1,0 +1,129 @@
+"""The confusion matrix of several classes, as a grid of shaded counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.charts.chart import Chart
+from cutline.charts.short_names import short_names
+from cutline.charts.table import Columns, Table
+from cutline.draw.canvas import WIDTH, Canvas
+from cutline.draw.lettering import text_size
+from cutline.draw.palette import Colour
+from cutline.errors import CutlineError, Fault
+from cutline.formatting import amount, listing, percent, sentence_case
+from cutline.metrics import Classification
+from cutline.metrics.counts import Amounts
+
+_MOST_ROWS = 10  # more would leave no room for the numbers on a phone
+_TOP = 56
+_DARKEST = 0.5  # text must stay readable on it, in both themes
+
+
+class _Grid(NamedTuple):
+    names: list[str]
+    counts: Amounts  # true classes down, predicted ones across
+    pooled: int  # how many classes the last row and column stand for, or 0
+
+
+def confusion_chart(classification: Classification, *, caption: str = "", label: str = "") -> Chart:
+    """With more than ten classes, it draws those that are most often confused and pools the others."""
+    grid, words = _grid(require_classification(classification)), classification.words
+    totals = grid.counts.sum(axis=1, keepdims=True)
+    shares = grid.counts / np.where(totals > 0, totals, 1)
+    canvas, in_percent = _draw(grid, shares)
+    description = [
+        f"A grid for {words.count(classification.total)}, with a row for each true class and a column for each "
+        f"predicted one. A square shows {'its percentage of the row' if in_percent else f'a count of {words.cases}'}, "
+        "and is darker for a larger share of its row. Right predictions lie on the diagonal.",
+        f"{amount(classification.correct)} are right, which is {percent(classification.accuracy)}.",
+    ]
+    if mistakes := classification.most_confused(3):
+        told = [f"{found.true} taken for {found.predicted} ({amount(found.cases)})" for found in mistakes]
+        description.append(f"The commonest {'mistakes are' if len(told) > 1 else 'mistake is'} {listing(told)}.")
+    default = "The confusion matrix: what each class is taken for."
+    if grid.pooled:
+        default = f"The confusion matrix of the {_MOST_ROWS - 1} most confused classes, with the others pooled."
+        description.append(
+            f"The last row and column pool the other {grid.pooled:,} classes. The square that they share holds both "
+            "right and wrong predictions, so it shows no number. The CSV file has every class."
+        )
+    rows = [[name, *map(amount, row)] for name, row in zip(grid.names, grid.counts.tolist(), strict=True)]
+    table = Table(
+        ["True class", *grid.names], rows, note="Each column is a predicted class.", data=_every_cell(classification)
+    )
+    return Chart(
+        canvas, name="Confusion matrix", description=description, table=table, caption=caption or default, label=label
+    )
+
+
+def require_classification(classification: object) -> Classification:
+    if not isinstance(classification, Classification):
+        cause = f"This needs a Classification, not {type(classification).__name__}."
+        raise CutlineError(Fault(cause, "Make one: Classification(labels, predicted=predictions)."))
+    return classification
+
+
+def _grid(classification: Classification) -> _Grid:
+    classes, counts = classification.classes, classification.confusion
+    if len(classes) <= _MOST_ROWS:
+        return _Grid(classes, counts, 0)
+    confused = [name for found in classification.most_confused(100) for name in (found.true, found.predicted)]
+    names = list(dict.fromkeys([*confused, *classes]))[: _MOST_ROWS - 1]
+    group_of = np.array([names.index(name) if name in names else len(names) for name in classes])
+    pooled = np.zeros((_MOST_ROWS, _MOST_ROWS), counts.dtype)
+    np.add.at(pooled, (group_of[:, None], group_of), counts)
+    return _Grid([*names, f"{len(classes) - len(names):,} others"], pooled, len(classes) - len(names))
+
+
+def _every_cell(classification: Classification) -> Columns:
+    """The pairs that occur, as a square of them all would grow with the square of the classes."""
+    rows, columns = np.nonzero(classification.confusion)
+    return {
+        "True class": [classification.classes[row] for row in rows],
+        "Predicted class": [classification.classes[column] for column in columns],
+        sentence_case(classification.words.cases): classification.confusion[rows, columns],
+    }
+
+
+def _layout(names: list[str]) -> tuple[list[str], list[str], float, float]:
+    """The labels of the rows and of the columns, the left edge, and a square's width."""
+    size, labels = len(names), short_names(names, 18 if len(names) < 7 else 11)
+    letters = [chr(ord("A") + position) for position in range(size)]
+    lettered = [f"{label} ({letter})" for label, letter in zip(labels, letters, strict=True)]
+    for down, across in ((labels, labels), (lettered, letters)):
+        left = min(max(60, 12 + max(text_size(text)[0] for text in down)), 200)
+        width = min((WIDTH - 2 - left) / size, 110)
+        if across is letters or max(text_size(text)[0] for text in across) < width - 4:
+            break
+    return down, across, left + (WIDTH - 2 - left - width * size) / 2, width
+
+
+def _draw(grid: _Grid, shares: Amounts) -> tuple[Canvas, bool]:
+    """Also says whether the squares show percentages, for want of room for the counts."""
+    size = len(grid.names)
+    down, across, left, width = _layout(grid.names)
+    height = min(width, 52 if size < 6 else 38)
+    texts = [[amount(count) for count in row] for row in grid.counts.tolist()]
+    in_percent = max(text_size(text)[0] for row in texts for text in row) > width - 1
+    if in_percent:
+        texts = [["<1" if 0 < share < 0.005 else f"{share * 100:.0f}" for share in row] for row in shares]
+    canvas = Canvas(_TOP + size * height + (30 if in_percent else 4))
+    plot = canvas.plot((0, size), (size, 0), (left, _TOP, left + size * width, _TOP + size * height))
+    canvas.text(left + size * width / 2, 12, "Predicted class", Colour.MUTED)
+    canvas.text(left - 8, _TOP - 14, "True", Colour.MUTED, align="right")
+    for position in range(size):
+        canvas.text(left - 8, _TOP + (position + 0.5) * height, down[position], align="right")
+        canvas.text(left + (position + 0.5) * width, _TOP - 14, across[position])
+    for (row, column), share in np.ndenumerate(shares):
+        is_mixed = grid.pooled and row == column == size - 1
+        colour = Colour.MUTED if is_mixed else Colour.BLUE if row == column else Colour.ORANGE
+        # The square root, so that a mistake in a few percent of a class still shows.
+        plot.rectangles(
+            column, column + 1, row, row + 1, Colour.GRID, fill=colour, opacity=_DARKEST * share**0.5, width=1
+        )
+        if grid.counts[row, column] and not is_mixed:
+            plot.text(column + 0.5, row + 0.5, texts[row][column], bold=row == column and not in_percent)
+    if in_percent:
+        canvas.text(left + size * width / 2, canvas.height - 12, "Percentages of each row", Colour.MUTED)
+    return canvas, in_percent

@@ -1,0 +1,115 @@
+"""Reads a file of predictions for several classes."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.data import limits
+from cutline.data.arrays import as_numpy
+from cutline.data.class_columns import match_class_columns
+from cutline.data.columns import PathOrFrame, open_columns
+from cutline.data.names import positions_of
+from cutline.data.numbers import NumberReader
+from cutline.data.source import Options
+from cutline.errors import CutlineError
+from cutline.metrics.classification import Classification, class_numbers, differ_only_in_case, distinct_labels
+from cutline.metrics.inputs import Floats, label_text, require_present
+
+_SAMPLE_ROWS = 1000
+
+
+class ClassPredictions(NamedTuple):
+    """Names of columns are spelt as in the file."""
+
+    classification: Classification
+    label_column: str
+    score_columns: dict[str, str]  # by class
+    matched_by_name: bool
+    predicted_column: str | None
+    weight_column: str | None
+
+
+def read_class_predictions(
+    table: PathOrFrame,
+    options: Options,
+    *,
+    label: str,
+    scores: Mapping[object, str],
+    predicted: str | None,
+    weight: str | None,
+) -> ClassPredictions:
+    """Without `scores` or `predicted`, each class's column is found by its name."""
+    named = {label_text(name): column for name, column in scores.items()}
+    if named or predicted is not None:
+        return _read(table, options, label, named, predicted, weight)
+    # The first rows nearly always show every class, which saves reading the file twice.
+    with suppress(CutlineError):
+        matched = _matched(table, options, label, weight, first_batch_only=True)
+        return _read(table, options, label, matched, None, weight)._replace(matched_by_name=True)
+    matched = _matched(table, options, label, weight, first_batch_only=False)
+    return _read(table, options, label, matched, None, weight)._replace(matched_by_name=True)
+
+
+def _read(
+    table: PathOrFrame, options: Options, label: str, named: dict[str, str], predicted: str | None, weight: str | None
+) -> ClassPredictions:
+    with open_columns(table, options) as reader:
+        label_column = reader.labels(label, limits.CLASSES)
+        predicted_column = None if predicted is None else reader.labels(predicted, limits.CLASSES)
+        score_columns = {name: reader.numbers(column, "score") for name, column in named.items()}
+        weight_column = None if weight is None else reader.numbers(weight, "weight")
+        reader.read()
+        for column, what in ((label_column, "label"), (predicted_column, "predicted class")):
+            if column:
+                with reader.locating(column.name):
+                    require_present(column.values(), what)
+                    if named:
+                        class_numbers(column.values(), [*named], what)
+        classification = Classification(
+            label_column.values(),
+            {name: column.values() for name, column in score_columns.items()} or None,
+            predicted=predicted_column.values() if predicted_column else None,
+            weights=weight_column.values() if weight_column else None,
+        )
+    return ClassPredictions(
+        classification,
+        label_column.name,
+        {name: column.name for name, column in score_columns.items()},
+        False,
+        predicted_column.name if predicted_column else None,
+        weight_column.name if weight_column else None,
+    )
+
+
+def _matched(
+    table: PathOrFrame, options: Options, label: str, weight: str | None, first_batch_only: bool
+) -> dict[str, str]:
+    with open_columns(table, options) as reader:
+        labels = reader.labels(label, limits.CLASSES)
+        reader.read(first_batch_only)
+        with reader.locating(labels.name):
+            require_present(labels.values())
+        names = reader.source.names
+        used = [position for name in (label, weight) if name for position in positions_of(name, names)]
+        columns = [name for position, name in enumerate(names) if name and position not in used]
+        keep_case = differ_only_in_case(columns) and (first_batch_only or differ_only_in_case(labels.values().kinds))
+        classes = distinct_labels(labels.values().kinds, keep_case)
+        return match_class_columns(classes, columns, keep_case, partial(_first_rows, table, options))
+
+
+def _first_rows(table: PathOrFrame, options: Options, names: list[str]) -> Floats:
+    """One row of the result for each column. What is not a number is NaN."""
+    with open_columns(table, options) as reader:
+        batch = next(reader.source.batches([reader.source.names.index(name) for name in names]))
+        values = np.full((len(names), min(len(batch.lines), _SAMPLE_ROWS)), np.nan)
+        for row, (name, cells) in enumerate(zip(names, batch.columns, strict=True)):
+            try:
+                texts = cells[:_SAMPLE_ROWS].cast(pa.string())
+                values[row] = as_numpy(NumberReader(name, reader.source, options.decimal).read(texts, batch.lines)[0])
+            except (pa.ArrowException, CutlineError):
+                continue  # a column that may well play no part
+    return values

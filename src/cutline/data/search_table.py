@@ -1,0 +1,43 @@
+"""Reads a table of search results, with a row for each query and item."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import NamedTuple
+
+from cutline.data import limits
+from cutline.data.columns import PathOrFrame, open_columns
+from cutline.data.source import Options
+from cutline.metrics.inputs import CodedLabels
+from cutline.metrics.searches import Searches, as_grades, numbered_queries
+
+_MOST_GRADES = 1 << 16
+
+
+class SearchTable(NamedTuple):
+    """Names of columns are spelt as in the file."""
+
+    searches: dict[str, Searches]  # by the column of the score
+    query_column: str
+    label_column: str
+    total_column: str | None
+
+
+def read_search_table(
+    table: PathOrFrame, options: Options, *, query: str, label: str, scores: Sequence[str], total_relevant: str | None
+) -> SearchTable:
+    with open_columns(table, options) as reader:
+        query_column, label_column = reader.labels(query, limits.ROWS), reader.labels(label, _MOST_GRADES)
+        score_columns = [reader.numbers(name, "score") for name in scores]
+        total_column = None if total_relevant is None else reader.numbers(total_relevant, "total")
+        reader.read()
+        with reader.locating(query_column.name):
+            queries = CodedLabels(*numbered_queries(query_column.values()))
+        with reader.locating(label_column.name):
+            grades = as_grades(label_column.values())
+        totals = total_column.values() if total_column else None
+        with reader.locating(total_column.name) if total_column else nullcontext():
+            searches = {
+                column.name: Searches(queries, grades, column.values(), total_relevant=totals)
+                for column in score_columns
+            }
+    return SearchTable(searches, query_column.name, label_column.name, total_column.name if total_column else None)

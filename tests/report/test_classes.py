@@ -1,0 +1,167 @@
+"""Several classes, against scikit-learn."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from report_pages import downloads_of, text_of, verdict_of
+from sklearn import metrics as sk
+
+from cutline import Classification, CutlineError, class_chart, confusion_chart
+from cutline.report import make_report
+from cutline.report.multiclass.findings import against_guessing
+
+ANIMALS = ["cat", "dog", "fox"]
+
+
+def sample(names=ANIMALS, rows=600, columns="p_{}", gap=1.5):
+    random = np.random.default_rng(0)
+    labels = random.integers(len(names), size=rows)
+    odds = np.exp(random.normal(gap * (np.arange(len(names)) == labels[:, None])))
+    table = pd.DataFrame(odds / odds.sum(axis=1, keepdims=True), columns=[columns.format(name) for name in names])
+    return table.assign(truth=np.array(names)[labels])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.integers(1, 3), *[st.integers(0, 4)] * 4), min_size=1, max_size=25),
+    st.booleans(),
+)
+def test_every_number_matches_scikit_learn(rows, weighted):
+    rows = np.array(rows)
+    labels, weights, scores = rows[:, 0], rows[:, 1] if weighted else None, rows[:, 2:]
+    found, predicted = Classification(labels, scores, classes=range(4), weights=weights), scores.argmax(axis=1)
+    options = {"labels": range(4), "sample_weight": weights}
+    assert found.confusion.tolist() == sk.confusion_matrix(labels, predicted, **options).tolist()
+    assert found.accuracy == approx(sk.accuracy_score(labels, predicted, sample_weight=weights))
+    precision, recall, _, sizes = sk.precision_recall_fscore_support(labels, predicted, zero_division=np.nan, **options)
+    expected = {"precision": np.where(sizes, precision, np.nan), "recall": recall}
+    for name, measure in (("average_precision", sk.average_precision_score), ("roc_auc", sk.roc_auc_score)):
+        expected[name] = [
+            measure(labels == c, scores[:, c], sample_weight=weights) if 0 < sizes[c] < sizes.sum() else np.nan
+            for c in range(4)
+        ]
+    for name, values in expected.items():
+        assert [getattr(found[c], name) for c in range(4)] == approx(values, nan_ok=True)
+        assert found.macro(name) == approx(pd.Series(values).mean(), nan_ok=True)
+
+
+@pytest.mark.parametrize("columns", ["{}", "p_{}", "Prob {}", "P({})", "{}_score", ".pred_{}", "pred_proba_{}"])
+@pytest.mark.parametrize("names", [ANIMALS, ["1", "-1", "10"], ["cat", "wild cat", "class 1"], ["a", "A", "b"]])
+def test_columns_are_matched_by_name(names, columns):
+    table = sample(names, 60, columns).assign(id=range(60), is_cat=1)
+    report = make_report(table, label="truth")
+    assert {name: found["column"] for name, found in report.metrics["classes"].items()} == dict(
+        zip(names, table, strict=False)
+    )
+    assert report.metrics["accuracy"] == approx(
+        np.mean(np.array(names)[table.iloc[:, :3].to_numpy().argmax(1)] == table.truth)
+    )
+    assert f"“{table.columns[1]}” for “{names[1]}”" in verdict_of(report)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "message"),
+    [
+        (sample().assign(prob_cat=0.5), {}, 'class "cat" could be in "p_cat" or "prob_cat"'),
+        (sample().drop(columns="p_fox"), {}, 'No column is named after "fox"'),
+        (sample(columns="is_{}"), {}, "No column is named after"),
+        (sample().assign(p_cat=3, p_value=0.5), {}, '"p_value" may be the score of a class'),
+        (
+            sample(),
+            {"scores": {"cat": "p_cat", "dog": "p_dog"}},
+            r'label "fox" has no score in column "truth", rows 1, ',
+        ),
+        (sample(), {"scores": {"cat": "p_cat", "dog": "p_cat"}}, "named twice"),
+        (sample(), {"scores": ["p_cat"]}, "one class against the rest with positive=.*every class"),
+        (sample().assign(guess=1), {"predicted": "guess"}, "No predicted class"),
+        (sample().assign(guess=[None, *["cat"] * 599]), {"predicted": "guess"}, 'missing in column "guess", row 1'),
+    ],
+)
+def test_what_is_unclear_is_a_message(table, options, message):
+    with pytest.raises(CutlineError, match=message):
+        make_report(table, label="truth", **options)
+
+
+@pytest.mark.parametrize("columns", ["p_{}", "{}"])
+def test_a_class_with_no_cases_is_left_out_and_said_to_be(columns):
+    table = sample(columns=columns).query("truth != 'fox'")
+    report = make_report(table, label="truth")
+    fox, scores = report.metrics["classes"]["fox"], table.iloc[:, :3].to_numpy()
+    assert (fox["positives"], fox["roc_auc"], fox["recall"], fox["predicted"]) == (
+        0,
+        None,
+        None,
+        sum(scores.argmax(1) == 2),
+    )
+    aucs = [sk.roc_auc_score(table.truth == name, scores[:, at]) for at, name in enumerate(ANIMALS[:2])]
+    assert report.metrics["macro"]["roc_auc"] == approx(np.mean(aucs))
+    assert "The averages leave out “fox”" in verdict_of(report)
+
+
+def test_a_column_that_the_probabilities_dont_need_is_no_class():
+    assert list(make_report(sample().assign(p_value=0.3), label="truth").metrics["classes"]) == ANIMALS
+
+
+def test_predicted_classes_alone():
+    table = sample().assign(guess=lambda rows: rows.iloc[:, :3].idxmax(axis=1).str[2:].str.upper())
+    report, expected = make_report(table, label="truth", predicted="guess"), pd.crosstab(table.truth, table.guess)
+    assert report.metrics["confusion"] == expected.to_numpy().tolist()
+    assert report.metrics["macro"]["roc_auc"] is None
+    (true, taken), cases = max(
+        ((pair, n) for pair, n in expected.stack().items() if pair[0] != pair[1].lower()), key=lambda item: item[1]
+    )
+    assert f"taking “{true}” for “{taken.lower()}”. That happens to {cases} cases" in verdict_of(report)
+    assert "ROC AUC" not in text_of(report.html)
+
+
+@pytest.mark.parametrize("scores", [None, ["p_cat"], {name: f"p_{name}" for name in ANIMALS}])
+def test_one_class_against_the_rest(scores):
+    table = sample()
+    report = make_report(table, label="truth", scores=scores, positive="cat")
+    assert report.metrics["scores"]["p_cat"]["roc_auc"] == approx(sk.roc_auc_score(table.truth == "cat", table.p_cat))
+    assert "the rest, which are “dog” and “fox”" in verdict_of(report)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("table", "options", "verdict"),
+    [
+        (sample(), {}, "better"),
+        (sample(gap=-2), {}, "worse"),
+        (sample(gap=20), {}, "perfect"),
+        (sample(rows=9), {}, "untested"),
+        (sample().assign(w=0.5), {"weight": "w"}, "untested"),
+        (sample().query("truth == 'cat'"), {}, "one_class"),
+        (sample().assign(guess="cat"), {"predicted": "guess"}, "no_better"),
+    ],
+)
+def test_the_verdict(table, options, verdict):
+    report = make_report(table, label="truth", **options)
+    assert report.metrics["verdict"] == verdict
+    assert not {"nan", "None", "**"} & set(text_of(report.html).split())
+
+
+@pytest.mark.parametrize("classes", [3, 30])
+def test_guesses_are_rarely_told_from_guessing(classes):
+    draws = np.random.default_rng(0).integers(classes, size=(300, 2, 600))
+    verdicts = [against_guessing(Classification(labels, predicted=guesses)).verdict for labels, guesses in draws]
+    assert verdicts.count("no_better") >= 0.95 * len(verdicts)
+
+
+def test_a_hundred_classes_stay_light_and_the_files_hold_them_all():
+    table = sample([f"<i>kind {number}" for number in range(100)], 5000, gap=3)
+    report = make_report(table, label="truth")
+    cells, classes, _ = downloads_of(report)
+    assert cells.groupby("True class")["Cases"].sum().to_dict() == table.truth.value_counts().to_dict()
+    assert len(classes) == 100 and len(report.html) < 400_000 and "<i>" not in report.html
+
+
+def test_a_pooled_matrix_loses_no_case():
+    table = sample(list("abcdefghijklmnop"))
+    found = Classification(table.truth, table.iloc[:, :-1], classes="abcdefghijklmnop")
+    rows = confusion_chart(found).table.rows
+    assert len(rows) == 10 and sum(int(cell) for row in rows for cell in row[1:]) == len(table)
+    assert len(class_chart(found).table.rows) == 17
