@@ -14,6 +14,7 @@ PAGE = f"""{RANKING}
 :::
 
 {cell("x = 1")}
+{{{{ Table(list("abcdefghijk"), [["−123"] + ["1,000"] * 10]) }}}}
 """
 
 
@@ -25,6 +26,10 @@ def test_prose_runs_right_to_left_and_code_maths_and_charts_do_not(read, course,
         for selector in ("pre", "math", ".drawing svg", "input[type=range]", ".summary", ".extras details p"):
             expect(page.locator(selector).first).to_have_css("direction", "ltr")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+        table = page.locator("main > .pinned")
+        table.evaluate("(box) => { box.scrollIntoView(); box.scrollLeft = -box.scrollWidth }")
+        for text in ("−123", "k"):
+            expect(table.get_by_text(text)).to_be_in_viewport(ratio=0.95)
 
 
 def test_scripts_speak_the_language(read, course):
