@@ -3,8 +3,12 @@
 import re
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from figure_support import shown, told
+
+from cutline.describe.crop import visible_path
+from cutline.describe.scales import NumberScale
 
 
 @pytest.mark.parametrize(
@@ -72,3 +76,16 @@ def test_colours_without_a_key_give_no_values():
     assert shown(lambda: plt.pcolormesh([[17, 23], [31, 47]])).table is None
     table = shown(lambda: plt.colorbar(plt.pcolormesh([[17, 23], [31, 947]], vmax=50))).table
     assert [row[1:] for row in table.rows] == [["17", "23"], ["31", "above 50"]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_visible_path_is_as_long_as_what_lies_in_view(seed):
+    random = np.random.default_rng(seed)
+    points = random.uniform(-0.6, 1.6, (12, 2))
+    points[random.integers(12), 1] = np.nan
+    x, y = (NumberScale(symbol=symbol, low=0, high=1) for symbol in "xy")
+    path = visible_path(points, x, y)
+    along = np.linspace(points[:-1], points[1:], 5000)
+    in_view = ((along >= 0) & (along <= 1)).all(axis=2).mean(axis=0)
+    expected = np.nansum(in_view * np.hypot(*np.diff(points, axis=0).T))
+    assert np.nansum(np.hypot(*np.diff(path, axis=0).T)) == pytest.approx(expected, abs=0.005)

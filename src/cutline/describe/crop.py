@@ -151,32 +151,44 @@ def _shape(mark: Shape) -> Mark | None:
 
 
 def visible_path(points: Floats, x: Scale, y: Scale) -> Floats:
-    """The parts of a line that are in view, with a row of NaN between one part and the next (Liang–Barsky)."""
-    with np.errstate(all="ignore"):
-        across, up = x.fraction(points[:, 0]), y.fraction(points[:, 1])
-        enters, leaves = np.zeros(max(len(points) - 1, 0)), np.ones(max(len(points) - 1, 0))
-        for along in (across, up):
-            start, step = along[:-1], np.diff(along)
-            to_low, to_high = (-1e-12 - start) / step, (1 + 1e-12 - start) / step
-            enters = np.maximum(enters, np.minimum(to_low, to_high))
-            leaves = np.minimum(leaves, np.maximum(to_low, to_high))
-    seen = np.flatnonzero(leaves - enters > 1e-9)
+    """The parts of a line that are in view, with a row of NaN between one part and the next."""
+    # Most segments are plainly in view or plainly beyond one side. Only the rest are cut.
+    sides = np.zeros(len(points), dtype=np.uint8)
+    for bit, (scale, values) in enumerate(((x, points[:, 0]), (y, points[:, 1]))):
+        low, high = scale.limits
+        sides |= (~(values >= low)).view(np.uint8) << 2 * bit | (~(values <= high)).view(np.uint8) << 2 * bit + 1
+    is_seen = (sides[:-1] | sides[1:]) == 0
+    doubtful = np.flatnonzero(~is_seen & (sides[:-1] & sides[1:] == 0))
+    starts, ends, is_seen[doubtful] = _cut(points[doubtful], points[doubtful + 1], x, y)
+    seen = np.flatnonzero(is_seen)
     if not len(seen):
         return np.empty((0, 2))
-
-    def part_way(segments: Any, shares: Floats) -> Floats:
-        return np.column_stack(
-            [
-                scale.clip(scale.value_at(along[segments] * (1 - shares) + along[segments + 1] * shares))
-                for scale, along in ((x, across), (y, up))
-            ]
-        )
-
-    path = part_way(seen, leaves[seen])
-    begins = np.flatnonzero(np.r_[True, (np.diff(seen) > 1) | (enters[seen[1:]] > 0)])
+    path = points.take(seen + 1, axis=0)
+    cut, was_cut = np.searchsorted(seen, doubtful[is_seen[doubtful]]), is_seen[doubtful]
+    path[cut] = ends[was_cut]
+    begins = np.union1d(np.flatnonzero(np.diff(seen, prepend=-2) > 1), cut[sides[seen[cut]] > 0])
     gap_then_start = np.full((2 * len(begins), 2), np.nan)
-    gap_then_start[1::2] = part_way(seen[begins], enters[seen[begins]])
+    gap_then_start[1::2] = points[seen[begins]]
+    enters = np.isin(cut, begins)
+    gap_then_start[1::2][np.searchsorted(begins, cut[enters])] = starts[was_cut][enters]
+    if len(begins) == 1:
+        return np.concatenate([gap_then_start[1:], path])
     return np.insert(path, begins.repeat(2), gap_then_start, axis=0)[1:]
+
+
+def _cut(starts: Floats, ends: Floats, x: Scale, y: Scale) -> tuple[Floats, Floats, Any]:
+    """Where each segment enters and leaves the view, and whether it does (the Liang–Barsky method)."""
+    origins, targets = (np.column_stack([x.fraction(each[:, 0]), y.fraction(each[:, 1])]) for each in (starts, ends))
+    steps = targets - origins
+    with np.errstate(all="ignore"):
+        to_low, to_high = (-1e-12 - origins) / steps, (1 + 1e-12 - origins) / steps
+        enters = np.minimum(to_low, to_high).max(axis=1, initial=0)
+        leaves = np.maximum(to_low, to_high).min(axis=1, initial=1)
+        first, last = (
+            np.column_stack([scale.clip(scale.value_at(along)) for scale, along in zip((x, y), places.T, strict=True)])
+            for places in (origins + steps * enters[:, None], origins + steps * leaves[:, None])
+        )
+    return first, last, leaves - enters > 1e-9
 
 
 def _in_view(mark: Mark, points: Floats) -> Any:

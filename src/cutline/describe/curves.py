@@ -15,6 +15,7 @@ _PLAIN_TURN = 0.03  # a turn of this size is told even so, if there are few of t
 _SHORTEST_FLAT_TOP, _SHORTEST_FLAT_END = 0.03, 0.1
 _MOST_TURNS_TOLD = 3
 _OUTLINE_STRETCHES = 100
+_MOST_POINTS_COMPARED = 10_000
 _ORDINALS = ("first", "second", "third")
 _MOST_PARTS_TOLD = len(_ORDINALS)
 
@@ -78,6 +79,7 @@ def sharpest_bend(path: Floats, x: Scale, y: Scale) -> str:
     """Of a curve that only rises or only falls, the point that is furthest from the straight line between its ends."""
     if not (isinstance(y, NumberScale) and x.readable) or isinstance(x, LabelledScale) or np.isnan(path[:, 0]).any():
         return ""
+    path = path[:: len(path) // _MOST_POINTS_COMPARED + 1]
     if not (_direction(path[:, 0]) and _direction(path[:, 1])):
         return ""
     across, up = x.fraction(path[:, 0]), y.fraction(path[:, 1])
@@ -91,6 +93,8 @@ def sharpest_bend(path: Floats, x: Scale, y: Scale) -> str:
 
 def crossing(first: Floats, second: Floats, x: Scale, y: Scale) -> str:
     """Where two lines cross, if they do so just once."""
+    if max(len(first), len(second)) > _MOST_POINTS_COMPARED:
+        return ""
     orders = [_direction(path[:, 0]) for path in (first, second)]
     if not (orders[0] and orders[1] and isinstance(y, NumberScale) and x.readable) or isinstance(x, LabelledScale):
         return ""
@@ -198,6 +202,8 @@ class _Curve:
     def _flat_around(self, index: int) -> tuple[float, float] | None:
         """Where the level stretch that a point lies on begins and ends, if it is long enough to see."""
         position = self._kept[index]
+        if (np.abs(self._all_up[max(position - 1, 0) : position + 2] - self._all_up[position]) <= 1e-12).sum() == 1:
+            return None
         differs = np.abs(self._all_up - self._all_up[position]) > 1e-12
         before, after = differs[position::-1], differs[position:]
         first = position - before.argmax() + 1 if before.any() else 0

@@ -16,7 +16,7 @@ def places(scale: Scale, centres: Floats) -> list[str]:
     if scale.readable:
         return scale.column(centres)
     ranks = (-centres if scale.reverse else centres).argsort().argsort()
-    return [f"number {rank + 1} from the {'left' if scale.symbol == 'x' else 'bottom'}" for rank in ranks]
+    return [f"position {rank + 1} from the {'left' if scale.symbol == 'x' else 'bottom'}" for rank in ranks]
 
 
 def spans(scale: Scale, lows: Floats, highs: Floats, *, grouped: bool = True) -> list[str]:

@@ -20,6 +20,7 @@ Transform = Callable[[Any], Any]
 
 _STEPS = 200  # a careful reader can tell at least this many places along an axis apart
 _SLACK = 1e-9
+_LONG_COLUMN = 12
 _LONGEST_NAME = 24
 _NUMBER = re.compile(r"[-−]?\W?[\d.,]+(e[-+]\d+)?\W?|True|False")
 _PLACES = {
@@ -151,9 +152,10 @@ class NumberScale(Scale):
     readable = True
 
     @cached_property
-    def _decimals(self) -> int:
+    def _precision(self) -> float:
+        """100 if values are rounded to hundredths."""
         length = (self.high - self.low) * abs(self.factor)
-        return -math.floor(math.log10(length / _STEPS)) if 0 < length < math.inf else 3
+        return 10.0 ** -math.floor(math.log10(length / _STEPS)) if 0 < length < math.inf else 1000
 
     def _writer(self, grouped: bool) -> Callable[[float], str]:
         write, factor, shift = self._number_writer(grouped), self.factor, self.shift
@@ -164,21 +166,34 @@ class NumberScale(Scale):
         write = self._number_writer(grouped)
         return ["" if math.isnan(length) else write(length * self.factor) for length in lengths.tolist()]
 
+    def column(self, values: Sequence[float] | Floats, *, grouped: bool = True) -> list[str]:
+        is_plain = self.spacing == "linear" and not (self.prefix or self.suffix or self.unsigned)
+        if len(values) < _LONG_COLUMN or not is_plain or (grouped and self._has_thousands):
+            return super().column(values, grouped=grouped)
+        numbers = np.asarray(values)
+        if not self.holds(numbers).all():
+            return super().column(values, grouped=grouped)
+        # Most of a figure's numbers come this way, which gives the same text several times faster.
+        rounded = np.rint((numbers * self.factor + self.shift) * self._precision) / self._precision + 0.0
+        return ("%.15g " * len(numbers) % tuple(rounded.tolist())).split()
+
+    @cached_property
+    def _has_thousands(self) -> bool:
+        """Whether its numbers want commas, which years do not."""
+        low, high = (end * self.factor + self.shift for end in (self.low, self.high))
+        return max(-low, high) >= 999 and not 1000 <= low <= high < 3000
+
     def _number_writer(self, grouped: bool) -> Callable[[float], str]:
-        even, decimals, prefix, suffix = self.spacing == "linear", self._decimals, self.prefix, self.suffix
-        unsigned = self.unsigned
+        form = ",.15g" if grouped and self._has_thousands else ".15g"
         significant = 2 if self.spacing == "log" and self.high > self.low * 1e4 else 3
-        may_be_years = self.low * self.factor + self.shift >= 1000 and self.high * self.factor + self.shift < 3000
-        form = ",.15g" if grouped and not may_be_years else ".15g"
 
         def write(number: float) -> str:
-            rounded = round(number, decimals) if even else float(f"{number:.{significant}g}")
-            if unsigned:
-                rounded = abs(rounded)
-            text = format(rounded + 0.0, form)
-            if not (prefix or suffix):
-                return text
-            return f"-{prefix}{text[1:]}{suffix}" if rounded < 0 else f"{prefix}{text}{suffix}"
+            if self.spacing == "linear":
+                rounded = round(number * self._precision) / self._precision
+            else:
+                rounded = float(f"{number:.{significant}g}")
+            sign = "-" if rounded < 0 and not self.unsigned else ""
+            return f"{sign}{self.prefix}{abs(rounded):{form}}{self.suffix}"
 
         return write
 

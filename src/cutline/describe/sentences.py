@@ -85,7 +85,7 @@ def _points(points: Points, subject: str) -> str:
         text = f"{subject} is at {pair(x, y, *xy[0])}."
     elif not (x.readable or y.readable):
         text = f"{subject} has {count}.{_relation(points)}"
-    elif len(xy) <= _FEW:
+    elif len(xy) <= _FEW and x.readable and y.readable:
         in_order = xy[np.argsort(xy[:, 0], kind="stable")].tolist()
         text = f"{subject} has {count}: {listing(point(x, y, *each) for each in in_order)}."
     elif isinstance(x, LabelledScale) != isinstance(y, LabelledScale) and (strips := _strips(points)):
@@ -123,8 +123,9 @@ def correlation(points: Points) -> float:
 
 def _correlation(first: Floats, second: Floats) -> float:
     first, second = first - first.mean(), second - second.mean()
-    spread = np.sqrt((first @ first) * (second @ second))
-    return float(first @ second / spread) if min(first @ first, second @ second) > 1e-18 else np.nan
+    # einsum, because a dot product would wake a pool of threads in every page's process.
+    joint, *squares = (np.einsum("i,i", *pair) for pair in ((first, second), (first, first), (second, second)))
+    return float(joint / np.sqrt(squares[0] * squares[1])) if min(squares) > 1e-18 else np.nan
 
 
 def _relation(points: Points) -> str:
@@ -134,7 +135,8 @@ def _relation(points: Points) -> str:
         return ""
     if points.kind == "stem":
         return f" The highest is {point(x, y, *points.points[points.points[:, 1].argmax()])}."
-    if bend := _bend(x.fraction(points.points[:, 0]), y.fraction(points.points[:, 1])):
+    sample = points.points[:: max(len(points.points) // 2000, 1)]
+    if bend := _bend(x.fraction(sample[:, 0]), y.fraction(sample[:, 1])):
         return f" As {x.name} rises, {y.name} tends to {bend}."
     size = f"{round(linear, 2) + 0.0:.2f}"
     basis = "correlation" if x.spacing == y.spacing == "linear" else "correlation as drawn"
@@ -145,8 +147,6 @@ def _relation(points: Points) -> str:
 
 def _bend(across: Floats, up: Floats) -> str:
     """Whether a cloud is an arch or a trough, which a correlation would miss."""
-    every = max(len(across) // 2000, 1)
-    across, up = across[::every], up[::every]
     if not np.ptp(across) or len(across) < 12:
         return ""
     fifth = np.minimum(((across - across.min()) / np.ptp(across) * 5).astype(int), 4)

@@ -128,8 +128,9 @@ def _spread(count: int, most: int, *extremes_of: Floats) -> Any:
     """Evenly spaced positions, with those of the highest and lowest values."""
     if count <= most:
         return np.arange(count)
-    extremes = [find(values) for values in extremes_of for find in (np.argmin, np.argmax)]
-    return np.unique(np.r_[np.linspace(0, count - 1, max(most - len(extremes), 2)), extremes].round().astype(int))
+    extremes = {int(end) for values in extremes_of for end in (values.argmin(), values.argmax())}
+    steps = max(most - 2 * len(extremes_of), 2) - 1
+    return np.array(sorted(extremes.union((step * (count - 1) + steps // 2) // steps for step in range(steps + 1))))
 
 
 def _bounds(scale: Scale, ends: Floats, limit: _Limit, noun: str = "Interval") -> list[_Column]:
