@@ -1,5 +1,6 @@
 """What running a step shows. It is all plain data, so that writing a page needs no heavy library."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -28,8 +29,32 @@ class Drawing(NamedTuple):
     natural_width: int = 0  # in pixels, where there is room; 0 for a canvas
 
 
+class Picture(NamedTuple):
+    content: bytes
+    suffix: str
+    width: int  # in pixels; 0 if unknown
+    height: int
+
+
+class WebChart(NamedTuple):
+    """A chart by Plotly or Altair."""
+
+    library: str  # "plotly" or "vega"
+    spec: str  # JSON for the library to draw in the browser; empty if the still says it all
+    height: int
+    still: Picture | None = None
+    script: bytes = b""  # the library, where it is not a file in an installed package
+    uses_other_sites: bool = False
+
+
+class Animation(NamedTuple):
+    frames: list[bytes]
+    suffix: str
+    milliseconds: int  # for each frame
+
+
 class FigureOutput(NamedTuple):
-    drawing: Drawing
+    drawing: Drawing | WebChart | Animation
     name: str
     description: list[str]
     table: TableOutput | None
@@ -70,9 +95,15 @@ FIGURE = "application/x-cutline-figure"  # holds a FigureOutput
 TABLE = "application/x-cutline-table"  # holds a TableOutput
 WIDGET = "application/x-cutline-widget"  # holds a WidgetOutput
 ERROR = "application/x-cutline-error"  # holds the text of an exception that the author expects
+FRAME = "application/x-cutline-frame"  # holds a library's HTML for a table of data
+NOT_SHOWN = "application/x-cutline-not-shown"  # holds a Fault that says why
+SVG = "image/svg+xml"
+IMAGES = {SVG: "svg", "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
 HTML, MARKDOWN, LATEX, TEXT = "text/html", "text/markdown", "text/latex", "text/plain"
 # Of the forms in which an output comes, the page shows the first in this list.
-PRIORITY = (FIGURE, WIDGET, TABLE, ERROR, HTML, MARKDOWN, LATEX, "image/svg+xml", "image/png", "image/jpeg", TEXT)
+PRIORITY = (FIGURE, WIDGET, TABLE, FRAME, ERROR, NOT_SHOWN, HTML, MARKDOWN, LATEX, *IMAGES, TEXT)
+# Colours and cursor moves; then titles and links; then changes of character set.
+_ESCAPE_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][0-9A-Z]")
 
 
 class Output(NamedTuple):
@@ -93,9 +124,9 @@ class Output(NamedTuple):
     @property
     def kind(self) -> str:
         """What a caption would number it as: "figure", "table" or nothing."""
-        if self.mime in (FIGURE, WIDGET) or self.mime.startswith("image/"):
+        if self.mime in (FIGURE, WIDGET, *IMAGES):
             return "figure"
-        return "table" if self.mime == TABLE else ""
+        return "table" if self.mime in (TABLE, FRAME) else ""
 
 
 def plain(text: str) -> Output:
@@ -105,6 +136,12 @@ def plain(text: str) -> Output:
 
 def printed(text: str) -> Output:
     return Output({TEXT: text}, {"stream": "stdout"})
+
+
+def as_a_terminal_shows(text: str) -> str:
+    """Without escape codes, and with only the last state of a line that was written over, such as a progress bar."""
+    lines = _ESCAPE_CODE.sub("", text).split("\n")
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
 
 
 def exhibited(exhibit: Exhibit) -> Output:

@@ -62,18 +62,19 @@ def test_numbering_and_references(course):
 
 
 def test_a_large_frame_shows_its_ends(course):
-    body = course.render(hidden("import pandas as pd\npd.DataFrame({'n': range(100_000), 'x': 0.25})"))
+    body = course.render(hidden("import pandas as pd\nf = pd.DataFrame({'n': range(100_000), 'x': 0.25})") + "{{ f }}")
     assert body.count("<tr") == 21 and "first and last 10 of 100,000 rows" in body and ">99999<" in body
 
 
 def test_frames_keep_what_the_author_chose(course):
     def shown(code):
         body = course.render(
-            hidden(f"import pandas as pd\nf = pd.DataFrame({{'a': [0.5, 0.123456], 'b': [7, 8]}})\n{code}")
+            hidden(f"import pandas as pd\nf = pd.DataFrame({{'a': [0.5, 0.123456], 'b': [7, 8]}})\ng = {code}")
+            + "{{ g }}"
         )
         return re.findall(r"<t[dh] [^>]*>([^<]*)", body)
 
-    assert shown("f.style.hide(['b'], axis='columns').format('{:.0%}')") == ["a", "50%", "12%"]
+    assert shown("f.style.hide(['b'], axis='columns').format('{:.0%}')") == ["\xa0", "a", "0", "50%", "1", "12%"]
     assert shown("f.set_index('b').style.hide().hide([7]).format('{:.1f}')") == ["a", "0.1"]
     assert shown("f.sort_values('a')[['a']]") == ["Row", "a", "1", "0.123456", "0", "0.500000"]
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from itertools import islice, product
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -53,9 +53,7 @@ class Table:
 
     @classmethod
     def from_frame(cls, frame: Any) -> Self:
-        """A pandas DataFrame, Series or Styler. A large one shows only its ends, as it does in a notebook."""
-        if type(frame).__name__ == "Styler":
-            return cls._from_styler(frame)
+        """A pandas DataFrame or Series. A large one shows only its ends, as it does in a notebook."""
         if frame.ndim == 1:
             frame = frame.to_frame("Value" if frame.name is None else frame.name)
         height, width = frame.shape
@@ -78,23 +76,6 @@ class Table:
             series[:0] = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
         table = cls(names, zip(*map(_frame_column, series), strict=True), note=" ".join(notes))
         table._row_headers = show_index
-        return table
-
-    @classmethod
-    def _from_styler(cls, styler: Any) -> Self:
-        """Keeps what it hides, its formats and its caption. Its colours would not follow the theme."""
-        data = styler.data
-        rows, columns = (
-            sorted(set(range(size)) - set(hidden))
-            for size, hidden in zip(data.shape, (styler.hidden_rows, styler.hidden_columns), strict=True)
-        )
-        frame = data.iloc[rows, columns].astype(object)
-        ends = range(len(rows)) if len(rows) <= _FRAME_ROWS else _END_ROWS
-        for i, (j, column) in product(ends, enumerate(columns)):
-            frame.iat[i, j] = str(styler._display_funcs[rows[i], column](data.iat[rows[i], column]))
-        hidden_levels = [level for level, hidden in enumerate(styler.hide_index_) if hidden]
-        table = cls.from_frame(frame.reset_index(hidden_levels, drop=True) if hidden_levels else frame)
-        table.caption = str(styler.caption or "")
         return table
 
     def output(self) -> TableOutput:

@@ -6,7 +6,7 @@ from cutline.document import tree
 from cutline.document.inlines import text_with_maths
 from cutline.document.stand_ins import Shown
 from cutline.document.tree import Node
-from cutline.outputs import HTML, LATEX, MARKDOWN, Exhibit, Output
+from cutline.outputs import FRAME, HTML, LATEX, MARKDOWN, Exhibit, Output
 from cutline.page import Dialect
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ def _output_nodes(output: Output, shown: Shown, builder: "TreeBuilder") -> list[
     displayed = tree.Displayed(at=shown.at, output=output)
     if isinstance(output.content, Exhibit):
         displayed.title, displayed.label = text_with_maths(output.content.caption, shown.at), output.content.label
+    elif output.mime == FRAME:
+        displayed.title = text_with_maths(output.meta.get("caption", ""), shown.at)
     return [displayed]
 
 

@@ -1,13 +1,13 @@
 """What the parts that build one page's tree share."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from cutline.article import Work
 from cutline.document.stand_ins import StandIns
 from cutline.document.tree import Footnote
 from cutline.errors import Fault, Place
-from cutline.outputs import FAILED
+from cutline.outputs import FAILED, Output
 from cutline.page import Page, Result
 from cutline.read.reading import severity_in
 from cutline.theme.languages import ENGLISH, Language
@@ -20,6 +20,7 @@ class Surroundings(NamedTuple):
     works: Mapping[str, Work] = {}
     macros: Mapping[str, str] = {}
     language: Language = ENGLISH
+    settle: Callable[[Output], Output] = lambda output: output  # chooses the form of an output that a notebook saved
 
 
 class Context:
@@ -31,8 +32,8 @@ class Context:
         self.was_run = results is not None
         self.incomplete = incomplete  # a step failed, so what it would have shown is missing
         self.faults: list[Fault] = []
-        self.stand_ins = StandIns(page.dialect, results, self.faults)
         self.files: dict[str, bytes] = {}  # to publish beside the page
+        self.stand_ins = StandIns(page.dialect, results, self.faults, surroundings.settle)
         self.cited: dict[str, Work] = {}
         self.footnotes: dict[str, Footnote] = {}
 

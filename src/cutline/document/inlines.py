@@ -182,7 +182,8 @@ def text_with_maths(text: str, at: Place) -> list[Node]:
     nodes: list[Node] = []
     position = 0
     for match in INLINE_MATHS.finditer(text):
-        if match[2] and not looks_like_prices(match[2]):
+        # Units, as in "Cost ($) and price ($)", are no formula.
+        if match[2] and not looks_like_prices(match[2]) and not match[2].startswith((")", "]", "/", ",")):
             nodes.append(Text(at=at, text=marks.without_marks(text[position : match.start()]), computed=True))
             nodes.append(Formula(at=at, latex=marks.without_marks(match[2]), display=False, or_text=True))
             position = match.end()

@@ -43,7 +43,9 @@ class _Row:
 class PageMaths:
     """Give it a page's formulas in reading order: macros and equation numbers carry on from one to the next."""
 
-    def __init__(self, macros: dict[str, str] | None = None) -> None:
+    def __init__(self, macros: dict[str, str] | None = None, name: str = "Formula") -> None:
+        """`name` is what a screen reader calls the box in which a formula scrolls."""
+        self._name = name
         self._macros = Macros(macros or {})
         self._colours: dict[str, str] = {}
         self._last_number = 0
@@ -77,7 +79,7 @@ class PageMaths:
         if len(math) == 1 and math[0].tag == "mtext" and rewriter.texts and isinstance(rewriter.texts[0], Reference):
             math[0].tag = "span"  # a reference alone is part of the sentence
             return Formula(mathml.markup(math[0]), text, {})
-        return Formula(mathml.markup(mathml.fit_to_column(math)), text, {})
+        return Formula(mathml.markup(mathml.fit_to_column(math, self._name)), text, {})
 
     def _display(self, nodes: list[Node], label: str) -> Formula:
         name, rows = _rows(nodes)
@@ -98,9 +100,8 @@ class PageMaths:
         math = mathml.convert(body, rewriter, display=True)
         if not len(math) and not beside:
             return Formula("", "", {})
-        html = (
-            f'<span class="formula scroll" tabindex="0" role="group" aria-label="Formula">{mathml.markup(math)}</span>'
-        )
+        box = f'class="formula scroll" tabindex="0" role="group" aria-label="{escape(self._name)}"'
+        html = f"<span {box}>{mathml.markup(math)}</span>"
         if beside:
             html = f'<span class="equation">{html}{beside}</span>'
         return Formula(html, plain_text(math).replace(UNRESOLVED, "…"), labels)

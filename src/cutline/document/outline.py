@@ -24,7 +24,7 @@ _TO_LABELS = ("label", "number", "equation", "term")
 class Outline:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._maths = PageMaths(dict(context.surroundings.macros))
+        self._maths = PageMaths(dict(context.surroundings.macros), context.surroundings.language.say("Formula"))
         self._counts: Counter[str] = Counter()
         self._equations: dict[str, str] = {}
         self._labelled: dict[str, Node] = {}

@@ -1,7 +1,7 @@
 """Joins a page's prose with a stand-in for everything else, so that Markdown never reads a computed value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from markdown_it.token import Token
@@ -68,8 +68,14 @@ Slot = Value | Unevaluated | Latex | Shown | Directive
 class StandIns:
     """Walks a page's nodes as the interpreter did, taking one result for each step. With None, nothing was run."""
 
-    def __init__(self, dialect: Dialect, results: Iterable[Result] | None, faults: list[Fault]) -> None:
-        self._dialect, self._faults = dialect, faults
+    def __init__(
+        self,
+        dialect: Dialect,
+        results: Iterable[Result] | None,
+        faults: list[Fault],
+        settle: Callable[[Output], Output],
+    ) -> None:
+        self._dialect, self._faults, self._settle = dialect, faults, settle
         self._results = None if results is None else iter(results)
         self.slots: list[Slot] = []
         self.glued: dict[str, Output] = {}  # outputs that a cell stored under a name, to show elsewhere
@@ -157,8 +163,9 @@ class StandIns:
         return Shown(None, outputs, [], node.at)
 
     def _cell(self, cell: Cell) -> Shown:
-        outputs = cell.saved
-        if self._results is not None:
+        if self._results is None:
+            outputs = tuple(map(self._settle, cell.saved))
+        else:
             outputs = self._result().outputs if cell.options.eval else ()
         self.glued |= {output.meta["glue"]: output for output in outputs if "glue" in output.meta}
         shown = [output for output in outputs if cell.options.shows_output and not output.meta.get("hidden")]

@@ -7,6 +7,7 @@ from typing import Any
 from cutline.charts import Chart
 from cutline.draw import pyplot_backend
 from cutline.execute import formatters
+from cutline.execute.bundles import settled
 from cutline.execute.shell import PageShell
 from cutline.execute.streams import Capture
 from cutline.outputs import ERROR, Output, printed
@@ -48,7 +49,7 @@ class CellRunner:
         return self._outputs
 
     def on_output(self, output: Output, display_id: str | None, is_update: bool) -> None:
-        output = formatters.tidied(output)
+        output = settled(output)
         if display_id is None:
             self._add(output)
             return
@@ -80,7 +81,7 @@ class CellRunner:
         if self._cell.options.shows_output:
             data, meta = self._shell.display_formatter.format(value)
             if data:  # or else it has displayed itself
-                self._add(formatters.tidied(Output(data, meta)))
+                self._add(settled(Output(data, meta)))
 
     def _show_figures(self) -> None:
         self._add_printed()

@@ -1,8 +1,9 @@
 """Decides how a Python value appears on a page, where Cutline knows better than IPython's formatters."""
 
+import json
 import math
-import re
 import sys
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -11,64 +12,94 @@ from matplotlib.container import Container
 from matplotlib.figure import Figure
 
 from cutline.charts import Chart, Table, Widget
+from cutline.describe import figure_output
 from cutline.errors import CutlineError
+from cutline.execute import animations, frames
+from cutline.execute.bundles import settled, without_addresses
+from cutline.execute.tracking.patching import when_imported, wrap_function
+from cutline.execute.web_charts import PLOTLY, VEGA_LITE
 from cutline.formatting import num
-from cutline.outputs import HTML, LATEX, MARKDOWN, TEXT, Output, exhibited, plain
+from cutline.outputs import FIGURE, HTML, LATEX, MARKDOWN, TEXT, Output, as_a_terminal_shows, exhibited, plain
 
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
 _MOST_CHARACTERS = 20_000
 
 
+def adapt_libraries() -> None:
+    """Has libraries that would open a browser or a window show their work on the page."""
+    when_imported("plotly.io", _show_plotly_on_the_page)
+    when_imported("matplotlib.animation", animations.watch)
+
+
 def in_sentence(value: Any) -> Output:
-    """The value of an expression."""
+    """The value of an expression. A frame takes the polished form of a `Table`."""
+    if _is(value, "polars", "DataFrame") or _is(value, "pyarrow", "Table"):
+        value = value.to_pandas()
+    if _is(value, "pandas", "DataFrame") or _is(value, "pandas", "Series"):
+        value = Table.from_frame(value)
+    if _is(value, "markupsafe", "Markup") or _is(value, "IPython.display", "HTML"):
+        return Output({HTML: str(value.__html__()), TEXT: str(value.__html__())})
     if own := own_output(value):
-        return own
-    if type(value).__module__.startswith("IPython."):
-        for mime, method in ((MARKDOWN, "_repr_markdown_"), (LATEX, "_repr_latex_")):
-            if hasattr(value, method):
-                return Output({mime: getattr(value, method)()})
+        return settled(own)
+    if type(value).__module__.startswith(("IPython.", "PIL.")):
+        from IPython.core.formatters import format_display_data
+
+        rich = Output(*format_display_data(value))
+        if rich.mime in (MARKDOWN, LATEX) or rich.kind == "figure":
+            return settled(rich)
     if value is None:
         raise CutlineError("This expression has no value (None). Does its function return one?")
     if callable(value) and hasattr(value, "__name__"):
         raise CutlineError(f"This is the function itself, not its result. Call it: {value.__name__}(...).")
     value = without_numpy(value)
-    text = num(value) if isinstance(value, float) and math.isnan(value) else _ADDRESS.sub("", str(value))
+    text = num(value) if isinstance(value, float) and math.isnan(value) else without_addresses(str(value))
     if len(text) > _MOST_CHARACTERS:
         raise CutlineError(f"This value is {len(text):,} characters long. Show a summary, or publish it as a file.")
-    return plain(text)
+    return plain(as_a_terminal_shows(text) if "\x1b" in text else text)
 
 
 def own_output(value: Any) -> Output | None:
-    """A chart, figure or table as Cutline shows it, or None to leave the value to IPython."""
-    library, kind = type(value).__module__.partition(".")[0], type(value).__name__
+    """The bundle of a value that Cutline shows in its own way, or None to leave the value to IPython."""
     if isinstance(value, Chart):
         close(value.figure)
     if isinstance(value, Chart | Table | Widget):
         return exhibited(value.output())
     if isinstance(value, Figure):
-        from cutline.describe import figure_output
-
         close(value)
-        return exhibited(figure_output(value))
-    if library == "pandas" and kind == "Styler":
-        return exhibited(Table.from_frame(value).output())
-    if library in ("polars", "pyarrow") and kind in ("DataFrame", "Table"):
-        value = value.to_pandas()
-    if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame | pandas.Series):
-        return exhibited(Table.from_frame(value).output())
-    if library in ("markupsafe", "IPython") and hasattr(value, "__html__"):
-        return Output({HTML: str(value.__html__()), TEXT: str(value.__html__())})
+        return Output({FIGURE: figure_output(value)}, animations.warnings_about(value))
+    if _is(value, "matplotlib.animation", "Animation"):
+        recorded, figure = animations.record(value)
+        close(figure)
+        return exhibited(recorded)
+    if _is(value, "plotly.basedatatypes", "BaseFigure"):
+        return Output({PLOTLY: json.loads(value.to_json())})
+    if _is(value, "altair", "TopLevelMixin"):
+        return Output({VEGA_LITE: value.to_dict()})
+    if _is(value, "pandas", "Series"):
+        return frames.series_output(value)
+    if _is(value, "pandas.io.formats.style", "Styler"):
+        return frames.styler_output(value)
+    if _is(value, "pyarrow", "Table"):
+        frame = value.to_pandas()
+        return Output({HTML: frame.to_html(notebook=True, max_rows=60, show_dimensions=True), TEXT: repr(frame)})
+    if _is(value, "markupsafe", "Markup"):
+        return Output({HTML: str(value), TEXT: str(value)})
     return None
 
 
-def tidied(output: Output) -> Output:
-    """An output from IPython, the same in every run and of a size that a page can hold."""
-    if TEXT not in output.data:
-        return output
-    text = _ADDRESS.sub("", str(output.data[TEXT]))
-    if (more := len(text) - _MOST_CHARACTERS) > 0:
-        text = f"{text[:_MOST_CHARACTERS]}… {more:,} characters left out"
-    return output._replace(data={**output.data, TEXT: text})
+def _is(value: Any, module: str, class_name: str) -> bool:
+    """isinstance, without importing a library that the page has not."""
+    return isinstance(value, getattr(sys.modules.get(module), class_name, ()))
+
+
+def _show_plotly_on_the_page(plotly_io: ModuleType) -> None:
+    def show(_original: Any, fig: Any, renderer: Any = None, validate: bool = True, **options: Any) -> None:
+        from IPython.display import display
+
+        spec = json.loads(plotly_io.to_json(fig, validate))
+        spec.setdefault("layout", {}).update({name: options[name] for name in ("width", "height") if name in options})
+        display({PLOTLY: spec | {"config": options.get("config") or {}}}, raw=True)
+
+    wrap_function(plotly_io, "show", show)
 
 
 def open_figures() -> list[Figure]:

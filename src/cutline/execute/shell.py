@@ -117,4 +117,5 @@ def page_shell() -> PageShell:
         )
     for name in ("exit", "quit", "open"):  # Python's own serve a page better
         shell.user_ns.pop(name, None)
+    formatters.adapt_libraries()
     return shell

@@ -1,14 +1,14 @@
 """Captures what a page prints, including from native code and other programs."""
 
 import os
-import re
 import sys
 import tempfile
+
+from cutline.outputs import as_a_terminal_shows
 
 FLOOD_BYTES = 10_000_000  # on one stream, from one cell
 FLOOD_STATUS = 58  # the exit status of a page that passes it
 _MOST_BYTES = 40_000
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _captures: list["Capture"] = []
 
 
@@ -48,5 +48,4 @@ class Capture:
         self._file.seek(0)
         self._file.truncate()
         self.earlier_bytes -= size
-        text = _COLOUR_CODE.sub("", data.decode(errors="replace")).replace("\r\n", "\n")
-        return re.sub(r"(?m)^.*\r(?=.)", "", text).strip("\r\n")  # a progress bar keeps only its last state
+        return as_a_terminal_shows(data.decode(errors="replace")).strip("\n")

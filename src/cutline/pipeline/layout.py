@@ -28,7 +28,7 @@ _NEIGHBOURS = 12
 
 
 def site_files(course: Course, states: list[PageState], bodies: list[Body], links: Links, pages: PagePhases) -> Files:
-    layout = _Layout(course, [state.written.article for state in states if state.written], pages)
+    layout = _Layout(course, [state.written.article for state in states if state.written], bodies, pages)
     files = layout.shared_files(bodies)
     faults: list[Fault] = []
     for number, (page, body) in enumerate(zip(course.pages, bodies, strict=True)):
@@ -47,15 +47,18 @@ def site_files(course: Course, states: list[PageState], bodies: list[Body], link
 
 
 class _Layout:
-    def __init__(self, course: Course, articles: list[Article], pages: PagePhases) -> None:
+    def __init__(self, course: Course, articles: list[Article], bodies: list[Body], pages: PagePhases) -> None:
         self._course, self._articles, self._bibliographies = course, articles, pages.bibliographies
         self._templates = pages.templates()
         self._own = course.templates
         self._styles = theme.styles(self._own)
+        markup = [*(body.html for body in bodies), *(article.title.html for article in articles)]
+        font_rule, fonts = theme.maths_font() if any("<math" in html for html in markup) else ("", {})
         scripts = theme.scripts(self._templates.language.translations)
-        assets = {"css": self._styles.encode(), "js": scripts.encode(), "svg": theme.favicon(self._own)}
+        assets = {"css": (self._styles + font_rule).encode(), "js": scripts.encode(), "svg": theme.favicon(self._own)}
         names = {kind: f"assets/site-{digest(content)[:10]}.{kind}" for kind, content in assets.items()}
         self._assets: Files = {names[kind]: content for kind, content in assets.items()}
+        self._assets |= {f"assets/{name}": path for name, path in fonts.items()}
 
         self._summaries = [
             _summary(*page, number) for number, page in enumerate(zip(course.pages, articles, strict=True))

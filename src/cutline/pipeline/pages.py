@@ -121,6 +121,7 @@ class PagePhases:
     def write(self, state: PageState) -> None:
         from cutline.document.assembly import assemble
         from cutline.document.context import Surroundings
+        from cutline.execute.bundles import settled
         from cutline.write.article import write_article
         from cutline.write.notebook import NotebookPlace
 
@@ -133,7 +134,9 @@ class PagePhases:
         bibliography = self.bibliographies.files_of(page)
         try:
             works = self.bibliographies.works(bibliography)
-            surroundings = Surroundings(self.templates().own_blocks, works, page.macros, self.templates().language)
+            surroundings = Surroundings(
+                self.templates().own_blocks, works, page.macros, self.templates().language, settled
+            )
             document = assemble(
                 page, computed.results if computed else None, surroundings, bool(computed and computed.faults)
             )

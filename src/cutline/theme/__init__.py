@@ -34,6 +34,12 @@ def scripts(translations: Mapping[str, str] | None = None) -> str:
     return f'"use strict";\n{{\nconst TRANSLATIONS = {json.dumps(used)};\n{code}}}\n'
 
 
+def maths_font() -> tuple[str, dict[str, Path]]:
+    """The rule that offers the maths font, and its files, which go beside the style sheet."""
+    rule = '@font-face { font-family: "Shipped Math"; src: url("latinmodern-math.woff2"); font-display: swap; }'
+    return rule, {path.name: path for path in sorted(FOLDER.glob("fonts/latinmodern-math*"))}
+
+
 def favicon(own: Path | None = None) -> bytes:
     custom = own and own / "favicon.svg"
     return (custom if custom and custom.is_file() else FOLDER / "favicon.svg").read_bytes()

@@ -8,10 +8,11 @@ from markupsafe import Markup
 
 from cutline.document.tree import Number
 from cutline.document.words import word_for
-from cutline.outputs import ID_PREFIX, Drawing, Exhibit, FigureOutput, TableOutput, WidgetOutput
+from cutline.outputs import ID_PREFIX, Animation, Drawing, Exhibit, FigureOutput, TableOutput, WebChart, WidgetOutput
 from cutline.theme.languages import ENGLISH
 from cutline.write.downloads import as_csv
 from cutline.write.files import PageFiles
+from cutline.write.media import Media
 from cutline.write.templates import Templates
 
 _ENGLISH = Markup(' lang="en" dir="ltr"')
@@ -23,6 +24,7 @@ class Exhibits:
 
     def __init__(self, templates: Templates, files: PageFiles, with_maths: Callable[[str], Markup]) -> None:
         self._templates, self._files, self.with_maths = templates, files, with_maths
+        self.media = Media(templates, files)
 
     def html(self, exhibit: Exhibit, number: Number | None, caption: Markup, alt: str) -> Markup:
         if isinstance(exhibit, TableOutput):
@@ -33,13 +35,18 @@ class Exhibits:
         is_foreign = exhibit.in_english and not language.is_english
         in_its_language = _ENGLISH if is_foreign else Markup()
         drawings = [(exhibit.name, exhibit.drawing)] if isinstance(exhibit, FigureOutput) else exhibit.drawings
-        downloads, svgs = [], []
+        downloads, shown = [], []
         for position, (name, drawing) in enumerate(drawings):
             stem, kind = number.stem, "SVG"
             if len(drawings) > 1:
                 stem, kind = stem + ascii_lowercase[position % 26], f"SVG {position + 1}"
-            downloads.append(self._download(f"{stem}.svg", drawing.standalone.encode(), kind))
-            svgs.append(self._svg(name, drawing, stem, Markup() if drawing.natural_width else in_its_language))
+            if isinstance(drawing, WebChart):
+                shown.append(self.media.web_chart(drawing, alt or name))
+            elif isinstance(drawing, Animation):
+                shown.append(self.media.animation(drawing, alt or name))
+            else:
+                downloads.append(self._download(f"{stem}.svg", drawing.standalone.encode(), kind))
+                shown.append(self._svg(name, drawing, stem, Markup() if drawing.natural_width else in_its_language))
         table = exhibit.table
         if table:
             downloads.append(self._download(f"{number.stem}.csv", as_csv(table), "CSV"))
@@ -56,7 +63,7 @@ class Exhibits:
             exhibit=exhibit,
             number=number,
             caption=caption,
-            drawings=svgs,
+            drawings=shown,
             table=table and self.table(table, language.say("Data of {figure}", figure=number.name), in_its_language),
             alt=alt,
             in_its_language=in_its_language,

@@ -4,7 +4,9 @@ import hashlib
 from base64 import b64encode
 from urllib.parse import quote
 
-_MEDIA_TYPES = {"svg": "image/svg+xml", "csv": "text/csv", "png": "image/png", "jpg": "image/jpeg"}
+from cutline.outputs import IMAGES
+
+_MEDIA_TYPES = {"csv": "text/csv", **{suffix: mime for mime, suffix in IMAGES.items()}}
 _LONGEST_PREFIX = 60
 
 

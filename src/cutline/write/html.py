@@ -30,7 +30,7 @@ class HtmlWriter:
     ) -> None:
         self._document, self._templates, self._notebook_links = document, templates, notebook_links
         self._exhibits = Exhibits(templates, files, self._with_maths)
-        self._outputs = OutputWriter(templates, self._exhibits, files, document.faults)
+        self._outputs = OutputWriter(document, templates, self._exhibits)
         self._language = templates.language
         self._questions = self._tab_sets = 0
 

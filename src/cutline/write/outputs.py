@@ -1,53 +1,92 @@
 """Writes one output, in the form that its MIME bundle offers first."""
 
-from base64 import b64decode
-
 from markupsafe import Markup
 
+from cutline.document import tree
+from cutline.document.assembly import Document
 from cutline.document.tree import Displayed
-from cutline.errors import Fault, warning
-from cutline.outputs import ERROR, HTML, TEXT, Exhibit, FigureOutput
+from cutline.errors import CutlineError, warning
+from cutline.outputs import ERROR, FRAME, HTML, IMAGES, NOT_SHOWN, TEXT, Exhibit, FigureOutput
 from cutline.read.marks import without_marks
 from cutline.write.exhibits import Exhibits
-from cutline.write.files import PageFiles
+from cutline.write.html_output import HtmlFitter
+from cutline.write.inline_html import address_html
+from cutline.write.media import picture_of
 from cutline.write.templates import Templates
-
-_SUFFIXES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg"}
 
 
 class OutputWriter:
-    def __init__(self, templates: Templates, exhibits: Exhibits, files: PageFiles, faults: list[Fault]) -> None:
-        self._templates, self._exhibits, self._files, self._faults = templates, exhibits, files, faults
+    def __init__(self, document: Document, templates: Templates, exhibits: Exhibits) -> None:
+        self._document, self._templates, self._exhibits = document, templates, exhibits
+        self._boxes = 0
 
     def html(self, node: Displayed, caption: Markup) -> Markup:
-        mime, content = node.output.mime, node.output.content
-        if isinstance(content, Exhibit):
-            if isinstance(content, FigureOutput) and not content.described and not node.alt:
-                self._ask_for_alt(node)
-            return self._exhibits.html(content, node.number, caption, node.alt)
-        if mime in (TEXT, ERROR):
-            html = self._templates.render("parts/output.html", text=without_marks(content))
-        elif mime == HTML:
-            html = Markup(without_marks(content))
-        elif mime in _SUFFIXES:
-            html = self._image(node)
-        else:
-            cause = f"This output can't be shown: it comes only as {', '.join(node.output.data) or 'nothing'}."
-            self._faults.append(warning(cause, "Show a picture or a table of it instead.", node.at))
-            return Markup()
+        """An output that can't be shown leaves a note on the page, and a warning."""
+        for fault in node.output.meta.get("warnings", ()):
+            self._warn(node, fault.cause, fault.remedy)
+        content = node.output.content
+        try:
+            if isinstance(content, Exhibit):
+                html = self._exhibits.html(content, node.number, caption, node.alt)
+                if isinstance(content, FigureOutput) and not content.described and not node.alt:
+                    self._ask_for_alt(node)
+                return html
+            html = self._content(node)
+        except CutlineError as error:
+            if error.faults[0].at.file:  # a fault in a template of the course
+                raise
+            self._warn(node, error.faults[0].cause, error.faults[0].remedy)
+            html = self._templates.render("parts/not-shown.html")
         return self._exhibits.captioned(html, node.number, caption, node.number.kind) if node.number else html
 
-    def _image(self, node: Displayed) -> Markup:
+    def _content(self, node: Displayed) -> Markup:
         mime, content = node.output.mime, node.output.content
-        if isinstance(content, str):
-            content = content.encode() if mime == "image/svg+xml" else b64decode(content)
-        if not node.alt:
-            self._ask_for_alt(node)
-        url = self._files.add_by_content(content, _SUFFIXES[mime])
-        return Markup('<img src="{}" alt="{}" loading="lazy">').format(
-            url, node.alt or "A picture without a description"
+        if mime in (TEXT, ERROR):
+            return self._templates.render("parts/output.html", text=without_marks(content))
+        if mime in (FRAME, HTML):
+            return self._library_html(node)
+        if mime in IMAGES:
+            return self._picture(node, mime)
+        raise CutlineError(content if mime == NOT_SHOWN else "This output is not shown, as it is empty.")
+
+    def _library_html(self, node: Displayed) -> Markup:
+        self._boxes += 1
+        language = self._templates.language
+        name = language.say("Table") if node.output.mime == FRAME else language.say("Output")
+        fitter = HtmlFitter(
+            box_id=f"cl-output-{self._boxes}",
+            name=node.number.name if node.number else name,
+            with_maths=self._exhibits.with_maths,
+            published=lambda target: self._published(target, node),
         )
+        fitted = fitter.fit(without_marks(node.output.content))
+        if not fitted.hosts and not fitted.needs_jupyter:
+            return Markup(fitted.html)
+        if image := next((mime for mime in IMAGES if mime in node.output.data), None):
+            return self._picture(node, image)
+        remedy = "Show a picture or a table of it instead, or hide it with #| output: false."
+        if fitted.needs_jupyter:
+            raise CutlineError(warning("This output is not shown: its script works only in Jupyter.", remedy))
+        if fitted.has_scripts:
+            self._warn(node, f"This output shows only when a reader asks, as it loads from {fitted.hosts[0]}.", remedy)
+        return self._templates.render("parts/from-other-sites.html", html=fitted.html, hosts=", ".join(fitted.hosts))
+
+    def _published(self, target: str, node: Displayed) -> str:
+        """A file that an output names is published as if the page linked to it."""
+        address = tree.Address(at=node.at, target=target)
+        self._document.outline.resolve([address])
+        return address_html(address) if address.link is not None else target
+
+    def _picture(self, node: Displayed, mime: str) -> Markup:
+        picture, meta = picture_of(node.output, mime), node.output.meta
+        alt = node.alt or meta.get(mime, {}).get("alt") or meta.get("alt")
+        if not alt:
+            self._ask_for_alt(node)
+        return self._exhibits.media.picture(picture, without_marks(alt or tree.plain_text(node.title)))
 
     def _ask_for_alt(self, node: Displayed) -> None:
         remedy = "Say what it shows, with #| fig-alt: at the top of its cell."
-        self._faults.append(warning("This figure can't be described from its numbers.", remedy, node.at))
+        self._warn(node, "This figure can't be described from its numbers.", remedy)
+
+    def _warn(self, node: Displayed, cause: str, remedy: str) -> None:
+        self._document.faults.append(warning(cause, remedy, node.at))

@@ -86,7 +86,7 @@ def reference_link(label: str, number: str) -> str:
     return f'<a href="#{quote(anchor(label), safe=":")}">{escape(number)}</a>'
 
 
-def fit_to_column(math: Element) -> Element:
+def fit_to_column(math: Element, name: str) -> Element:
     """Groups a long inline formula into pieces between which a line may break, and lets a long piece scroll."""
     if len(plain_text(math)) <= _MAY_NEED_TO_WRAP:
         return math
@@ -107,7 +107,7 @@ def fit_to_column(math: Element) -> Element:
     math.set("class", "long")
     if all(len(plain_text(piece)) <= _MAY_NEED_TO_SCROLL for piece in pieces):
         return math
-    box = Element("span", {"class": "wide-formula scroll", "tabindex": "0", "role": "group", "aria-label": "Formula"})
+    box = Element("span", {"class": "wide-formula scroll", "tabindex": "0", "role": "group", "aria-label": name})
     box.append(math)
     return box
 

@@ -1,0 +1,65 @@
+"""Settles the form in which a library's output is shown, whether a cell just made it or a notebook saved it."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from cutline.errors import CutlineError, Fault
+from cutline.execute import animations, web_charts
+from cutline.outputs import ERROR, FIGURE, FRAME, HTML, NOT_SHOWN, TEXT, Output, as_a_terminal_shows
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
+# What an object prints when its real form is another one.
+_ONLY_A_NAME = re.compile(r"<[^<>\n]+>|")
+_MOST_CHARACTERS = 20_000
+
+
+def settled(output: Output) -> Output:
+    data = dict(output.data)
+    for mime in (TEXT, ERROR):
+        if mime in data:
+            data[mime] = _tidied(str(data[mime]))
+    if web_charts.is_plotly_loader(data):
+        return Output({TEXT: ""}, {"hidden": True})
+    try:
+        if figure := web_charts.find_chart(data) or animations.find_animation(data.get(HTML, "")):
+            return Output({FIGURE: figure}, output.meta)
+    except CutlineError as error:
+        return Output({NOT_SHOWN: error.faults[0]}, output.meta)
+    if _is_frame(data.get(HTML, "")):
+        data[FRAME] = data.pop(HTML)
+    elif Output(data).mime in (TEXT, ""):
+        data = _without_a_rich_form(data)
+    return Output(data, output.meta)
+
+
+def without_addresses(text: str) -> str:
+    """Where an object lies in memory differs from one run to the next."""
+    return _ADDRESS.sub("", text)
+
+
+def _tidied(text: str) -> str:
+    text = without_addresses(as_a_terminal_shows(text))
+    if (more := len(text) - _MOST_CHARACTERS) > 0 and "bytes left out …" not in text:
+        return f"{text[:_MOST_CHARACTERS]}… {more:,} characters left out"
+    return text
+
+
+def _is_frame(html: str) -> bool:
+    return html.count("<table") == 1 and ('class="dataframe' in html or '<table id="T_' in html)
+
+
+def _without_a_rich_form(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Text, unless the text only stands in for something that a page can't show."""
+    if "application/json" in data:
+        return {TEXT: _tidied(json.dumps(data["application/json"], indent=2, ensure_ascii=False, default=str))}
+    if _WIDGET in data:
+        cause = "This output is not shown: it is a widget, which needs a running notebook."
+        return {NOT_SHOWN: Fault(cause, "Draw a figure instead, or hide it with #| output: false.")}
+    others = [mime for mime in data if mime != TEXT]
+    if others and _ONLY_A_NAME.fullmatch(data.get(TEXT, "")):
+        cause = f"This output is not shown: it comes only as {', '.join(others)}."
+        return {NOT_SHOWN: Fault(cause, "Show a picture or a table of it instead, or hide it with #| output: false.")}
+    return dict(data)

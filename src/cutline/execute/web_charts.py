@@ -1,0 +1,114 @@
+"""Plotly and Altair charts, from a running cell or from a notebook's saved outputs."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+from xml.etree.ElementTree import fromstring
+
+from cutline.errors import CutlineError, Fault
+from cutline.execute import vega_lite
+from cutline.outputs import HTML, FigureOutput, Picture, WebChart
+
+PLOTLY = "application/vnd.plotly.v1+json"
+VEGA_LITE = "application/vnd.vegalite.v6+json"
+_ANY_VEGA_LITE = re.compile(r"application/vnd\.vegalite\.v\d+[+.]json")
+_PLOTLY_CALL = re.compile(r"""Plotly\.newPlot\(\s*["'][^"']+["'],\s*(?=\[)""")
+_PLOTLY_FRAMES = re.compile(r"""Plotly\.addFrames\(\s*["'][^"']+["'],\s*(?=\[)""")
+_ALTAIR_CALL = re.compile(r"""\}\)\((?=\{")|\b(?:var|const) spec = (?=\{")""")
+_PLOTLY_MAP = re.compile(r"scattergeo|choropleth|(scatter|choropleth|density)map(box)?")
+_PLOTLY_HEIGHT = 450
+
+
+def find_chart(data: Mapping[str, Any]) -> FigureOutput | None:
+    """The chart in a bundle. Both libraries may give it only inside HTML that loads their script from another site."""
+    if PLOTLY in data:
+        return _plotly(data[PLOTLY])
+    for mime in data:
+        if _ANY_VEGA_LITE.fullmatch(mime):
+            return _altair(data[mime])
+    html = data.get(HTML, "")
+    try:
+        if len(calls := list(_PLOTLY_CALL.finditer(html))) == 1:
+            spec = _plotly_arguments(html, calls[0].end())
+        elif "vegaEmbed" in html and len(calls := list(_ALTAIR_CALL.finditer(html))) == 1:
+            spec = _json_at(html, calls[0].end())[0]
+        else:
+            return None
+    except ValueError:  # hand-written JavaScript, which is shown as other HTML is
+        return None
+    return _altair(spec) if calls[0].re is _ALTAIR_CALL else _plotly(spec)
+
+
+def is_plotly_loader(data: Mapping[str, Any]) -> bool:
+    """Plotly's first output in a notebook shows nothing, and only loads its script."""
+    html = data.get(HTML, "")
+    return "window.PlotlyConfig" in html and "plotly-graph-div" not in html
+
+
+def _plotly_arguments(html: str, start: int) -> dict[str, Any]:
+    traces, end = _json_at(html, start)
+    layout, end = _json_at(html, html.index("{", end))
+    spec = {"data": traces, "layout": layout}
+    if frames := _PLOTLY_FRAMES.search(html, end):
+        spec["frames"] = _json_at(html, frames.end())[0]
+    return spec
+
+
+def _json_at(text: str, start: int) -> tuple[Any, int]:
+    return json.JSONDecoder().raw_decode(text, start)
+
+
+def _plotly(spec: Mapping[str, Any]) -> FigureOutput:
+    layout, traces = spec.get("layout", {}), spec.get("data", [])
+    pictures = [item.get("source") for item in (*layout.get("images", ()), *traces)]
+    is_map = any(_PLOTLY_MAP.fullmatch(trace.get("type", "")) for trace in traces)
+    chart = WebChart(
+        "plotly",
+        json.dumps({key: spec[key] for key in ("data", "layout", "frames", "config") if key in spec}),
+        height=int(layout.get("height") or _PLOTLY_HEIGHT),
+        uses_other_sites=is_map or any(str(source).startswith(("http:", "https:", "//")) for source in pictures),
+    )
+    return _described(chart, PLOTLY, spec)
+
+
+def _described(chart: WebChart, mime: str, spec: Mapping[str, Any]) -> FigureOutput:
+    from cutline.describe import web_chart_description
+
+    told = web_chart_description(mime, spec)
+    return FigureOutput(chart, told.name, told.description, told.table, described=told.described, name_is_caption=False)
+
+
+def _altair(whole: Mapping[str, Any]) -> FigureOutput:
+    """Drawn now, so that it shows without a script. Only a chart that answers the pointer needs one."""
+    import vl_convert
+
+    spec = vega_lite.with_used_columns(dict(whole))
+    if addresses := [address for address in vega_lite.data_addresses(spec) if not address.startswith("data:")]:
+        cause = f'This Altair chart is not shown, as it loads "{addresses[0]}" in the browser.'
+        raise CutlineError(Fault(cause, "Read the data in the cell, and give the chart a DataFrame."))
+    try:
+        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    except ValueError as error:
+        reason = " ".join(str(error).splitlines()[:2])
+        raise CutlineError(Fault(f"This Altair chart can't be drawn. {reason}", "Correct the chart.")) from None
+    size = fromstring(svg).attrib
+    still = Picture(svg.encode(), "svg", round(float(size["width"])), round(float(size["height"])))
+    is_interactive = vega_lite.is_interactive(spec)
+    chart = WebChart(
+        "vega",
+        json.dumps(spec) if is_interactive else "",
+        height=still.height,
+        still=still,
+        script=_vega_script() if is_interactive else b"",
+    )
+    return _described(chart, VEGA_LITE, spec)
+
+
+@cache
+def _vega_script() -> bytes:
+    """It takes seconds to bundle, so it is kept with the page's results."""
+    import vl_convert
+
+    return vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]

@@ -1,0 +1,66 @@
+// Outputs that move: Plotly and Altair charts, animations, and those that wait to be asked for.
+
+const draw = {
+  plotly(box, spec) {
+    const config = { ...spec.config, responsive: true, displaylogo: false, showSendToCloud: false };
+    const layout = { ...spec.layout };
+    if (!layout.title && !layout.annotations) layout.margin = { t: 40, ...layout.margin };
+    // Plotly's own margins would take half of a phone's screen, and its legend the rest.
+    if (box.clientWidth < 520 && !layout.width) {
+      layout.margin = { l: 45, r: 15, ...layout.margin };
+      if (!layout.legend?.x && !layout.sliders) layout.legend = { orientation: "h", y: -0.2, ...layout.legend };
+    }
+    box.replaceChildren();
+    return Plotly.newPlot(box, { ...spec, layout, config });
+  },
+  vega: (box, spec) => vegaEmbed(box, spec, { mode: "vega-lite", renderer: "svg", actions: false, defaultStyle: false }),
+};
+
+const drawChart = (box) => draw[box.dataset.library](box, JSON.parse(box.nextElementSibling.textContent));
+
+// The libraries' scripts are deferred too, and come after this one.
+document.addEventListener("DOMContentLoaded", () => {
+  for (const box of document.querySelectorAll(".web-chart[data-library]:not(:has(.on-request))")) drawChart(box);
+});
+
+for (const offer of document.querySelectorAll(".on-request")) {
+  offer.querySelector("button").addEventListener("click", () => {
+    const box = offer.parentElement;
+    if (box.dataset.library) drawChart(box);
+    else offer.replaceWith(document.createRange().createContextualFragment(offer.dataset.html));
+    box.closest("[tabindex]").focus();
+  });
+}
+
+for (const player of document.querySelectorAll(".animation")) {
+  const [picture, button, slider] = ["img", "button", "input"].map((tag) => player.querySelector(tag));
+  const addresses = JSON.parse(player.dataset.frames);
+  let timer = null;
+  let loaded = null;
+
+  const show = (frame) => {
+    loaded ??= addresses.map((src) => element("img", { src }));
+    slider.value = frame;
+    picture.src = addresses[frame];
+    const position = say("Frame {n} of {total}", { n: frame + 1, total: addresses.length });
+    slider.setAttribute("aria-valuetext", position);
+    player.querySelector(".position").textContent = position;
+  };
+  const pause = () => {
+    clearInterval(timer);
+    timer = null;
+    button.textContent = say("Play");
+  };
+  const advance = () => (slider.valueAsNumber < addresses.length - 1 ? show(slider.valueAsNumber + 1) : pause());
+  const play = () => {
+    show(slider.valueAsNumber % (addresses.length - 1 || 1));
+    timer = setInterval(advance, player.dataset.milliseconds);
+    button.textContent = say("Pause");
+  };
+
+  button.addEventListener("click", () => (timer ? pause() : play()));
+  slider.addEventListener("input", () => {
+    pause();
+    show(slider.valueAsNumber);
+  });
+}
