@@ -78,7 +78,7 @@ def test_every_name_keeps_its_own_numbers(kind, seed):
         (lambda: px.bar(x=["a"], y=[0.25]).update_yaxes(tickformat=".0%"), "25% at a"),
         (lambda: px.histogram(ROWS, "day", "sold", histfunc="avg"), "5.5 at Mon and 4.5 at Tue"),
         (lambda: px.pie(ROWS, "shop", "sold"), "2 slices: S 60% and N 40%."),
-        (lambda: px.imshow([[1, 2], [3, 4]], x=["a", "b"], y=["c", "d"]), "For c: 1 at a and 2 at b."),
+        (lambda: px.imshow([[1, 2], [3, 4]], x=["a", "b"], y=["c", "d"]), "row c: 1 at column a and 2 at column b"),
         (lambda: px.scatter(ROWS, "week", "sold", color="sold"), "Colour shows sold, from 3 to 8"),
         (lambda: px.scatter(ROWS, "week", "sold", facet_row="shop", facet_col="day"), '"day=Tue, shop=S"'),
         (lambda: go.Figure([go.Scatter(y=[1, 2], name="A"), go.Scatter(y=[5, 3])]), '"trace 1" falls from 5'),
@@ -87,7 +87,7 @@ def test_every_name_keeps_its_own_numbers(kind, seed):
         (lambda: CHART.mark_bar().encode(alt.Y("sold").stack("normalize"), x="day", color="shop"), "27.3% at Mon"),
         (lambda: CHART.mark_line().encode(x="date", y="sold").properties(title="Sales"), "8 at 2026-03-03"),
         (lambda: CHART.mark_arc().encode(theta="sold", color="shop"), "2 slices: S 60% and N 40%."),
-        (lambda: CHART.mark_rect().encode(x="day", y="shop", color="sold"), "For S: 8 at Mon and 4 at Tue."),
+        (lambda: CHART.mark_rect().encode(x="day", y="shop", color="sold"), "shop S: 8 at day Mon and 4 at day Tue"),
         (lambda: CHART.mark_boxplot().encode(y="sold"), "median is 4.5, the box spans 3.75 to 5.75"),
         (
             lambda: CHART.mark_point().encode(x="week", y="sold") + CHART.mark_rule().encode(y="mean(sold)"),

@@ -12,7 +12,7 @@ from cutline.formatting import listing
 _UNSEEN = 0.004
 _SMALL_TURN = 0.12  # of its range: a smaller swing is a wobble, not a peak
 _PLAIN_TURN = 0.03  # a turn of this size is told even so, if there are few of them
-_SHORTEST_FLAT_TOP, _SHORTEST_FLAT_END = 0.03, 0.1
+_SHORTEST_FLAT_TOP, _SHORTEST_FLAT = 0.03, 0.1
 _MOST_TURNS_TOLD = 3
 _OUTLINE_STRETCHES = 100
 _MOST_POINTS_COMPARED = 10_000
@@ -209,9 +209,13 @@ class _Curve:
         first = position - before.argmax() + 1 if before.any() else 0
         last = position + after.argmax() - 1 if after.any() else -1
         start, end = self._all_points[[first, last], 0].tolist()
-        is_end = index in (0, len(self._up) - 1)
-        shortest = _SHORTEST_FLAT_END if is_end else _SHORTEST_FLAT_TOP
-        return (start, end) if self._x.fraction(end) - self._x.fraction(start) > shortest else None
+        last %= len(differs)
+        is_long = last - first > 1 and index not in (0, len(self._up) - 1)
+        if self._x.fraction(end) - self._x.fraction(start) < (_SHORTEST_FLAT_TOP if is_long else _SHORTEST_FLAT):
+            return None
+        # A curve that only creeps up to its limit has no place where a reader sees it arrive.
+        beside = self._all_up[[max(first - 1, 0), min(last + 1, len(differs) - 1)]]
+        return (start, end) if np.abs(beside - self._all_up[position]).max() > 1e-6 else None
 
     def _at(self, index: int) -> str:
         return point(self._x, self._y, *self._points[index])
@@ -287,12 +291,15 @@ class _Curve:
             return None
         if np.ptp(swings) < 0.1 * swings.max():
             kind = "regular waves"
-        elif (np.diff(swings) < 0).all():
+        elif (np.diff(swings) < _UNSEEN / 4).all():
             kind = "waves that shrink"
-        elif (np.diff(swings) > 0).all():
+        elif (np.diff(swings) > -_UNSEEN / 4).all():
             kind = "waves that grow"
         else:
             return None
+        later = swings[len(swings) // 2 :]
+        if kind != "regular waves" and len(later) > 2 and np.ptp(later) < 0.1 * later.max():
+            kind += " at first and then keep their size"
         return f"moves in {kind}, {self.ends_and_extremes()}"
 
     def _ups_and_downs(self) -> str:

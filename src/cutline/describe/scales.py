@@ -21,7 +21,7 @@ Transform = Callable[[Any], Any]
 _STEPS = 200  # a careful reader can tell at least this many places along an axis apart
 _SLACK = 1e-9
 _LONG_COLUMN = 12
-_LONGEST_NAME = 24
+_LONGEST_NAME = 16
 _NUMBER = re.compile(r"[-−]?\W?[\d.,]+(e[-+]\d+)?\W?|True|False")
 _PLACES = {
     "x": ("the far left", "the left", "the middle", "the right", "the far right"),
@@ -132,11 +132,17 @@ class Scale:
         ticks, labels = np.array(list(self.ticks)), list(self.ticks.values())
         order = ticks.argsort()
         nearest = order[np.searchsorted((ticks[order][1:] + ticks[order][:-1]) / 2, places)]
-        reach = np.diff(ticks[order]).min() / 2 if len(ticks) > 1 else 0.5
+        spacing = np.diff(ticks[order]).min() if len(ticks) > 1 else 1
         offsets = places - ticks[nearest]
-        if np.abs(offsets).max() >= min(reach, 0.5) or len(set(nearest.tolist())) < len(places):
+        if np.abs(offsets).max() > self._widest_dodge(spacing) or np.ptp(offsets) > spacing * 1e-6:
+            return None
+        if len(set(nearest.tolist())) < len(places):
             return None
         return [labels[index] for index in nearest]
+
+    def _widest_dodge(self, spacing: float) -> float:
+        """How far to the side of its label a member of a group may stand."""
+        return spacing * 0.499
 
 
 @dataclass(eq=False, kw_only=True)
@@ -160,6 +166,9 @@ class NumberScale(Scale):
     def _writer(self, grouped: bool) -> Callable[[float], str]:
         write, factor, shift = self._number_writer(grouped), self.factor, self.shift
         return write if (factor, shift) == (1, 0) else lambda value: write(value * factor + shift)
+
+    def _widest_dodge(self, spacing: float) -> float:
+        return 0.499 if spacing >= 1 else 0  # finer labels are a ruler, not the names of groups
 
     def lengths(self, lengths: Floats, *, grouped: bool = True) -> list[str]:
         """Distances along the axis, such as the parts of a stacked bar."""

@@ -29,6 +29,7 @@ from cutline.describe.series import is_confusion_matrix
 from cutline.formatting import counted, listing, sentence_case
 
 _FEW = 6  # so many points, bars or boxes are told one by one
+_TOO_SHORT_TO_SEE = 0.001  # of an axis
 _FEW_BINS = 4
 _FEW_BOXES = 4
 _FEW_CELLS = 9
@@ -216,16 +217,17 @@ def _extreme(sizes: Floats, size: float, values: list[str] | None, where: list[s
 
 def _histogram(bars: Bars, subject: str, values: list[str] | None) -> str:
     scale, sizes = bars.place_scale, readings.bar_sizes(bars)
-    heights = np.where(bars.tips == bars.bases, 0, np.abs(sizes))
+    tips, bases = (bars.value_scale.fraction(bars.value_scale.clip(ends)) for ends in (bars.tips, bars.bases))
+    heights = np.where(np.abs(tips - bases) < _TOO_SHORT_TO_SEE, 0, np.abs(sizes))
     filled = np.flatnonzero(heights)
     if not len(filled):
-        return f"{subject} is empty in view."
+        return f"{subject} has no bar that is long enough to see."
     text = subject
     if scale.readable:
         bins = readings.bin_scale(bars)
         text += f" runs {bins.span(*bins.clip([bars.starts[filled[0]], bars.ends[filled[-1]]]))}"
     else:
-        text += f" has {counted(len(filled), 'bar')}"
+        text += " has no bin edges marked"
     where = [f"for {place}" if scale.readable else f"at {place}" for place in readings.bar_places(bars)]
     if len(filled) > 1 and np.ptp(heights[filled]) < 1e-9 * heights.max():
         return f"{text}, with {len(filled)} equal bars{f' of {values[filled[0]]}' if values else ''}."
@@ -328,7 +330,9 @@ def _band(band: Band, subject: str) -> str:
         middle = ""
     else:
         middle = f" It is widest in between: {interval(widest)}."
-    if not band.around and (np.ptp(np.r_[lows, highs]) > 1.02 * np.ptp(np.r_[lows[[0, -1]], highs[[0, -1]]])):
+    if not (band.around or middle) and (
+        np.ptp(np.r_[lows, highs]) > 1.02 * np.ptp(np.r_[lows[[0, -1]], highs[[0, -1]]])
+    ):
         middle += f" In all it reaches {scale.span(band.lows.min(), band.highs.max())}."
     return f"{subject} spans {interval(0)}, and {interval(-1)}.{middle}"
 
@@ -402,12 +406,12 @@ def _grid(grid: Grid, subject: str) -> str:
         columns = readings.cell_headings(grid.x, grid.columns, range(width), "column")
         for row, heading in enumerate(rows):
             cells = [
-                f"{value} at {grid.x.named(columns[column])}"
+                f"{value} at {_heading(grid.x, columns[column], 'column')}"
                 for column in range(width)
                 if (value := readings.cell_value(grid, row, column))
             ]
             if cells:
-                text += f" For {grid.y.named(heading)}: {listing(cells)}."
+                text += f" For {_heading(grid.y, heading, 'row')}: {listing(cells)}."
         return text
     is_symmetric = height == width > 1 and grid.x.column(grid.columns[:50]) == grid.y.column(grid.rows[:50])
     if is_symmetric and (diagonal := _diagonal(grid)):
@@ -450,7 +454,14 @@ def _highest_and_lowest_cells(grid: Grid, values: Floats, lead: str) -> str:
 def _cell_place(grid: Grid, row: int, column: int) -> str:
     (down,) = readings.cell_headings(grid.y, grid.rows, [row], "row")
     (across,) = readings.cell_headings(grid.x, grid.columns, [column], "column")
-    return f"for {grid.y.named(down)} at {grid.x.named(across)}"
+    return f"for {_heading(grid.y, down, 'row')} at {_heading(grid.x, across, 'column')}"
+
+
+def _heading(scale: Scale, label: str, noun: str) -> str:
+    """Says whether a label is a row's or a column's, which the label alone may not."""
+    if not scale.ticks or label.startswith(noun):
+        return scale.named(label)
+    return f"{scale.name if scale.title == scale.name else noun} {label}"
 
 
 @sentences.register

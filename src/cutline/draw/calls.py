@@ -23,7 +23,6 @@ _PURPOSES = {
     ("seaborn", "dendrogram"): "tree",
     ("seaborn", "plot_boxens"): "letter values",
     ("seaborn", "plot_errorbars"): "interval",
-    ("seaborn", "plot_rug"): "rug",
     ("seaborn", "plot_univariate_density"): "density",
     ("seaborn", "plot_univariate_histogram"): "histogram",
     ("seaborn", "plot_violins"): "violin",

@@ -71,10 +71,17 @@ def scale_of(axis: Any, symbol: str) -> Scale:
         "reverse": start > end,
         "title": own_title or (titles.pop() if len(titles) == 1 and labelled is not axis else ""),
     }
-    if axis.get_scale() != "linear":
+    if not _is_even(axis, start, end):
         transform = axis.get_transform()
         common |= {"spacing": axis.get_scale(), "forward": _each(transform), "backward": _each(transform.inverted())}
     return _read_labels(labelled, common) if labelled else Scale(**common)
+
+
+def _is_even(axis: Any, start: float, end: float) -> bool:
+    if axis.get_scale() != "function":
+        return bool(axis.get_scale() == "linear")
+    steps = np.diff(_each(axis.get_transform())(np.linspace(start, end, 4)))  # seaborn's objects use one for every axis
+    return bool(np.allclose(steps, steps[0]))
 
 
 def _each(transform: Any) -> Any:
@@ -104,7 +111,7 @@ def _read_labels(axis: Any, common: dict[str, Any]) -> Scale:
         return LabelledScale(**common, ticks=ticks, reach=_CATEGORY_REACH)
     if isinstance(formatter, _TRUE_TO_THE_DATA) and axis.offsetText.get_visible():
         return NumberScale(**common) if len(ticks) > 1 else Scale(**common, ticks=ticks)
-    if numbers := _number_scale(ticks, common):
+    if numbers := _with_decimal_commas(ticks, common) or _number_scale(ticks, common, may_be_rounded=not is_fixed):
         # Labels that only repeat their places are a ruler. Others may be categories, such as years under bars.
         return replace(numbers, ticks=ticks) if is_fixed and numbers.spacing == "linear" else numbers
     is_counted = len(ticks) > 1 and np.allclose(np.diff(sorted(ticks)), 1)
@@ -136,7 +143,14 @@ def _date_writer(axis: Any, length: float) -> Any:
     return None
 
 
-def _number_scale(ticks: dict[float, str], common: dict[str, Any]) -> NumberScale | None:
+def _with_decimal_commas(ticks: dict[float, str], common: dict[str, Any]) -> NumberScale | None:
+    """Labels such as 1.500 for 1,500, which are taken so only where that is where they stand."""
+    swapped = {place: label.translate(str.maketrans(".,", ",.")) for place, label in ticks.items()}
+    scale = _number_scale(swapped, common, may_be_rounded=False) if swapped != ticks else None
+    return scale if scale and (scale.factor, scale.shift) == (1, 0) else None
+
+
+def _number_scale(ticks: dict[float, str], common: dict[str, Any], *, may_be_rounded: bool) -> NumberScale | None:
     """The scale whose labels these are, if they are numbers that grow evenly with their places."""
     amounts = [amount for label in ticks.values() if (amount := amount_in(label))]
     if len(amounts) < max(len(ticks), 2):
@@ -149,26 +163,29 @@ def _number_scale(ticks: dict[float, str], common: dict[str, Any]) -> NumberScal
         return None
     places = np.array(list(ticks))
     values = np.array([each.value for each in amounts]) * multiples
-    # A label can be rounded, but not by so much that it could be its neighbour.
-    slack = np.array([each.precision for each in amounts]) * multiples * 0.5001
-    slack = np.minimum(slack, np.ptp(values) / (len(values) - 1) / 2)
+    rounding = np.array([each.precision for each in amounts]) * multiples * 0.5001 if may_be_rounded else 0
     affixes = {"prefix": prefixes.pop(), "suffix": suffixes.pop()}
     for unsigned in (False, True):
         signed = values * np.sign(places) if unsigned else values
-        if line := _line_through(places, signed, slack):
+        if line := _line_through(places, signed, rounding):
             return NumberScale(**common, **affixes, factor=line[0], shift=line[1], unsigned=unsigned)
     return None
 
 
-def _line_through(places: Any, values: Any, slack: Any) -> tuple[float, float] | None:
+def _line_through(places: Any, values: Any, rounding: Any) -> tuple[float, float] | None:
     """The simplest rising line that passes every label, as its slope and its value at zero."""
     first, last = places.argmin(), places.argmax()
     slope = float((values[last] - values[first]) / (places[last] - places[first]))
     if slope <= 0:
         return None
-    power = 10.0 ** round(np.log10(slope))
-    if (np.abs(places * power - values) <= slack).all():
-        return power, 0
-    shift = float(values[first] - places[first] * slope)
-    exactly = np.abs(places * slope + shift - values) <= np.ptp(values) / 200
-    return (slope, shift) if exactly.all() else None
+    power, shift = 10.0 ** round(np.log10(slope)), float(values[first] - places[first] * slope)
+    near = np.ptp(values) / 200
+    for line, slack in (
+        ((power, 0.0), near / 1000),
+        ((slope, shift), near / 1000),
+        ((power, 0.0), near + rounding),
+        ((slope, shift), near),
+    ):
+        if (np.abs(places * line[0] + line[1] - values) <= slack).all():
+            return line
+    return None

@@ -71,7 +71,9 @@ def _container(layer: Layer, container: Any, edges: Floats | None, legend: list[
     label = next((text for text in (container.get_label(), patches[0].get_label()) if text and text[0] != "_"), "")
     for look, members in _by_look(patches, legend):
         kept = members[is_drawn[members]]
-        kept = kept[np.argsort(starts[kept], kind="stable")]
+        kept = kept[np.lexsort((np.abs(lengths[kept]), starts[kept]))]
+        if look and look.opacity == 1 and not look.edge and not bases.any() and (lengths[kept] >= 0).all():
+            kept = kept[np.diff(starts[kept], append=np.inf) > 0]  # a bar hides the shorter ones at its place
         if len(kept):
             bars = Bars(
                 **layer.scales,

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.text import Annotation, Text
+from matplotlib.transforms import BlendedAffine2D, BlendedGenericTransform
 
 from cutline.describe.marks import Mark
 from cutline.describe.pyplot.looks import Look
@@ -75,7 +76,9 @@ class Layer:
         return self.in_units(text.get_position()) if text.get_transform() is self.axes.transData else None
 
     def crossing(self, transform: Any) -> str:
-        """For something drawn right across the panel, the axis on which it has its place."""
-        if transform is self.axes.get_xaxis_transform():
-            return "x"
-        return "y" if transform is self.axes.get_yaxis_transform() else ""
+        """For something placed by only one of the axes, such as a line right across the panel, which that is."""
+        if not isinstance(transform, BlendedGenericTransform | BlendedAffine2D):
+            return ""
+        parts = transform._x, transform._y  # type: ignore[union-attr]
+        in_data = [axis for axis, part in zip("xy", parts, strict=True) if part is self.axes.transData]
+        return in_data[0] if len(in_data) == 1 else ""

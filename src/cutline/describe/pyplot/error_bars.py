@@ -58,6 +58,9 @@ def attach(layer: Layer, all_errors: list[ErrorBars], drawn: list[Drawn]) -> lis
             position = layer.order[id(errors.artist)]
             earlier = [each for each in drawn if layer.order[id(each.artist)] < position]
             owners = sorted(earlier, key=lambda each: layer.order[id(each.artist)])[-1:]
+            owners = [
+                owner for owner in owners if purpose_of(errors.artist) or _passes_through(owner.mark, errors.intervals)
+            ]
         given = [_give(errors.intervals, owner.mark) for owner in owners]
         if not any(given):
             if (errors.intervals.highs > errors.intervals.lows).any():
@@ -66,6 +69,14 @@ def attach(layer: Layer, all_errors: list[ErrorBars], drawn: list[Drawn]) -> lis
             for owner in owners:
                 owner.other_colours += (look.colour,)
     return alone
+
+
+def _passes_through(mark: Mark, intervals: Intervals) -> bool:
+    if isinstance(mark, Located):
+        values = mark.points[:, 0 if intervals.horizontal else 1]
+    else:
+        values = mark.tips if isinstance(mark, Bars) else np.empty(0)
+    return len(values) == len(intervals.lows) and bool(((intervals.lows <= values) & (values <= intervals.highs)).all())
 
 
 def _give(intervals: Intervals, mark: Mark) -> bool:

@@ -1,6 +1,7 @@
 """Reads values that are shown as colour over a plane: heat maps, images and contours."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +15,8 @@ from matplotlib.text import Text
 from cutline.describe.marks import Contours, Grid, Level, Mark, Unknown
 from cutline.describe.pyplot.axis import amount_in, scale_of, words_of
 from cutline.describe.pyplot.drawn import Drawn, Layer
-from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale
+from cutline.describe.pyplot.looks import look_of
+from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale, WrittenScale
 
 _MOST_CELLS_WITHOUT_A_KEY = 2_500
 
@@ -29,9 +31,21 @@ def colour_scale_of(artist: Any, layer: Layer) -> Scale:
         if bar is artist.colorbar or (same_range and bar.mappable.cmap.name == artist.cmap.name):
             scale = scale_of(bar.long_axis, "colour")
             scale.title = scale.title or words_of(bar.ax.title)
-            return scale
+            return _by_colour(scale, artist) if isinstance(scale, LabelledScale) else scale
     low, high = artist.get_clim()
     return Scale(symbol="colour", low=low or 0, high=high or 0)
+
+
+def _by_colour(scale: LabelledScale, artist: Any) -> Scale:
+    """A colour bar of categories, where a value has the label that stands beside its colour."""
+    labels = {artist.to_rgba(tick): label for tick, label in scale.ticks.items()}
+
+    @cache
+    def write(value: float) -> str:
+        is_clear = len(labels) == len(scale.ticks)
+        return (labels.get(artist.to_rgba(value)) if is_clear else None) or scale.show(value)
+
+    return WrittenScale(symbol="colour", low=scale.low, high=scale.high, title=scale.title, write=write)
 
 
 def read_fields(layer: Layer) -> Iterator[Drawn]:
@@ -40,7 +54,9 @@ def read_fields(layer: Layer) -> Iterator[Drawn]:
     for mesh in layer.take_all(QuadMesh | PolyQuadMesh):
         yield Drawn(_mesh(layer, mesh), mesh)
     for contours in layer.take_all(ContourSet):
-        yield Drawn(_contours(layer, contours), contours)
+        has_one_colour = not contours.filled and len(np.unique(contours.get_edgecolor(), axis=0)) == 1
+        look = look_of(contours) if has_one_colour else None
+        yield Drawn(_contours(layer, contours), contours, look and look._replace(family="line"))
 
 
 def _image(layer: Layer, image: Any) -> Mark:

@@ -42,7 +42,7 @@ def _line(layer: Layer, line: Any, look: Look) -> Mark:
     if (side := layer.crossing(transform)) and not np.ptp(values := line.get_xydata()[:, "xy".index(side)]):
         return Reference(**layer.scales, horizontal=side == "x", low=values[0], high=values[0])
     points = layer.in_data(line.get_xydata(), transform)
-    if look.family == "marker":
+    if look.family == "marker" or (look.marker and np.isnan(points[1:] + points[:-1]).any(axis=1).all()):
         every = line.get_markevery()
         return Points(**layer.scales, points=points[::every] if isinstance(every, int) else points)
     if line.get_drawstyle() != "default":
@@ -61,12 +61,13 @@ def _without_infinities(corners: Floats) -> Floats:
 
 def _paths(layer: Layer, collection: Any, look: Look) -> Iterator[tuple[Mark, Look]]:
     paths, transform = [path.vertices for path in collection.get_paths()], collection.get_transform()
-    if purpose_of(collection) == "rug":
-        along = 0 if paths[0][0, 0] == paths[0][-1, 0] else 1
-        yield Rug(**layer.scales, horizontal=along == 1, places=np.array([path[0, along] for path in paths])), look
+    side = layer.crossing(transform)
+    if side and np.ptp(paths[0][:, "yx".index(side)]) < 0.5:
+        places = np.array([path[0, "xy".index(side)] for path in paths])
+        yield Rug(**layer.scales, horizontal=side == "y", places=places), look
     elif collection.get_array() is not None:
         yield Unknown(**layer.scales, kind="plot of lines coloured by value"), look
-    elif side := layer.crossing(transform):
+    elif side:
         for place in (path[0, "xy".index(side)] for path in paths):
             yield Reference(**layer.scales, horizontal=side == "x", low=place, high=place), look
     elif len(collection.get_edgecolor()) == 1 and (segments := intervals_of(layer, paths, transform)):

@@ -4,6 +4,7 @@ from colorsys import rgb_to_hsv
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.collections import Collection, LineCollection, PathCollection
 from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.lines import Line2D
@@ -107,7 +108,7 @@ def _member(collection: Any, index: int) -> Look | None:
     def of(values: Any, otherwise: Any) -> Any:
         return values[index % len(values)] if len(values) else otherwise
 
-    width = float(of(collection.get_linewidth(), 0))
+    width = float(of(np.atleast_1d(collection.get_linewidth()), 0))
     face, edge = of(collection.get_facecolor(), _NO_PAINT), of(collection.get_edgecolor(), _NO_PAINT)
     if isinstance(collection, LineCollection):
         dashes = _rhythm(of(collection.get_linestyle(), (0, None))[1])

@@ -73,8 +73,8 @@ class Axis:
         if self.view is not None:
             ends = np.asarray(self.view, dtype=float) if self.kind == "category" else self.places(self.view)
         else:
-            drawn = np.array([min(self.extent, default=1), max(self.extent, default=1)])
-            even = np.log10(drawn) if self.log else drawn
+            drawn: Any = np.array([min(self.extent, default=1), max(self.extent, default=1)])
+            even: Any = np.log10(drawn) if self.log else drawn
             even = even + np.array([-1, 1]) * (np.ptp(even) * _MARGIN or 1)
             ends = _power(even) if self.log else even
         common = {"symbol": symbol, "low": float(ends.min()), "high": float(ends.max()), "title": self.title}
