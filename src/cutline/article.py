@@ -115,6 +115,16 @@ def label_key(label: str) -> str:
     return " ".join(label.casefold().split())
 
 
+def equation_key(label: str) -> str:
+    """In MyST an equation may have the same label as a section, and {eq} means the equation."""
+    return f"equation\n{label_key(label)}"
+
+
+def keys_to_try(label: str, link_kind: str) -> tuple[str, str]:
+    keys = label_key(label), equation_key(label)
+    return (keys[1], keys[0]) if link_kind == "equation" else keys
+
+
 def formatted(text: str, form: str) -> str:
     """A glued number in a format such as .2f. Anything else stays as it is."""
     try:

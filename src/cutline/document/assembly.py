@@ -78,7 +78,7 @@ def _tidied(nodes: list[Node]) -> list[Node]:
         while kept and isinstance(kept[-1], tree.Anchor):
             if isinstance(node, tree.Heading):
                 node.other_labels.append(kept.pop().label)
-            elif isinstance(node, tree.Captioned | tree.Displayed | tree.Box) and not node.label:
+            elif isinstance(node, tree.Captioned | tree.Displayed | tree.Box) and node.label in ("", kept[-1].label):
                 node.label = kept.pop().label
             else:
                 break

@@ -6,7 +6,7 @@ from collections import Counter
 
 from markdown_it.common.normalize_url import normalizeLink, validateLink
 
-from cutline.article import Label, Link, label_key
+from cutline.article import Label, Link, equation_key, keys_to_try, label_key
 from cutline.document import tree
 from cutline.document.context import Context
 from cutline.document.maths import PageMaths, anchor, refers
@@ -82,10 +82,11 @@ class Outline:
             return
         node.html, node.text = formula.html, formula.text
         for label, number in formula.labels.items():
-            self._claim(label, node)
-            self._labelled.pop(label_key(label), None)
+            if label in self._equations:
+                self._context.fault(f'The label "{label}" is used twice on this page.', "Rename one.", node.at)
+            self.ids.add(anchor(label))
             self._equations[label] = number
-            self.labels[label_key(label)] = Label(
+            self.labels[equation_key(label)] = Label(
                 anchor(label), "equation", word_for("equation", self._context.language), number
             )
 
@@ -120,7 +121,7 @@ class Outline:
             if label_key(label) in self.labels or self._context.dialect is Dialect.NATIVE:
                 self._context.fault(f'The label "{label}" is used twice on this page.', "Rename one.", node.at)
                 return self._fresh_id(label)
-            id_ = self._fresh_id(label)  # a heading above happens to have this anchor
+            id_ = self._fresh_id(label)  # an equation or a heading above happens to have this anchor
         self.ids.add(id_)
         self.labels[label_key(label)], self._labelled[label_key(label)] = Label(id_), node
         return id_
@@ -149,7 +150,8 @@ class Outline:
         to_label = address.kind in _TO_LABELS or (
             address.kind == "address" and self._context.dialect is not Dialect.NATIVE
         )
-        if to_label and (label := self.labels.get(label_key(name.removeprefix("#")))):
+        keys = keys_to_try(name.removeprefix("#"), address.kind) if to_label else ()
+        if label := next((self.labels[key] for key in keys if key in self.labels), None):
             if not link.children:
                 link.children = [tree.Text(at=link.at, text=label.words(address.kind, link.wording), computed=True)]
             address.target, address.kind = f"#{label.id}", "anchor"
@@ -198,6 +200,7 @@ class Outline:
         exercise = tree.Hyperlink(
             at=solution.at, address=tree.Address(at=solution.at, target=solution.subject, kind="number")
         )
+        exercise.is_plain = bool(solution.fold)  # its title is a button already
         before, _, after = word_for("solution to", self._context.language).partition("{exercise}")
         solution.title = [tree.Text(at=solution.at, text=before), exercise, tree.Text(at=solution.at, text=after)]
 

@@ -90,6 +90,7 @@ class Hyperlink(Node):
     address: Address
     tooltip: str = ""
     wording: str = ""
+    is_plain: bool = False  # only its words are shown
 
 
 @dataclass(eq=False, kw_only=True)

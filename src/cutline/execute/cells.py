@@ -13,7 +13,6 @@ from cutline.execute.streams import Capture
 from cutline.outputs import ERROR, Output, printed
 from cutline.page import Cell
 
-_ENDS_QUIETLY = re.compile(r";\s*(#[^\n\"']*\s*)*$")
 _ENDS_WITH_A_CALL = re.compile(r"\w\([^\n]*\)\s*(#.*)?$")
 
 
@@ -63,7 +62,7 @@ class CellRunner:
 
     def on_last_value(self, value: Any) -> None:
         assert self._cell
-        if _ENDS_QUIETLY.search(self._cell.source) or formatters.is_plotted(value):
+        if self._shell.ends_quietly(self._cell.source) or formatters.is_plotted(value):
             return
         # Beside a figure, a bare pair is what a call such as plt.xlim() returned.
         if isinstance(value, tuple) and formatters.open_figures() and _ENDS_WITH_A_CALL.search(self._cell.source):

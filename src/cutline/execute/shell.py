@@ -75,6 +75,10 @@ class PageShell(InteractiveShell):
             if error is not None:
                 raise error
 
+    def ends_quietly(self, source: str) -> bool:
+        """Whether a semicolon hides the cell's last value."""
+        return ";" in source and DisplayHook.semicolon_at_end_of_expression(self.transform_cell(source))
+
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self)
         self.configurables.append(self.display_formatter)  # type: ignore[arg-type]

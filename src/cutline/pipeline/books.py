@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cutline.errors import CutlineError, Fault, Place
 from cutline.page import Dialect
-from cutline.pipeline.contents import Entry
+from cutline.pipeline.contents import Entry, numbered
 from cutline.pipeline.page_files import SUFFIXES, natural_order
 from cutline.pipeline.settings import Settings, repository, site_url
 from cutline.read.book_settings import cell_defaults, dig, macros_of
@@ -55,6 +56,8 @@ def _jupyter_book(root: Path, toc: Any, config: Any) -> Book:
         pages=_toc_entries(root, toc),
         language=dig(sphinx, "language"),
         url=dig(config, "html", "baseurl"),
+        logo=dig(config, "logo"),
+        favicon=dig(config, "html", "favicon"),
         repo=dig(config, "repository", "url"),
         bibliography=dig(config, "bibtex_bibfiles") or dig(sphinx, "bibtex_bibfiles"),
     )
@@ -80,12 +83,21 @@ def _jupyter_book(root: Path, toc: Any, config: Any) -> Book:
 def _myst(root: Path, myst: Any, toc: Any) -> Book:
     project = dig(myst, "project")
     pages = _entries(root, dig(project, "toc"), myst) if dig(project, "toc") else _toc_entries(root, toc) if toc else ()
+    if switch(dig(project, "numbering", "title")) or switch(dig(project, "numbering", "titles")):
+        pages = (*pages[:1], *numbered(pages[1:], count(1)))
     bibliography = dig(project, "bibliography") or [
         path.relative_to(root).as_posix()
         for pattern in ("*.bib", "[!._]*/*.bib")
         for path in sorted(root.glob(pattern))
     ]
-    settings = _settings(project, pages=pages, repo=dig(project, "github"), bibliography=bibliography)
+    settings = _settings(
+        project,
+        pages=pages,
+        repo=dig(project, "github"),
+        logo=dig(myst, "site", "options", "logo"),
+        favicon=dig(myst, "site", "options", "favicon"),
+        bibliography=bibliography,
+    )
     if not settings.title:
         settings = settings._replace(title=_text(dig(myst, "site", "title")))
     defaults = Defaults(Dialect.MYST, macros=macros_of(dig(project, "math")))
@@ -96,6 +108,8 @@ def _quarto(root: Path, quarto: Any) -> Book:
     site = dig(quarto, "book") or dig(quarto, "website")
     rendered = _texts(dig(quarto, "project", "render"))
     pages = _entries(root, dig(site, "chapters"), quarto)
+    if switch(dig(quarto, "number-sections") or dig(quarto, "format", "html", "number-sections")) is not False:
+        pages = (*pages[:1], *numbered(pages[1:], count(1)))
     if appendices := _entries(root, dig(site, "appendices"), quarto):
         pages += (Entry(title="Appendices", children=appendices),)
     if not pages:
@@ -110,6 +124,8 @@ def _quarto(root: Path, quarto: Any) -> Book:
         pages=pages,
         language=dig(quarto, "lang"),
         url=dig(site, "site-url"),
+        logo=dig(site, "sidebar", "logo") or dig(site, "navbar", "logo"),
+        favicon=dig(site, "favicon"),
         repo=dig(site, "repo-url"),
         bibliography=dig(quarto, "bibliography") or dig(site, "bibliography"),
     )
@@ -126,7 +142,14 @@ def _quarto(root: Path, quarto: Any) -> Book:
 
 
 def _settings(
-    group: Any, pages: tuple[Entry, ...], bibliography: Any, repo: Any, language: Any = None, url: Any = None
+    group: Any,
+    pages: tuple[Entry, ...],
+    bibliography: Any,
+    repo: Any,
+    logo: Any,
+    favicon: Any,
+    language: Any = None,
+    url: Any = None,
 ) -> Settings:
     try:
         address = site_url(_text(url))
@@ -139,6 +162,8 @@ def _settings(
         url=address,
         repo=repository(_text(repo)),
         pages=pages,
+        logo=_text(logo),
+        favicon=_text(favicon),
         bibliography=tuple(posixpath.normpath(file) for file in _texts(bibliography)),
     )
 
@@ -149,7 +174,14 @@ def _toc_entries(root: Path, toc: Any) -> tuple[Entry, ...]:
     if not _text(toc.get("root")):
         remedy = "Name the first page, as in root: intro."
         raise CutlineError(Fault("These contents have no root.", remedy, _place_of(toc)))
-    return _entries(root, [{**toc, "file": toc["root"]}], toc)
+    chapters = count(1)
+    below: tuple[Entry, ...] = ()
+    for group in toc["parts"] if isinstance(toc.get("parts"), list) else [toc]:
+        entries = _children(root, toc) if group is toc else _entries(root, [group], toc)
+        switches = (dig(group, "numbered"), dig(group, "options", "numbered"), dig(toc, "defaults", "numbered"))
+        is_numbered = any(switch(value) or _text(value).isdigit() for value in switches)
+        below += numbered(entries, chapters) if is_numbered else entries
+    return (Entry(_text(toc["root"]), children=below, at=toc["root"].at),)
 
 
 def _entries(root: Path, items: Any, around: Any) -> tuple[Entry, ...]:
@@ -176,7 +208,7 @@ def _entries(root: Path, items: Any, around: Any) -> tuple[Entry, ...]:
 
 def _entry(root: Path, item: dict[str, Any]) -> Iterable[Entry]:
     at = _place_of(item)
-    children = tuple(entry for key in _LISTS for entry in _entries(root, item.get(key), item))
+    children = _children(root, item)
     if pattern := _text(item.get("glob") or item.get("pattern") or item.get("auto")):
         return [Entry(path, at=at) for path in _matching(root, "**/*" if pattern == "true" else pattern)]
     file = _text(item.get("file") or item.get("href") or item.get("url"))
@@ -193,6 +225,10 @@ def _entry(root: Path, item: dict[str, Any]) -> Iterable[Entry]:
         return children
     remedy = "Give it a file, as in - file: intro."
     raise CutlineError(Fault(f'This entry of the contents names no page: "{next(iter(item), "")}".', remedy, at))
+
+
+def _children(root: Path, item: dict[str, Any]) -> tuple[Entry, ...]:
+    return tuple(entry for key in _LISTS for entry in _entries(root, item.get(key), item))
 
 
 def _matching(root: Path, pattern: str) -> list[str]:

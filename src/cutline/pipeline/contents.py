@@ -1,6 +1,7 @@
 """The order and nesting of a course's pages."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 from cutline.errors import Place
@@ -14,6 +15,20 @@ class Entry(NamedTuple):
     children: "tuple[Entry, ...]" = ()
     url: str = ""
     at: Place = Place()
+    number: str = ""  # as in "7.2", in a book that numbers its chapters
+
+
+def numbered(entries: Iterable[Entry], counter: Iterator[int], prefix: str = "") -> tuple[Entry, ...]:
+    """Chapters count on through the parts, and their sections count from 1."""
+    result = []
+    for entry in entries:
+        if entry.page:
+            number = f"{prefix}{next(counter)}"
+            entry = entry._replace(number=number, children=numbered(entry.children, count(1), f"{number}."))
+        else:
+            entry = entry._replace(children=numbered(entry.children, counter, prefix))
+        result.append(entry)
+    return tuple(result)
 
 
 def every_entry(entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from cutline.article import Article, Label, Link, formatted, label_key
+from cutline.article import Article, Label, Link, formatted, keys_to_try
 from cutline.errors import CutlineError, Fault, Severity, suggestion
 from cutline.execute.inputs import digest
 from cutline.pipeline.course import Course
@@ -82,19 +82,28 @@ class Links:
             raise CutlineError(Fault(cause, self._suggestion(link.target, self._glued)))
         return Target("", words=formatted(self._glued[link.target], link.wording))
 
+    def _labelled(self, name: str, link_kind: str) -> list[tuple[PageFile, Label]]:
+        return next((self._labels[key] for key in keys_to_try(name, link_kind) if key in self._labels), [])
+
     def _to_label(self, page: PageFile, article: Article, link: Link, name: str) -> Target:
-        found = self._labels.get(label_key(name), [])
+        found = self._labelled(name, link.kind)
         if not found:
             cause = f'No figure, table, equation or section is labelled "{name}".'
             plain = ", or write \\@ for a plain sign" if article.is_native else ""
-            raise CutlineError(Fault(cause, self._suggestion(name, self._labels) or f"Give one this label{plain}."))
+            raise CutlineError(
+                Fault(
+                    cause,
+                    self._suggestion(name, (key.rpartition("\n")[2] for key in self._labels))
+                    or f"Give one this label{plain}.",
+                )
+            )
         if len(found) > 1 and article.is_native:
             cause = f'Both {found[0][0].file} and {found[1][0].file} have the label "{name}".'
             raise CutlineError(Fault(cause, "Rename one."))
         other, label = found[0]
         title = self._articles[other.name].title
         words = label.words(link.kind, link.wording)
-        if label.number and not link.wording and other is not page:
+        if label.number and not link.wording and words != label.title and other is not page:
             words += f" ({title.text})" if label.kind != "equation" else f", “{title.text}”"  # each page counts from 1
         return Target(other.path, f"#{quote(label.id)}", words)
 
@@ -124,7 +133,7 @@ class Links:
         other = other or self._by_address.get(path) or self._by_address.get(address) or self._by_name.get(path)
         if other is None and (suffix == ".html" or (suffix in SUFFIXES and not article.is_native)):
             other = self._by_name.get(stem)
-        is_label = not article.is_native and label_key(typed or anchor) in self._labels
+        is_label = not article.is_native and self._labelled(typed or anchor, link.kind)
         if is_label and (other is None or (not typed and anchor not in article.ids)):
             return self._to_label(page, article, link, typed or anchor)
         if other is None:

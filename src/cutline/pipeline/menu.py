@@ -38,9 +38,10 @@ class Menus:
         return self._level(self._contents, self._routes.get(name, ()))
 
     def heading_above(self, name: str) -> str:
-        """The title of the part or chapter that a page is in."""
-        above = self._ancestors(name)[:-1]
-        return self._branch(above[-1]).title if above else ""
+        """A page's number, and the title of the part or chapter that it is in."""
+        *above, own = self._ancestors(name) or [Entry()]
+        titles = [self._branch(entry._replace(number="")).title for entry in above[-1:]]
+        return " · ".join(filter(None, [own.number, *titles]))
 
     def _level(self, entries: tuple[Entry, ...], route: tuple[int, ...]) -> list[Branch]:
         middle = route[0] if route else 0
@@ -60,8 +61,9 @@ class Menus:
 
     def _branch(self, entry: Entry, whole: bool = False) -> Branch:
         page = self._pages.get(entry.page, {})
+        title = entry.title or page.get("title") or entry.url
         return Branch(
-            title=entry.title or page.get("title") or entry.url,
+            title=f"{entry.number}. {title}" if entry.number else title,
             url=page.get("url") or entry.url,
             children=[self._branch(child, whole) for child in entry.children] if whole else [],
             is_part=not entry.page and not entry.url,

@@ -20,6 +20,8 @@ class Settings(NamedTuple):
     repo: str = ""
     pages: tuple[Entry, ...] = ()
     bibliography: tuple[str, ...] = ()  # BibTeX files, from the course's folder
+    logo: str = ""  # a picture, from the course's folder, as is the favicon
+    favicon: str = ""
     reset: str = ""
     timeout: float = 600
 

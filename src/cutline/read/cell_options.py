@@ -32,8 +32,11 @@ _TAGS: dict[str, dict[str, str]] = {
     "skip-execution": {"eval": "false"},
 }
 _OPTION_LINE = re.compile(r"# ?\|(.*)")
+_QUOTED = r""""(?:\\.|[^\\"])*"|'(?:''|[^'])*'"""
 # Captions with values are often not YAML, as in `fig-cap: {{ n }} rows: all`, and a # in one is rarely a comment.
-_BARE_TEXT = re.compile(rf"""({"|".join(_TEXTS)})\s*:\s+(?![|>][-+]?\s*$|".*"\s*(#.*)?$|'.*'\s*(#.*)?$)(.+)""", re.S)
+_BARE_TEXT = re.compile(
+    rf"""({"|".join(_TEXTS)})\s*:\s+(?![|>][-+]?\s*$|(?:{_QUOTED})\s*(?:#.*)?$)(?P<text>.+)""", re.S
+)
 
 
 class Option(NamedTuple):
@@ -121,8 +124,8 @@ def _typed_options(lines: list[str], at: Place, reading: Reading) -> dict[str, O
             if not texts[0].endswith((":", "|", ">", "-"))
             else None
         )
-        if bare and (reading.dialect is Dialect.NATIVE or not bare[4].startswith("[")):
-            options[bare[1]] = Option(re.sub(r"\s+# .*", "", bare[4]), place)
+        if bare and (reading.dialect is Dialect.NATIVE or not bare["text"].startswith("[")):
+            options[bare[1]] = Option(re.sub(r"\s+# .*", "", bare["text"]), place)
             continue
         try:
             entry = load_as_text(re.sub(r"^([\w-]+):(?=\S)", r"\1: ", "\n".join(texts)), place, "This option")

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from cutline.read.attributes import ATTRIBUTES, read_attributes
@@ -13,6 +14,7 @@ _LABEL = re.compile(r"(?:fig|tbl|eq|sec|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|
 _IN_BRACKETS = re.compile(r"\[([^\[\]]*@[^\[\]]*)\]")
 _CITED = re.compile(rf"\s*(?P<before>[^@]*?)\s*(?<!\w)(?P<year_only>-?)@(?P<key>{_KEY})(?P<after>[^@]*)", re.S)
 _ROLE = re.compile(r"\{([a-zA-Z0-9_+:-]+)\}(`+)(?!`)(.+?)(?<!`)\2(?!`)", re.S)
+_DASH = re.compile(r"(?<!-)---(?![->])|(?<=\w)--(?![->])|(?<= )--(?= )")
 _RAISED_OR_LOWERED = re.compile(r"([~^])((?:\\ |[^\s~^\[])+)\1")
 
 
@@ -113,6 +115,17 @@ def raised_or_lowered(state: StateInline, silent: bool) -> bool:
         state.push(f"{tag}_close", tag, -1)
     state.pos = match.end()
     return True
+
+
+def dashes(state: StateCore) -> None:
+    """Two hyphens are an en dash and three an em dash, as in Sphinx and Pandoc, but not in an --option or address."""
+    for token in state.tokens:
+        in_address = False
+        for child in token.children or ():
+            if child.markup in ("autolink", "linkify"):
+                in_address = child.nesting == 1
+            elif child.type == "text" and "--" in child.content and not in_address:
+                child.content = _DASH.sub(lambda dash: "–" if dash[0] == "--" else "—", child.content)
 
 
 def _tokenize(state: StateInline, start: int, end: int) -> None:

@@ -12,12 +12,15 @@ from cutline.read.attributes import read_attributes
 from cutline.read.book_settings import dig
 from cutline.read.cell_options import read_cell
 from cutline.read.front_matter import without_front_matter
-from cutline.read.scanner import OPENING, Scanner
+from cutline.read.scanner import OPENING, Scanner, looks_like_prices
 from cutline.read.yaml_text import load_as_text
 
 _CELL = re.compile(r"\{\s*([a-zA-Z]\w*)(.*)\}")
 _SHORTCODE = re.compile(r"\{\{<\s*(.*?)\s*>\}\}", re.S)
 _GRID_TABLE = re.compile(r"\+[-=:+]+\+ *\n(?:[|+].*\n)+")
+_INLINE_MATHS = re.compile(
+    r"\$(?:(?!\s)((?:\\text\{[^{}]*\}|\\.|[^\\$`])+?)(?<!\s)|( [^$`\n]*\\[a-z]{2}[^$`\n]*))\$(?!\d)", re.S
+)
 _DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n[ \t>]*\n(?![ \t]*\$\$))[^\\])+?)\$\$", re.S)
 
 
@@ -53,6 +56,11 @@ class QuartoScanner(Scanner):
             self.take(start, resume=end + raw.end())
             if raw[1] == "html":
                 self.nodes.append(Prose(code, self.place(start)))
+
+    def inline_maths(self, start: int, end: int) -> re.Match[str] | None:
+        """Pandoc allows no space inside the dollar signs. With a command between them, maths was meant all the same."""
+        match = _INLINE_MATHS.match(self.text, start, end)
+        return None if match and looks_like_prices(match[match.lastindex or 0]) and "\\" not in match[0] else match
 
     def display_maths(self, start: int, end: int) -> re.Match[str] | None:
         return _DISPLAY_MATHS.match(self.text, start, end)

@@ -56,6 +56,9 @@ def _inline_parser(dialect: Dialect, linkify: bool) -> MarkdownIt:
         markdown.inline.ruler.push("raised_or_lowered", inline_syntax.raised_or_lowered)
     if dialect is not Dialect.NATIVE:
         markdown.inline.ruler.after("link", "span", inline_syntax.span)
+        markdown.options["typographer"] = True
+        markdown.enable("smartquotes")
+        markdown.core.ruler.before("smartquotes", "dashes", inline_syntax.dashes)
     if linkify:
         markdown.options["linkify"] = True
         markdown.enable("linkify")

@@ -43,7 +43,7 @@ class HtmlWriter:
             html = self._box(tree.Box(at=document.title.at, kind="notebook")) + html
         cells = [node.cell for node in everything if isinstance(node, tree.CodeCell) and node.cell.options.eval]
         if cells and not document.was_run:
-            html = self._templates.render("parts/not-run.html", saved=any(cell.saved for cell in cells)) + html
+            html = self._templates.render("parts/not-run.html", saved=any(cell.saved for cell in cells)) + "\n" + html
         return str(html)
 
     def nodes(self, nodes: Iterable[Node]) -> Markup:
@@ -60,6 +60,8 @@ class HtmlWriter:
                 return f"<code>{escape(node.text)}</code>"
             case tree.Formula():
                 return inline_html.formula_html(node)
+            case tree.Element(tag="dt" | "dd" | "div" | "blockquote"):
+                return inline_html.element_html(node, self.nodes(node.children)) + "\n"
             case tree.Element():
                 return inline_html.element_html(node, self.nodes(node.children))
             case tree.Hyperlink():
