@@ -111,7 +111,7 @@ def test_references_across_pages(book, myst):
         ("../index.html#dot", "Figure 1 (Intro)"),
         ("../index.html#dot", "Fig. 1"),
         ("../index.html#dot", "A small dot"),
-        ("../index.html#e", "(1) in “Intro”"),
+        ("../index.html#e", "(1), “Intro”"),
         ("../index.html", "Intro"),
         ("../index.html#dot", "A small dot"),
         ("../index.html#start", "label"),
