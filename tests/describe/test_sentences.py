@@ -64,6 +64,8 @@ def labelled(formatter, values=(0.1, 0.25)):
         (lambda: plt.plot([4, -2, *[1, -1] * 8]), "waves that shrink at first and then keep their size"),
         (lambda: plt.plot(1 - 0.5 ** np.arange(100)), "to 1 at x = 99, quickly at first and then levelling off."),
         (lambda: plt.hist([0.5] * 5000 + [1.5] * 900 + [9.5], range(11)), "The histogram runs from 0 to 2."),
+        (lambda: plt.scatter([0, 1, 3, 3, 5, 5, *X / 2 + 8], [9, 9, 0, 0, 8, 8, *X / 9 + 9]), "(correlation"),
+        (lambda: plt.hexbin([0, 0, 1], [0, 0, 1], gridsize=4), "2 occupied hexagons"),
         (lambda: plt.barh(["a", "b"], [4, 2]), "2 bars: 2 at b and 4 at a."),
         (lambda: plt.bar(["a", "b"], [1, 2], bottom=[3, 5]), "2 bars: 3 to 4 at a and 5 to 7 at b."),
         (lambda: plt.bar(["a", "b"], [3, 5], yerr=1), "intervals: 2 to 4 at a and 4 to 6 at b."),

@@ -301,7 +301,7 @@ def _many_panels(panels: list[Panel], series: list[list[Series]], same_axes: boo
         (f'the panel "{panel.title}"' if panel.title else f"panel {number}", mark)
         for number, panel in enumerate(panels, 1)
         for mark in panel.marks
-        if chart_kind(mark)
+        if chart_kind(mark) and not isinstance(mark, Band)
     ]
     value_scales = [getattr(mark, "value_scale", mark.y) for _, mark in labelled]
     comparable = len({(scale.title, scale.low, scale.high) for scale in value_scales}) == 1

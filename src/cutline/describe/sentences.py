@@ -29,7 +29,7 @@ from cutline.describe.series import is_confusion_matrix
 from cutline.formatting import counted, listing, sentence_case
 
 _FEW = 6  # so many points, bars or boxes are told one by one
-_TOO_SHORT_TO_SEE = 0.001  # of an axis
+_TOO_SHORT_TO_SEE = 0.002  # of an axis
 _FEW_BINS = 4
 _FEW_BOXES = 4
 _FEW_CELLS = 9
@@ -81,7 +81,7 @@ def _placed(scale: Scale, centres: Floats) -> list[str]:
 @sentences.register
 def _points(points: Points, subject: str) -> str:
     x, y, xy = points.x, points.y, points.points
-    count = counted(len(xy), points.kind)
+    count = counted(len(xy), "occupied hexagon" if points.kind == "hexagon" else points.kind)
     if len(xy) == 1:
         text = f"{subject} is at {pair(x, y, *xy[0])}."
     elif not (x.readable or y.readable):
@@ -148,11 +148,11 @@ def _relation(points: Points) -> str:
 
 def _bend(across: Floats, up: Floats) -> str:
     """Whether a cloud is an arch or a trough, which a correlation would miss."""
-    if not np.ptp(across) or len(across) < 12:
+    if not np.ptp(across) or len(across) < 10:
         return ""
     fifth = np.minimum(((across - across.min()) / np.ptp(across) * 5).astype(int), 4)
     counts = np.bincount(fifth, minlength=5)
-    if counts.min() < 2:
+    if counts.min() < max(2, 0.03 * len(across)):  # a few stray points make no trend
         return ""
     means = np.bincount(fifth, up) / counts
     scatter = float(np.std(up - means[fifth]))
@@ -168,7 +168,9 @@ def _colours_and_sizes(points: Points) -> str:
     text, x, y = "", points.x, points.y
     if points.colours is not None and (scale := points.colour_scale):
         colours = points.colours
-        text += f" Colour shows {scale.title or 'a value'}, {scale.span(colours.min(), colours.max())}"
+        text += f" Colour shows {scale.title or 'a value'}"
+        if scale.readable:
+            text += f", {scale.span(colours.min(), colours.max())}"
         if scale.holds(colours.max()) and (colours == colours.max()).sum() == 1:
             text += f", and is highest at {pair(x, y, *points.points[colours.argmax()])}"
         text += "."

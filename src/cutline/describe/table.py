@@ -165,7 +165,7 @@ def _points(points: Points, limit: _Limit) -> _Block:
     # In the order of the picture: the order of the author's rows is not in it.
     chosen = chosen[np.lexsort((xy[chosen, 1], xy[chosen, 0]))]
     block = _located(points, chosen, limit)
-    if block.columns and points.colours is not None and (scale := points.colour_scale):
+    if block.columns and points.colours is not None and (scale := points.colour_scale) and scale.readable:
         block.columns.append(
             _Column(scale.title or "Colour", scale.column(points.colours[chosen], grouped=limit.grouped))
         )

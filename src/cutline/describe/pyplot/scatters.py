@@ -52,6 +52,8 @@ def _scatter(layer: Layer, collection: Any, legend: list[Entry]) -> Iterator[Dra
     seen = np.ones(count, dtype=bool) if sizes is None else sizes > 0
     if len(paints) == count:
         seen &= paints[:, 3] > 0
+    if is_hexbin:
+        seen &= np.ma.filled(values != 0, False)
     if not seen.any():
         return
 
@@ -63,7 +65,7 @@ def _scatter(layer: Layer, collection: Any, legend: list[Entry]) -> Iterator[Dra
         return Drawn(points, collection, look_of(collection, first), label, many_colours=bool(colouring))
 
     everything = slice(None) if seen.all() else np.flatnonzero(seen)
-    if values is not None and (scale := colour_scale_of(collection, layer)).readable:
+    if values is not None and ((scale := colour_scale_of(collection, layer)).readable or is_hexbin):
         yield series(everything, colours=np.ma.getdata(values).astype(float)[everything], colour_scale=scale)
         return
     groups = _groups(collection, paints, seen, legend)
