@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from cutline.execute.jobs import Restore
 from cutline.pipeline.course import find_course
 from cutline.pipeline.phases import build
 from cutline.pipeline.progress import Progress
@@ -114,8 +115,9 @@ class Course:
         path.write_bytes(content.replace(old.encode(), new.encode(), 1))
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
-    def attempt(self, out=None, clean=False, verbose=False, **settings):
-        return build(find_course(self.root, **settings), out or self.site, self._pool, Progress(verbose), clean=clean)
+    def attempt(self, out=None, clean=False, verbose=False, restore=Restore.MARKED, **settings):
+        course = find_course(self.root, **settings)
+        return build(course, out or self.site, self._pool, Progress(verbose), clean=clean, restore=restore)
 
     def build(self, **options):
         outcome = self.attempt(**options)

@@ -1,31 +1,78 @@
 {
-  // Reloads the page after a good build, and covers it with the faults of a bad one.
+  // Reloads the page after a good build, covers it with the faults of a bad one, and says which cell is running.
   const { version, events } = document.currentScript.dataset;
   const overlay = Object.assign(document.createElement("pre"), { id: "cl-faults", role: "alert", tabIndex: 0 });
   overlay.style.cssText = `position:fixed;inset:auto 0 0;z-index:9;max-height:70vh;margin:0;padding:1.5rem;overflow:auto;
     border-top:4px solid #f58fb4;background:#2b1019;color:#fff;font:15px/1.5 ui-monospace,monospace;white-space:pre-wrap`;
-  let source;
+  const running = Object.assign(document.createElement("div"), { id: "cl-running", role: "status" });
+  running.style.cssText = `position:fixed;inset:auto .75rem .75rem auto;z-index:10;max-width:calc(100vw - 1.5rem);
+    display:grid;gap:.25rem;justify-items:end;pointer-events:none`;
+  document.body.append(running);
+
+  const showActivity = (activity) => {
+    while (running.children.length > activity.length) running.lastChild.remove();
+    activity.forEach(([text, seconds], index) => {
+      if (running.children[index]?.firstChild.data !== text) {
+        const line = document.createElement("div");
+        line.style.cssText = `padding:.4rem .8rem;border:1px solid #8ea3b8;border-radius:.5rem;background:#1c2733;
+          color:#fff;font:14px/1.4 system-ui,sans-serif;overflow-wrap:anywhere`;
+        // A screen reader hears of each cell once, not of every second.
+        line.append(text, Object.assign(document.createElement("span"), { ariaHidden: true }));
+        if (running.children[index]) running.children[index].replaceWith(line);
+        else running.append(line);
+      }
+      running.children[index].lastChild.textContent = ` · ${seconds}\u00a0s`;
+    });
+  };
+
+  // Each fold by its summary and by which of the folds with that summary it is, so that edits elsewhere don't shift it.
+  const folds = () => {
+    const seen = new Map();
+    return [...document.querySelectorAll("main details")].map((fold) => {
+      const summary = fold.querySelector("summary")?.textContent;
+      seen.set(summary, (seen.get(summary) ?? 0) + 1);
+      return [`${seen.get(summary)} ${summary}`, fold];
+    });
+  };
+
+  const reload = (moved) => {
+    const path = moved[decodeURIComponent(location.pathname).replace(/index\.html$/, "")];
+    const target = path?.split("/").map(encodeURIComponent).join("/");
+    const open = Object.fromEntries(folds().map(([name, fold]) => [name, fold.open]));
+    if (path !== "/") {
+      sessionStorage.setItem("cutline-view", JSON.stringify({ path: target ?? location.pathname, top: scrollY, open }));
+    }
+    if (target) location.replace(target);
+    else location.reload();
+  };
 
   // A browser keeps only six connections to one server, so a hidden tab gives its own back.
+  let source;
   const listen = () => {
     source?.close();
     if (document.hidden) return;
     source = new EventSource(events);
     source.onmessage = ({ data }) => {
-      const news = JSON.parse(data);
-      if (news.version !== version) {
-        sessionStorage.setItem("cutline-scroll", JSON.stringify([location.pathname, scrollY]));
-        return location.reload();
+      const status = JSON.parse(data);
+      if (status.version && status.version !== version) {
+        source.close();
+        return reload(status.moved);
       }
-      overlay.textContent = ["The build failed, so this is the last good page.", ...news.faults].join("\n\n");
-      if (news.faults.length) document.body.append(overlay);
-      else overlay.remove();
+      showActivity(status.activity);
+      const faults = ["The build failed, so this is the last good page.", ...status.faults].join("\n\n");
+      if (overlay.textContent !== faults) overlay.textContent = faults;
+      if (!status.faults.length) overlay.remove();
+      else if (!overlay.isConnected) document.body.append(overlay);
     };
+    source.onerror = () => showActivity([]);
   };
   document.addEventListener("visibilitychange", listen);
   listen();
 
-  const [path, top] = JSON.parse(sessionStorage.getItem("cutline-scroll")) ?? [];
-  sessionStorage.removeItem("cutline-scroll");
-  if (path === location.pathname) addEventListener("load", () => scrollTo(0, top));
+  const view = JSON.parse(sessionStorage.getItem("cutline-view"));
+  sessionStorage.removeItem("cutline-view");
+  if (view?.path === location.pathname) {
+    for (const [name, fold] of folds()) fold.open = view.open[name] ?? fold.open;
+    addEventListener("load", () => scrollTo({ top: view.top, behavior: "instant" }));
+  }
 }

@@ -2,12 +2,14 @@
 
 import json
 import mimetypes
+import socket
+import sys
 import threading
-import time
+from collections.abc import Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from cutline.errors import CutlineError, Fault
@@ -15,18 +17,35 @@ from cutline.errors import CutlineError, Fault
 _USUAL_PORT = 8000
 _EVENTS = "/.cutline-events"
 _SCRIPT = (Path(__file__).parent / "preview.js").read_text("utf-8")
-_NOTHING_YET = b'<!doctype html><html lang="en"><title>No site yet</title><main><h1>No site yet</h1></main></html>'
+_NOTHING_YET = (
+    b'<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>No site yet</title>'
+    b'<link rel="icon" href="data:,">'
+    b'<meta name="color-scheme" content="light dark"><main style="margin:2rem;font-family:system-ui,sans-serif">'
+    b"<h1>No site yet</h1><p>It appears here once a build succeeds.</p></main></html>"
+)
+
+
+class Status(NamedTuple):
+    """What every open tab is told."""
+
+    version: str = ""  # of the site; a tab that has another reloads
+    built: bool = False  # whether any build has ended
+    faults: tuple[str, ...] = ()
+    activity: tuple[tuple[str, int], ...] = ()  # what is running, and for how many seconds
+    moved: Mapping[str, str] = {}  # where to go from the address of a page that is gone
 
 
 class Preview:
     def __init__(self, site: Path, port: int | None) -> None:
         self.site = site
-        self.news = threading.Condition()
-        self.state: dict[str, Any] | None = None  # until the first build ends
+        self.status = Status()
+        self.status_changed = threading.Condition()
+        self._pages: Mapping[str, bytes] = {}
         try:
             self._server = _Server(self, port) if port is not None else self._on_usual_port()
         except OSError as error:
-            raise CutlineError(f"Port {port} can't be used: {error.strerror}. Choose another with --port.") from None
+            cause = f"Port {port} can't be used: {error.strerror}."
+            raise CutlineError(Fault(cause, "Choose another with --port.")) from None
         self.address = f"http://127.0.0.1:{self._server.server_port}/"
 
     def __enter__(self) -> "Preview":
@@ -37,11 +56,27 @@ class Preview:
         self._server.shutdown()
         self._server.server_close()
 
-    def announce(self, faults: list[Fault]) -> None:
-        with self.news:
-            version = self.state["version"] if faults and self.state else str(time.time_ns())
-            self.state = {"version": version, "faults": [str(fault) for fault in faults]}
-            self.news.notify_all()
+    def show_site(self, version: str, pages: Mapping[str, bytes]) -> None:
+        """`pages` has the source of each page by its folder in the site, which tells a renamed page from a new one."""
+        gone, new = self._pages.keys() - pages.keys(), sorted(pages.keys() - self._pages.keys())
+        by_source = {pages[folder]: folder for folder in new}
+        only_candidate = new[0] if len(gone) == len(new) == 1 else ""
+        moves = {f"/{folder}": f"/{by_source.get(self._pages[folder], only_candidate)}" for folder in gone}
+        earlier = {old: moves.get(now, now) for old, now in self.status.moved.items() if old[1:] not in pages}
+        self._pages = pages
+        self._update(version=version, built=True, faults=(), activity=(), moved=earlier | moves)
+
+    def show_faults(self, faults: list[Fault]) -> None:
+        self._update(built=True, faults=tuple(map(str, faults)), activity=())
+
+    def show_activity(self, activity: list[tuple[str, int]]) -> None:
+        self._update(activity=tuple(activity))
+
+    def _update(self, **fields: Any) -> None:
+        with self.status_changed:
+            if (status := self.status._replace(**fields)) != self.status:
+                self.status = status
+                self.status_changed.notify_all()
 
     def _on_usual_port(self) -> "_Server":
         try:
@@ -51,9 +86,17 @@ class Preview:
 
 
 class _Server(ThreadingHTTPServer):
+    # Elsewhere this only allows a quick restart. On Windows it lets two servers take one port.
+    allow_reuse_address = sys.platform != "win32"
+
     def __init__(self, preview: Preview, port: int) -> None:
         self.preview = preview
         super().__init__(("127.0.0.1", port), _Handler)
+
+    def server_bind(self) -> None:
+        if sys.platform == "win32":
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+        super().server_bind()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -66,17 +109,23 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.FORBIDDEN)
             return
         preview, path = self.server.preview, unquote(urlsplit(self.path).path)
-        with preview.news:
-            state = preview.news.wait_for(lambda: preview.state)
+        # A browser can show that the first build is still running. Any other client waits for its result.
+        is_browser = self.headers.get("Accept", "").startswith(("text/html", "text/event-stream"))
+        with preview.status_changed:
+            preview.status_changed.wait_for(lambda: preview.status.built or (is_browser and preview.status.activity))
+            version = preview.status.version
         try:
-            self._stream_news() if path == _EVENTS else self._send_file(path, state["version"] if state else "")
+            if path == _EVENTS:
+                self._stream_status()
+            else:
+                self._send_file(path, version)
         except ConnectionError:
             return  # the reader moved on
 
     do_HEAD = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests are not news."""
+        """The terminal is kept for the builds."""
 
     def _send_file(self, path: str, version: str) -> None:
         site, status = self.server.preview.site.resolve(), HTTPStatus.OK
@@ -89,26 +138,31 @@ class _Handler(BaseHTTPRequestHandler):
             file /= "index.html"
         if not (file.is_relative_to(site) and file.is_file()):
             file, status = site / "404.html", HTTPStatus.NOT_FOUND
-        body = file.read_bytes() if file.is_file() else _NOTHING_YET
+        try:
+            body = file.read_bytes()
+        except OSError:
+            body, file = _NOTHING_YET, site / "index.html"
+            status = HTTPStatus.OK if path == "/" else status
         kind = (
             {".js": "text/javascript"}.get(file.suffix) or mimetypes.guess_type(file)[0] or "application/octet-stream"
         )
         if kind == "text/html":
             body += f'<script data-version="{version}" data-events="{_EVENTS}">{_SCRIPT}</script>'.encode()
-        self._head(
-            status, Content_Type=kind + "; charset=utf-8" * kind.startswith("text/"), Content_Length=str(len(body))
-        )
-        self.wfile.write(body * (self.command == "GET"))
+        if kind.startswith("text/"):
+            kind += "; charset=utf-8"
+        self._head(status, Content_Type=kind, Content_Length=str(len(body)))
+        if self.command == "GET":
+            self.wfile.write(body)
 
-    def _stream_news(self) -> None:
+    def _stream_status(self) -> None:
         self._head(HTTPStatus.OK, Content_Type="text/event-stream")
         preview, told = self.server.preview, None
         while self.command == "GET":
-            with preview.news:
-                if preview.state is told:
-                    preview.news.wait(15)  # then repeat it, which is how a closed tab is noticed
-                told = preview.state
-            self.wfile.write(f"retry: 500\ndata: {json.dumps(told)}\n\n".encode())
+            with preview.status_changed:
+                if preview.status is told:
+                    preview.status_changed.wait(15)  # then repeat it, which is how a closed tab is noticed
+                told = preview.status
+            self.wfile.write(f"retry: 500\ndata: {json.dumps(told._asdict())}\n\n".encode())
 
     def _head(self, status: HTTPStatus, **headers: str) -> None:
         self.send_response(status)

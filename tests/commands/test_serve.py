@@ -1,9 +1,13 @@
 import http.client
+import json
 import shutil
+import time
 from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
 
 import psutil
-from support import RANKING, cell, hidden, previewed, wait_for
+import pytest
+from support import RANKING, cell, cutline, hidden, previewed, text_of, wait_for
 
 
 def get(address, path, **headers):
@@ -59,3 +63,79 @@ def test_a_page_that_writes_a_file_does_not_rebuild_for_ever(course):
             course.write("content/other.md", f"# Edit {number}")
             wait_for(lambda number=number: f"Edit {number}" in get(address, "/")[1])
     assert len((course.root / "content/log.txt").read_text().splitlines()) <= 5
+
+
+def statuses(address):
+    """What a browser is told, as it comes."""
+    events = urlopen(Request(f"{address}.cutline-events", headers={"Accept": "text/event-stream"}), timeout=60)
+    return (json.loads(line[5:]) for line in events if line.startswith(b"data:"))
+
+
+@pytest.mark.parametrize("workers", ["", "spawn"])
+def test_a_save_replaces_an_endless_loop(course, monkeypatch, workers):
+    monkeypatch.setenv("CUTLINE_WORKERS", workers)
+    course.write("content/index.md", "Text\n\n" + cell("while True: pass"))
+    with previewed(course.root) as (address, server):
+        activity = next(status["activity"] for status in statuses(address) if status["activity"])
+        assert activity[0][0] == "Running content/index.md:4"
+        looping = max(psutil.Process(server.pid).children(recursive=True), key=lambda p: p.cpu_percent(0.1))
+        course.write("content/index.md", "{{ 'mended' }}")
+        assert "mended" in get(address, "/")[1]
+        wait_for(lambda: not looping.is_running() or looping.status() == psutil.STATUS_ZOMBIE)
+
+
+@pytest.mark.parametrize("workers", ["", "spawn"])
+def test_an_edit_below_a_slow_cell_is_shown_first_and_confirmed_later(course, tmp_path, monkeypatch, workers):
+    monkeypatch.setenv("CUTLINE_WORKERS", workers)
+    code = """
+        import math, os, time
+        open("model.bin", "w").write(str(os.getpid()))
+        time.sleep(0.6)
+        with open("../../runs", "a") as runs: runs.write("x")
+        math.unsaved, score = "whole", 0.12345
+    """
+    course.write("content/index.md", hidden(code) + "{{ score | pct(1) }}")
+    with previewed(course.root) as (address, _):
+        assert "12.3%" in get(address, "/")[1]
+        told = statuses(address)
+        first = next(told)["version"]
+        course.write("content/index.md", hidden(code) + "{{ score | pct(2) }} {{ math.unsaved | default('guess') }}")
+        next(status for status in told if status["version"] != first)
+        assert "12.35% guess" in text_of(get(address, "/")[1]) and (tmp_path / "runs").read_text() == "x"
+        wait_for(lambda: "12.35% whole" in text_of(get(address, "/")[1]))
+        assert (tmp_path / "runs").read_text() == "xx"
+
+
+def test_it_survives_folders_that_disappear(course, tmp_path):
+    course.write("../outside/v.txt", "first")
+    course.write("content/index.md", hidden("open('../../outside/v.txt').read()"))
+    with previewed(course.root) as (address, _):
+        assert "first" in get(address, "/")[1]
+        for folder in (tmp_path / "outside", course.root / "content", course.root):
+            folder.rename(tmp_path / "away")
+            next(status for status in statuses(address) if status["faults"])
+            (tmp_path / "away").rename(folder)
+            course.write("../outside/v.txt", f"back in {folder.name}")
+            wait_for(lambda folder=folder: f"back in {folder.name}" in get(address, "/")[1])
+        for _ in range(30):
+            course.write("content/data/a/b/c/d.txt", "")
+            time.sleep(0.01)
+            shutil.rmtree(course.root / "content/data/a")
+        course.write("content/index.md", "Still here")
+        wait_for(lambda: "Still here" in get(address, "/")[1])
+
+
+def test_declared_inputs_are_watched(course):
+    course.write("../outside/deep/v.csv", "v\n111\n")
+    code = "import polars; polars.read_csv('../../outside/deep/v.csv').item()"
+    course.write("content/index.md", "---\ninputs: ['../../outside/**/*.csv']\n---\n" + hidden(code))
+    with previewed(course.root) as (address, _):
+        assert "111" in get(address, "/")[1]
+        course.write("../outside/deep/v.csv", "v\n222\n")
+        wait_for(lambda: "222" in get(address, "/")[1])
+
+
+def test_a_port_that_is_taken(course):
+    with previewed(course.root) as (address, _):
+        done = cutline("serve", course.root, "--port", urlsplit(address).port)
+    assert done.returncode == 1 and "Choose another with --port" in done.stderr

@@ -3,6 +3,7 @@
 import os
 import py_compile
 import random
+import re
 import shutil
 import sqlite3
 import threading
@@ -11,6 +12,8 @@ from contextlib import closing
 import pandas as pd
 import pytest
 from support import RANKING, ROWS, cell, cutline, hidden, served, snapshot, wait_for
+
+from cutline.execute.jobs import Restore
 
 READERS = {
     "read_table": 'read_table("v.csv")["v"][0]',
@@ -172,13 +175,6 @@ def test_a_file_that_a_page_writes_is_written_again(course):
     assert course.build().ran == 1
 
 
-def test_a_page_may_not_read_what_another_writes(course):
-    course.write("content/shared.txt", "old")
-    course.write("content/a.md", hidden("import pathlib; pathlib.Path('shared.txt').write_text('new')"))
-    [fault] = course.faults(hidden("open('shared.txt').read()"))
-    assert fault.at.file == "content/index.md" and "which content/a.md writes" in fault.message
-
-
 def test_a_lost_manifest_and_a_ruined_cache(course):
     course.build()
     whole = snapshot(course.site)
@@ -210,6 +206,107 @@ def test_only_what_changed_is_run(course):
     assert outcome.ran == 1
     assert outcome.changes[0] == (("content/a.md", 6, 0), "r.average_precision | num", "0.756", "0.533")
     assert course.build(clean=True).ran == 2
+
+
+def test_the_plain_words_of_captions_and_claims_run_nothing(course):
+    def page(words):
+        figure = cell("pr_chart(r)", fig_cap=f"{words} with {{{{ r.total }}}} rows", fig_alt=words, echo="false")
+        return RANKING + figure + f"It {{{{ claim(max(r.total, 1) > 5, '{words} (really)') }}}}."
+
+    course.render(page("Rises"))
+    course.write("content/index.md", page("Grows <fast>"))
+    assert course.build().ran == 0
+    reworded = course.body()
+    course.build(clean=True)
+    assert course.body() == reworded and "It Grows <fast> (really)." in course.text()
+    [fault] = course.faults(page("Falls").replace("> 5", "> 6"))
+    assert "Falls" in fault.cause
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "{{ claim(true, 'a') ~ 'b'.replace('b', 'WORD') }}",
+        "{{ claim(true, 'word') | replace('word', 'WORD') }}",
+        hidden("def claim(holds, words): return words.upper()") + "{{ claim(true, 'WORD') }}",
+    ],
+)
+def test_words_that_only_look_like_a_claims(course, page):
+    for word in ("one", "two"):
+        course.render(page.replace("WORD", word))
+        assert course.text() in (f"a{word}", word, word.upper()) and ("def" in page) == course.text().isupper()
+        assert ("~" in page) == course.text().startswith("a")
+
+
+def test_a_file_in_figures_runs_only_the_pages_that_use_it(course):
+    course.write("figures/_shared.py", "base = 10\n")
+    course.write("figures/one.py", "from _shared import base\ndef one(): return base + 1\n")
+    course.write("figures/two.py", "def two(): return 2\n")
+    for name, code in {"a": "one()", "b": "two()", "c": "3", "d": "later() if later is defined else 0"}.items():
+        course.write(f"content/{name}.md", f"{{{{ {code} }}}}")
+    course.build()
+    for file, code, shown in [
+        ("two", "def two(): return 22\ndef unused(): pass\n", "11 22 3 0"),
+        ("_shared", "base = 20\n", "21 22 3 0"),
+        ("three", "def later(): return 4\n", "21 22 3 4"),
+        ("with_a_later_name", "def two(): return 5\n", "21 5 3 4"),
+    ]:
+        course.write(f"figures/{file}.py", code)
+        assert course.build().ran == 1 and " ".join(map(course.text, "abcd")) == shown
+    assert 'Did you mean "later"' in course.faults("{{ latter() }}")[0].message
+
+
+def test_the_summary_names_pages_that_always_run_and_inputs_cache_them(course):
+    code = hidden("import polars; polars.read_csv('parts/*.csv')['v'].sum()")
+    course.write("content/parts/1.csv", "v\n100\n")
+    course.write("content/index.md", code)
+    *summary, last = cutline("build", course.root).stdout.splitlines()
+    assert "  content/index.md: polars can read files without Python seeing it" in summary
+    assert "inputs:" in summary[-1] and "(1 run)" in last
+    course.render("---\ninputs: [parts/*.csv]\n---\n" + code)
+    assert (course.build().ran, course.build().always_run) == (0, {})
+    course.write("content/parts/2.csv", "v\n11\n")
+    assert course.build().ran == 1 and "111" in course.text()
+    course.render("---\ninputs: [prats/*.csv]\n---\n" + code)
+    assert "prats" in course.build().warnings[0].cause
+    course.render("---\ninputs: []\n---\n" + hidden("import time; time.time() > 0"))
+    assert course.build().ran == 1
+
+
+def test_a_printed_traceback_holds_neither_the_pages_lines_nor_the_builders_paths(course, tmp_path):
+    course.write("content/helper.py", "import json, pandas\ndef fail(): pandas.Series(['x']).map(json.loads)")
+    page = hidden("import helper, traceback\ntry: helper.fail()\nexcept ValueError: print(traceback.format_exc())")
+    course.render(page)
+    course.render("More prose.\n\n" + page)
+    assert 'File "content/helper.py", line 2' in course.text() and not re.search(r'File "(/|\w:)', course.text())
+    assert snapshot(course.site) == course.clean_copy(tmp_path / "clean")
+
+
+def test_an_input_that_changes_after_its_page_ran_is_caught_before_the_site_is_written(course, tmp_path):
+    data = course.write("content/v.txt", "111")
+    course.write("content/a.md", hidden("open('v.txt').read()"))
+    course.build()
+    wait = """
+        import time
+        open("../../started", "w").close()
+        while open("v.txt").read() != "222": time.sleep(0.01)
+    """
+    course.write("content/b.md", hidden(wait))
+    threading.Thread(target=lambda: (wait_for((tmp_path / "started").exists), data.write_text("222"))).start()
+    course.build()
+    assert "222" in course.text("a")
+
+
+def test_the_slowest_page_starts_first(course, capsys):
+    def order(**options):
+        course.build(verbose=True, **options)
+        return [line.split()[1][8] for line in capsys.readouterr().out.splitlines() if line.startswith("Running")]
+
+    course.write("content/a.md", "{{ 1 }}")
+    course.write("content/b.md", hidden("import time; time.sleep(0.5)"))
+    course.write("content/c.md", hidden("for n in range(10_000): pass"))
+    assert order()[0] == "c"
+    assert order(clean=True)[0] == "b"
 
 
 def test_the_cache_moves_with_the_course(course, tmp_path):
@@ -244,12 +341,17 @@ def test_random_edits(course, tmp_path, seed):
             "{{ r.roc_auc | num }}",
             "{{ cutoff_table(r) }}",
             "{{ own() }}",
+            "{{ other() }}",
+            f"{{{{ claim(r.total > 1, 'words {draw.randrange(9)}') }}}}",
+            hidden(f"open('scratch.txt', 'w').write('{draw.random()}'); open('scratch.txt').read()"),
+            hidden("import os; [entry.stat().st_size for entry in os.scandir('drop')]"),
+            cell("total = sum(map(len, open('data/rows.csv'))) + r.positives", cache="true") + "{{ total }}",
             hidden("import helper; helper.value"),
             hidden("import glob; [open(name).read() for name in glob.glob('drop/*')]"),
             "[rows](data/rows.csv)",
             f"## Heading {draw.random()}",
         ]
-        return RANKING + "\n\n".join(draw.sample(parts, 4))
+        return RANKING + "\n\n".join(draw.sample(parts, 6))
 
     def some(pattern):
         return draw.choice(sorted(path for path in course.root.glob(pattern) if path.is_file()))
@@ -279,11 +381,18 @@ def test_random_edits(course, tmp_path, seed):
         lambda: damage(some("site/**/*.html")),
         lambda: some("site/**/[!.]*").unlink(),
         flip_label,
+        lambda: course.write("figures/other.py", f"def other(): return {draw.randrange(100, 999)}\n"),
+        lambda: (path := some("content/p*.md")).write_text(path.read_text().replace("words", "new words")),
+        lambda: (path := some("content/p*.md")).write_text(path.read_text() + "\n\n{{ r.positives }}"),
+        lambda: [damage(path) for path in course.root.glob(".cutline/*.snapshots/*") if draw.random() < 0.5],
     ]
+    course.write("figures/other.py", "def other(): return 0\n")
     for edit in [*edits[:4], edits[2]]:
         edit()
     course.build()
     for edit in draw.sample(edits, len(edits)):
         edit()
+        if draw.random() < 0.3:
+            course.build(restore=Restore.SLOW)  # a preview shares the cache
         course.build()
         assert snapshot(course.site) == course.clean_copy(tmp_path / "clean")

@@ -4,7 +4,8 @@ import sys
 import time
 from pathlib import Path
 
-from cutline.commands.console import show_changes, show_faults, show_warnings
+from cutline.commands.console import show_always_run, show_changes, show_faults, show_warnings
+from cutline.execute.jobs import Restore
 from cutline.execute.pool import Pool
 from cutline.formatting import counted
 from cutline.pipeline.course import Course, find_course
@@ -27,10 +28,13 @@ def run(
     return int(bool(outcome.faults))
 
 
-def build_and_tell(course: Course, out: Path, pool: Pool, verbose: bool, clean: bool = False) -> Outcome:
+def build_and_tell(
+    course: Course, out: Path, pool: Pool, verbose: bool, clean: bool = False, restore: Restore = Restore.MARKED
+) -> Outcome:
     start = time.perf_counter()
-    outcome = build(course, out, pool, Progress(verbose), clean=clean)
+    outcome = build(course, out, pool, Progress(verbose), clean=clean, restore=restore)
     show_changes(outcome.changes, course.root)
+    show_always_run(outcome.always_run, every_one=verbose)
     sys.stdout.flush()
     show_warnings(outcome.warnings, course.root, every_one=verbose)
     show_faults(outcome.faults, course.root)

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cutline.errors import Fault, Place
@@ -11,6 +11,7 @@ from cutline.formatting import counted
 from cutline.pipeline.changes import Change
 
 _MOST_OF_A_KIND = 3
+_MOST_ALWAYS_RUN = 10
 _MOST_IN_SUMMARY = 1000  # GitHub drops a summary of over 1 MiB
 _MOST_NOTICES = 10  # and shows no more annotations of one kind than this
 
@@ -50,6 +51,18 @@ def show_changes(changes: Sequence[Change], root: Path) -> None:
             _annotate("notice", root, moved)
     rows = [_row(change.at, _brief(change.what), _brief(change.old), _brief(change.new)) for change in changes]
     _summarise("Values that moved", ("Page", "Line", "Value", "Old", "New"), rows)
+
+
+def show_always_run(reasons: Mapping[str, str], every_one: bool) -> None:
+    if not reasons:
+        return
+    print(f"The inputs of {counted(len(reasons), 'page')} can't be known, so every build runs:")
+    shown = list(reasons) if every_one else list(reasons)[:_MOST_ALWAYS_RUN]
+    for file in shown:
+        print(_inert(f"  {file}: {reasons[file]}"))
+    if len(shown) < len(reasons):
+        print(f"  and {len(reasons) - len(shown):,} more; --verbose lists them")
+    print('Unless it reads the clock, such a page is cached once "inputs:" in its front matter lists its files.')
 
 
 def _row(at: Place, *cells: str) -> tuple[str, ...]:

@@ -1,85 +1,96 @@
-"""cutline serve: builds on every save, with warm workers."""
+"""cutline serve: builds on every save, with warm workers, and confirms restored results when the author pauses."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-
-from watchfiles import watch
+from typing import NoReturn
 
 from cutline.commands.build import build_and_tell
 from cutline.commands.console import show_faults
 from cutline.errors import CutlineError, faults_of
-from cutline.execute.inputs import Input
-from cutline.execute.pool import Pool
-from cutline.pipeline.course import SOURCE_FOLDERS, find_course
-from cutline.pipeline.phases import Outcome
+from cutline.execute.jobs import Restore
+from cutline.execute.pool import Interrupted, Pool
+from cutline.pipeline.course import Course, find_course
+from cutline.pipeline.phases import Outcome, build
+from cutline.pipeline.progress import Progress
+from cutline.pipeline.watching import Watcher
 from cutline.preview import Preview
+
+_IDLE_SECONDS = 2
+_SECONDS_BEFORE_SHOWN = 0.5  # a quicker cell would only make the note flicker
 
 
 def run(
     course: Path, port: int | None = None, timeout: float | None = None, verbose: bool = False, no_execute: bool = False
 ) -> int:
     root = find_course(course).root
+    find = partial(find_course, root, timeout=timeout, execute=not no_execute)
     with Pool() as pool, Preview(root / "site", port) as preview:
         print(f"Serving at {preview.address} (Ctrl-C stops)", flush=True)
-        outcome = Outcome(0, 0, [], [], set(), set())
         try:
-            while True:
-                folders, fresh = _folders(root, outcome.inputs), True
-                # The first turn comes once watching has begun, so its build can miss no edit.
-                turns = watch(
-                    *folders,
-                    watch_filter=None,
-                    recursive=False,
-                    step=10,
-                    rust_timeout=20,
-                    yield_on_timeout=True,
-                    ignore_permission_denied=True,
-                )
-                for changes in turns:
-                    if fresh or any(_matters(Path(path), root, outcome) for _, path in changes):
-                        fresh = False
-                        try:
-                            outcome = build_and_tell(
-                                find_course(root, timeout=timeout, execute=not no_execute),
-                                course / "site",
-                                pool,
-                                verbose,
-                            )
-                        except (CutlineError, OSError) as error:
-                            outcome = outcome._replace(faults=faults_of(error))
-                            show_faults(outcome.faults, root)
-                        preview.announce(outcome.faults)
-                        pool.warm()
-                        if _folders(root, outcome.inputs) != folders:
-                            break
+            _Session(find, pool, preview, verbose).run()
         except KeyboardInterrupt:
             return 0
 
 
-def _folders(root: Path, inputs: Iterable[Input]) -> dict[Path, int]:
-    """Each folder to watch, with its identity: one that was deleted and made again needs a new watch.
+class _Session:
+    def __init__(self, find: Callable[[], Course], pool: Pool, preview: Preview, verbose: bool) -> None:
+        course = find()
+        self._root, self._find, self._pool, self._preview, self._verbose = course.root, find, pool, preview, verbose
+        self._watcher = Watcher(course.root, course.is_book, pool.interruption, self._show_activity)
+        self._unbuilt: set[Path] = set()  # saves that no finished build has taken in
+        self._unconfirmed: dict[str, str] = {}  # the pages shown from a snapshot, with a digest of their results
+        self._is_confirming = False
 
-    Watching the whole course would also take in its Python environment and its site.
-    """
-    folders = {root, *(Path(found) for name in SOURCE_FOLDERS for found, *_ in os.walk(root / name, followlinks=True))}
-    for path in _paths(root, inputs):
-        folders.add(next(folder for folder in (path, *path.parents) if folder.is_dir()))
-    return {folder: folder.stat().st_ino for folder in folders}
+    def run(self) -> NoReturn:
+        with self._watcher:
+            while True:
+                self._build()
+                self._is_confirming = bool(self._unconfirmed) and not self._watcher.wait(_IDLE_SECONDS)
+                if not self._is_confirming:
+                    self._watcher.wait()
 
+    def _build(self) -> None:
+        self._unbuilt |= self._watcher.build_begins()
+        try:
+            course = self._find()
+            is_confirming = self._is_confirming and not self._unbuilt
+            outcome = self._confirm(course) if is_confirming else self._update(course)
+        except Interrupted:
+            self._pool.cancel()
+            return
+        except (CutlineError, OSError) as error:
+            self._pool.cancel()
+            self._unconfirmed = {}
+            self._watcher.build_ends(None)
+            show_faults(faults_of(error), self._root)
+            self._preview.show_faults(faults_of(error))
+            return
+        self._unbuilt, self._unconfirmed = set(), {file: outcome.results[file] for file in outcome.unconfirmed}
+        self._watcher.build_ends(outcome)
+        if outcome.faults:
+            self._preview.show_faults(outcome.faults)
+        else:
+            self._preview.show_site(outcome.version, {page.folder: page.content for page in course.pages})
+        self._pool.warm()
+        if outcome.likely_next:
+            self._pool.expect(outcome.likely_next)
 
-def _paths(root: Path, inputs: Iterable[Input]) -> set[Path]:
-    return {(root / given.name).resolve() for given in inputs if given.kind not in ("variable", "location", "modules")}
+    def _update(self, course: Course) -> Outcome:
+        # After an edit to pages alone, even what a cell read unseen is likely to be as it was.
+        only_pages = self._unbuilt and self._unbuilt <= {self._root / page.file for page in course.pages}
+        restore = Restore.SLOW_AND_UNSEEN if only_pages else Restore.SLOW
+        return build_and_tell(course, self._root / "site", self._pool, self._verbose, restore=restore)
 
+    def _confirm(self, course: Course) -> Outcome:
+        outcome = build(course, self._root / "site", self._pool, Progress(self._verbose))
+        show_faults(outcome.faults, self._root)
+        for file, shown in self._unconfirmed.items():
+            verdict = "confirmed" if outcome.results.get(file) == shown else "gave other results for"
+            print(f"A full run {verdict} {file}.", flush=True)
+        return outcome
 
-def _matters(path: Path, root: Path, outcome: Outcome) -> bool:
-    if (
-        path in _paths(root, outcome.written)
-        or path.name.startswith(".")
-        or path.name.endswith("~")
-        or path == root / "site"
-    ):
-        return False
-    if path.suffix in (".py", ".toml") or any(path.is_relative_to(root / name) for name in SOURCE_FOLDERS):
-        return True
-    return any(read.is_relative_to(path) or read == path.parent for read in _paths(root, outcome.inputs))
+    def _show_activity(self) -> None:
+        verb = "Confirming" if self._is_confirming else "Running"
+        steps = [(place, seconds) for place, seconds in self._pool.running_steps() if seconds > _SECONDS_BEFORE_SHOWN]
+        self._preview.show_activity([(f"{verb} {place}", round(seconds)) for place, seconds in steps])

@@ -1,11 +1,15 @@
 """Runs Python cells and gathers what each shows, in order."""
 
+import os
 import re
+import sys
 import traceback
+from pathlib import Path
 from typing import Any
 
 from cutline.charts import Chart
 from cutline.draw import pyplot_backend
+from cutline.errors import CutlineError, Fault
 from cutline.execute import formatters
 from cutline.execute.bundles import settled
 from cutline.execute.shell import PageShell
@@ -13,12 +17,18 @@ from cutline.execute.streams import Capture
 from cutline.outputs import ERROR, Output, printed
 from cutline.page import Cell
 
+_MOST_OUTPUTS = 5_000
 _ENDS_WITH_A_CALL = re.compile(r"\w\([^\n]*\)\s*(#.*)?$")
 
 
 class CellRunner:
-    def __init__(self, shell: PageShell, stdout: Capture) -> None:
+    def __init__(self, shell: PageShell, stdout: Capture, root: Path) -> None:
         self._shell, self._stdout = shell, stdout
+        self.is_muted = False
+        # A printed traceback names files by their whole paths, which are the builder's own business.
+        folders = [folder for folder in sys.path if os.path.isabs(folder) and not Path(folder).is_relative_to(root)]
+        folders += [folder for folder in sys.path if folder.endswith("-packages")]
+        self._folders = [os.path.join(folder, "") for folder in sorted({str(root), *folders}, key=len, reverse=True)]
         self._cell: Cell | None = None
         self._outputs: list[Output] = []
         self._clears_before_next = False
@@ -77,7 +87,7 @@ class CellRunner:
 
     def _show(self, value: Any) -> None:
         assert self._cell and self._shell.display_formatter
-        if self._cell.options.shows_output:
+        if self._cell.options.shows_output and not self.is_muted:
             data, meta = self._shell.display_formatter.format(value)
             if data:  # or else it has displayed itself
                 self._add(settled(Output(data, meta)))
@@ -95,10 +105,15 @@ class CellRunner:
 
     def _add_printed(self) -> None:
         if text := self._stdout.take():
+            for folder in self._folders:
+                text = text.replace(f'File "{folder}', 'File "')
             self._append(printed(text))
 
     def _append(self, output: Output) -> None:
         assert self._cell
+        if len(self._outputs) >= _MOST_OUTPUTS:
+            cause = f"This cell shows more than the limit of {_MOST_OUTPUTS:,} outputs."
+            raise CutlineError(Fault(cause, "Look for a loop that never ends, or show a summary."))
         if self._clears_before_next:
             self._outputs.clear()
             self._clears_before_next = False

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from enum import StrEnum
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,8 +43,14 @@ class Footprint(NamedTuple):
 
     reads: dict[Input, str]  # with the state in which the page found each
     writes: dict[Input, str]  # with the state in which it left each
-    unseen: dict[Unseen, str]  # with a reason to tell the author. Such a page runs in every build
+    unseen: dict[Unseen, str]  # with a reason to tell the author
     signatures: dict[str, Signature]  # of the files that it read, which spare hashing them twice in one build
+    is_declared: bool = False  # its front matter lists what it reads unseen
+
+    def doubts(self) -> dict[Unseen, str]:
+        """Why the record may not be whole. With any, the page runs in every build."""
+        covered = (Unseen.FILES, Unseen.NETWORK, Unseen.ENVIRONMENT) if self.is_declared else ()
+        return {what: reason for what, reason in self.unseen.items() if what not in covered}
 
 
 NO_FOOTPRINT = Footprint({}, {}, {}, {})
@@ -89,7 +96,7 @@ def describe_change(given: Input) -> str:
         "tree": f"a file in {given.name}",
         "variable": f"the environment variable {given.name}",
         "listing": f"the list of files in {given.name}",
-        "modules": f"the list of Python modules in {given.name}",
+        "module": f"the module {given.name}",
     }
     return f"{subjects.get(given.kind, given.name)} changed"
 
@@ -163,14 +170,10 @@ def _listing(path: str) -> str:
         return digest(sorted((entry.name, entry.is_dir(), entry.is_file(), entry.is_symlink()) for entry in entries))
 
 
-def _modules(path: str) -> str:
-    def importable(entry: os.DirEntry[str]) -> bool:
-        if entry.is_dir():
-            return entry.name.isidentifier() and any(name.endswith(".py") for name in os.listdir(entry))
-        return entry.name.endswith((".py", ".so", ".pyd"))
-
-    with os.scandir(path) as entries:
-        return digest(sorted(entry.name for entry in entries if importable(entry)))
+def _module(path: str) -> str:
+    """The forms in which a module could be imported from this path, which lacks a suffix."""
+    endings = (".py", "/__init__.py", "/", *EXTENSION_SUFFIXES)
+    return " ".join(ending for ending in endings if os.path.exists(path + ending)) or ABSENT
 
 
 def _size(path: str) -> str:
@@ -186,8 +189,9 @@ _PROBES = {
     "file": _content,
     "tree": _tree,
     "kind": _kind_and_target,
+    "append": _kind,  # a log need only exist
     "listing": _listing,
-    "modules": _modules,
+    "module": _module,
     "size": _size,
     "status": _size_and_time,
 }

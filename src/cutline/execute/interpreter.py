@@ -50,12 +50,29 @@ class Interpreter:
         self.faults: list[Fault] = []
 
     def run(self) -> list[Result]:
+        self.run_steps(self._job.steps)
+        return self.results()
+
+    def run_steps(self, steps: Nodes) -> None:
         token = on_false_claim.set(lambda message: self._fault(Fault(message), traceback.extract_stack()))
         try:
-            self._run(self._job.steps)
+            self._run(steps)
         finally:
             on_false_claim.reset(token)
+
+    def results(self) -> list[Result]:
         return [result._replace(outputs=tuple(outputs)) for result, outputs in self._results]
+
+    def replay(self, steps: Nodes) -> None:
+        """Runs steps only for their effects, and spends no time on what they show."""
+        assert self._cells
+        self._cells.is_muted = True
+        self.run_steps(steps)
+        self._cells.is_muted = False
+        self._results, self._lost_names, self.faults = [], set(), []
+
+    def continue_from(self, results: list[Result]) -> None:
+        self._results = [(result, result.outputs) for result in results]
 
     @contextlib.contextmanager
     def reporting(self, step: Step | None = None, defines: Path | None = None) -> Iterator[None]:
@@ -135,7 +152,10 @@ class Interpreter:
             frames.append(traceback.FrameSummary(error.filename or "", error.lineno, "", lookup_line=False))
         names = self._expressions.names
         if unknown:
-            self._fault(unknown_name(unknown[0], vars(builtins) | names, bool(keyword)), frames)
+            self._fault(
+                unknown_name(unknown[0], vars(builtins) | dict.fromkeys(self._job.figure_names) | names, bool(keyword)),
+                frames,
+            )
         else:
             self._fault(explained(error, step.source if step else "", names), frames)
 

@@ -4,11 +4,13 @@ The build sends a Job. It gets back (process id, step) as each step begins, and 
 """
 
 import pickle
+from enum import Enum, IntEnum, auto
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from cutline.errors import Fault
-from cutline.execute.inputs import Input
+from cutline.execute.inputs import NO_FOOTPRINT, Footprint
+from cutline.execute.originals import Originals
 from cutline.page import Dialect, Page, Result, Step, every_step, steps_of
 
 WORKER_VARIABLES = {
@@ -18,18 +20,50 @@ WORKER_VARIABLES = {
 }
 
 
+class Restore(Enum):
+    """Which steps may be restored from a snapshot rather than run."""
+
+    NOTHING = auto()
+    MARKED = auto()  # cells with `cache: true`
+    SLOW = auto()  # any, in a preview
+    SLOW_AND_UNSEEN = auto()  # even those whose inputs can't be known
+
+
+class Restored(IntEnum):
+    """What a run did restore, from the most trustworthy to the least."""
+
+    NOTHING = auto()
+    MARKED = auto()
+    GUESS = auto()
+    FAILED = auto()  # its results are of no use
+
+
+class SnapshotPlan(NamedTuple):
+    folder: Path
+    software: str
+    restore: Restore
+    for_preview: bool = False  # whether a build saves slow steps too, for a later preview
+
+
 class Job(NamedTuple):
     root: Path
     file: str
     steps: tuple[Step, ...]  # as `page.steps_of` gives them
     dialect: Dialect = Dialect.NATIVE
-    declared_inputs: tuple[str, ...] = ()  # patterns of files, from the front matter
+    declared_inputs: tuple[str, ...] | None = None  # patterns of files, where the front matter has a list
     notebook: str = ""  # when set, the steps run as that notebook would: without Cutline's names or the figures
+    figures: tuple[str, ...] = ()  # the files in figures/ that it uses
+    figure_names: tuple[str, ...] = ()  # what any file there defines, to suggest for a misspelling
+    snapshots: SnapshotPlan | None = None
+    originals: Originals | None = None
 
     @property
     def every_step(self) -> list[Step]:
         """A step's position in this list is its key."""
         return list(every_step(self.steps))
+
+    def without_restoring(self) -> "Job":
+        return self._replace(snapshots=self.snapshots._replace(restore=Restore.NOTHING)) if self.snapshots else self
 
     def code(self) -> str:
         return "\n".join(step.source for step in self.every_step)
@@ -38,16 +72,16 @@ class Job(NamedTuple):
 class Computed(NamedTuple):
     results: list[Result]
     attachments: dict[str, bytes]
-    inputs: dict[Input, str]
-    written: set[Input]  # the inputs that the page itself writes
+    footprint: Footprint
     numbers: dict[str, float]  # by an expression that gives each, for `cutline check` to suggest
-    unknown_inputs: str  # why the page must run in every build, or nothing
     faults: list[Fault]
     log: list[Fault]  # what its steps wrote to the error stream
+    restored: Restored = Restored.NOTHING
 
 
 def job_for(root: Path, page: Page) -> Job:
-    return Job(root, page.file, steps_of(page.nodes), page.dialect, tuple(page.meta.get("inputs", ())))
+    declared = tuple(page.meta["inputs"]) if "inputs" in page.meta else None
+    return Job(root, page.file, steps_of(page.nodes), page.dialect, declared)
 
 
 def send(stream: IO[bytes], message: object) -> None:
@@ -57,4 +91,4 @@ def send(stream: IO[bytes], message: object) -> None:
 
 def nothing_computed(faults: list[Fault]) -> Computed:
     """The result for a page that has no steps, or whose process died."""
-    return Computed([], {}, {}, set(), {}, "", faults, [])
+    return Computed([], {}, NO_FOOTPRINT, {}, faults, [])

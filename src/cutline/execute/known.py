@@ -4,8 +4,9 @@ Their own files are no inputs, since their versions are in every cache key. Nati
 page run in every build. tests/execute/test_libraries.py checks this table against the system calls that pages make.
 """
 
+from collections.abc import Callable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Calendar(Enum):
@@ -43,6 +44,13 @@ class Library(NamedTuple):
     handshakes: tuple[str, ...] = ()  # modules whose get_preparation_data() is the first thing such a worker reads
     scratch: tuple[str, ...] = ()  # how the names of its private temporary folders begin
     preload: tuple[str, ...] | None = None  # where it is safe to load before a fork: the slow modules that it needs
+
+
+class Setting(NamedTuple):
+    """State that a module keeps to itself, which a snapshot must carry. Both functions get the module."""
+
+    get: Callable[[Any], Any]
+    set: Callable[[Any, Any], object]
 
 
 READS, READS_FAMILY, WRITES, FETCHES = Access
@@ -175,6 +183,24 @@ SHARED_MODULES = (
 )
 # A module with one of these in its name changes other modules as it loads, so the moment matters.
 NEVER_PRELOADED = ("experimental", "backends", "testing", "interactive")
+
+SETTINGS = {
+    "random": Setting(lambda m: m.getstate(), lambda m, state: m.setstate(state)),
+    "decimal": Setting(lambda m: m.getcontext(), lambda m, context: m.setcontext(context)),
+    "numpy": Setting(
+        lambda m: (m.get_printoptions(), m.geterr()),
+        lambda m, state: (m.set_printoptions(**state[0]), m.seterr(**state[1])),
+    ),
+    "numpy.random": Setting(lambda m: m.get_state(), lambda m, state: m.set_state(state)),
+    "matplotlib": Setting(lambda m: dict(dict.items(m.rcParams)), lambda m, values: dict.update(m.rcParams, values)),
+    "pandas._config.config": Setting(lambda m: m._global_config, lambda m, options: m._global_config.update(options)),
+    "sklearn": Setting(lambda m: m.get_config(), lambda m, options: m.set_config(**options)),
+    "mpmath": Setting(lambda m: m.mp.prec, lambda m, bits: setattr(m.mp, "prec", bits)),
+    "torch": Setting(
+        lambda m: (m.get_rng_state(), m.get_default_dtype(), m.is_grad_enabled()),
+        lambda m, state: (m.set_rng_state(state[0]), m.set_default_dtype(state[1]), m.set_grad_enabled(state[2])),
+    ),
+}
 
 BY_PACKAGE = {package: library for name, library in LIBRARIES.items() for package in (name, *library.companions)}
 _ALL = (PYTHON, *LIBRARIES.values())

@@ -1,6 +1,8 @@
 """Sets up this process for one page, and runs it."""
 
+import glob
 import os
+import posixpath
 import re
 import sys
 import warnings
@@ -18,9 +20,10 @@ from cutline.execute.cells import CellRunner
 from cutline.execute.explanations import data_frames
 from cutline.execute.glue import provide_glue
 from cutline.execute.interpreter import Interpreter
-from cutline.execute.jobs import Computed, Job
+from cutline.execute.jobs import Computed, Job, Restored
 from cutline.execute.libraries import reload_user_styles
 from cutline.execute.shell import page_shell
+from cutline.execute.snapshots import Snapshots
 from cutline.execute.streams import Capture
 from cutline.execute.tracking import Tracker, track
 from cutline.page import Dialect
@@ -59,28 +62,26 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
         running = key
         on_step(key)
 
-    interpreter = Interpreter(job, shell.user_ns, begin, CellRunner(shell, stdout))
-    figures = sorted(path for path in job.root.glob("figures/*.py") if not path.name.startswith(("_", ".")))
-    tracker = Tracker(job.root)
+    interpreter = Interpreter(job, shell.user_ns, begin, CellRunner(shell, stdout, job.root))
+    tracker = Tracker(job.root, job.originals)
     track(tracker)
+    if job.declared_inputs is not None:
+        beside = glob.escape(posixpath.dirname(job.file))
+        tracker.declare(posixpath.normpath(posixpath.join(beside, pattern)) for pattern in job.declared_inputs)
     reload_user_styles()
     begin(0)
-    for path in figures if has_own_names else ():
+    for path in (job.root / file for file in job.figures):
         with interpreter.reporting(defines=path):
             shell.user_ns.update(_load_figures(path))
-    results = interpreter.run()
+    restored = Restored.NOTHING
+    if job.snapshots:
+        restored = Snapshots(job, interpreter, tracker, shell.user_ns, attachments).run()
+    else:
+        interpreter.run_steps(job.steps)
+    results = interpreter.results()
     footprint = tracker.finish(repr((job.code(), results)))
     begin(running)
-    return Computed(
-        results=results,
-        attachments=attachments,
-        inputs=footprint.writes | footprint.reads,
-        written=set(footprint.writes),
-        numbers=dict(_numbers(shell.user_ns)),
-        unknown_inputs=next(iter(footprint.unseen.values()), ""),
-        faults=interpreter.faults,
-        log=log,
-    )
+    return Computed(results, attachments, footprint, dict(_numbers(shell.user_ns)), interpreter.faults, log, restored)
 
 
 def page_variables(attachments: dict[str, bytes]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cutline.errors import Fault, Place
-from cutline.execute.jobs import Computed, Job, nothing_computed
+from cutline.execute.jobs import Computed, Job, Restored, nothing_computed
 
 if TYPE_CHECKING:
     from cutline.execute.processes import Forks, Spawns
@@ -132,8 +132,14 @@ class _Run:
             kill(process)
 
     def follow(self, processes: "Forks | Spawns") -> Computed:
+        computed = self._attempt(processes, self.job)
+        if computed.restored is Restored.FAILED:
+            return self._attempt(processes, self.job.without_restoring())
+        return computed
+
+    def _attempt(self, processes: "Forks | Spawns", job: Job) -> Computed:
         reply: Computed | int = 1
-        with contextlib.suppress(OSError), processes.running(self.job) as (replies, exit_status):
+        with contextlib.suppress(OSError), processes.running(job) as (replies, exit_status):
             try:
                 while not isinstance(message := pickle.load(replies), Computed | int):
                     process, step = message

@@ -2,14 +2,18 @@
 
 import posixpath
 import re
+import tempfile
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 from cutline.document.assembly import Document
 from cutline.errors import CutlineError, Fault, Place, Severity
-from cutline.execute.jobs import Computed, Job, job_for
+from cutline.execute.inputs import digest
+from cutline.execute.jobs import Computed, Job, Restore, SnapshotPlan, job_for
 from cutline.execute.pool import Pool
 from cutline.outputs import Output
-from cutline.page import Dialect, Result
+from cutline.page import Cell, Dialect, Result
 from cutline.pipeline.course import Course
 from cutline.pipeline.layout import site_files
 from cutline.pipeline.links import Links
@@ -28,10 +32,10 @@ _ONLY_VISIBLE = (
 
 
 def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
-    pages = PagePhases(course, "", None, progress, keep_documents=True)
+    pages = PagePhases(course, "", None, progress, Restore.NOTHING, keep_documents=True)
     states = update_pages(pages, pool)
     links = Links(course, states)
-    faults = gather_faults(course, states, links)
+    faults = [*gather_faults(course, states, links), *pages.running.warnings]
     if not any(fault.severity is Severity.ERROR for fault in faults):
         try:
             site_files(course, states, load_bodies(states, pages), links, pages)
@@ -42,21 +46,26 @@ def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
             faults += accessibility_gaps(state.document)
         if state.document and state.computed and state.document.page.dialect is Dialect.NATIVE:
             faults += [*typed_numbers(state.document, state.computed), *foreign_syntax(state.document)]
-    return in_order([*faults, *_run_again(course, states, pool)])
+    with tempfile.TemporaryDirectory() as folder:
+        return in_order([*faults, *_run_again(course, states, pages.running.ran, pool, Path(folder))])
 
 
-def _run_again(course: Course, states: list[PageState], pool: Pool) -> list[Fault]:
-    """Runs each page a second time, and its notebooks too."""
+def _run_again(course: Course, states: list[PageState], jobs: dict[str, Job], pool: Pool, scratch: Path) -> list[Fault]:
+    """Runs each page a second time, its notebooks too, and a third time if it has cells that a build may restore."""
     first_runs = {}
+    queued = []
     for state in states:
         if state.document and state.computed and state.computed.results and not state.computed.faults:
             first_runs[state.file.file] = state.document, state.computed
-            for job in (job_for(course.root, state.document.page), *_notebook_jobs(course, state.document)):
-                pool.submit(job)
+            snapshots = SnapshotPlan(scratch / digest(state.file.file), "", Restore.MARKED)
+            queued.append(jobs[state.file.file]._replace(snapshots=snapshots, originals=None))
+            queued += _notebook_jobs(course, state.document)
+    writers = {file for file, (_, computed) in first_runs.items() if computed.footprint.writes}
+    run_all = partial(_run_jobs, pool, writers, course.settings.timeout)
     faults: list[Fault] = []
     repeatable: set[str] = set()
     in_notebooks: dict[Place, Fault] = {}  # one for each cell, though both notebooks have it
-    for job, again in sorted(pool.results(course.settings.timeout), key=lambda result: result[0].notebook):
+    for job, again in sorted(run_all(queued), key=lambda result: result[0].notebook):
         document, computed = first_runs[job.file]
         if job.notebook:
             for fault in _notebook_faults(job, again, document, computed if job.file in repeatable else None):
@@ -65,7 +74,24 @@ def _run_again(course: Course, states: list[PageState], pool: Pool) -> list[Faul
             faults += differences
         else:
             repeatable.add(job.file)
+    restoring = [job for job in queued if job.file in repeatable and job.snapshots and job.snapshots.folder.is_dir()]
+    for job, restored in run_all(restoring):
+        if restored.faults or any(_differences(job, first_runs[job.file][1], restored)):
+            at = next(step.at for step in reversed(job.every_step) if isinstance(step, Cell) and step.options.cache)
+            cause = "With this cell restored, the page differs from a clean run, as a snapshot misses some state."
+            faults.append(Fault(cause, 'Remove "cache: true", or keep that state in a variable.', at))
     return [*faults, *in_notebooks.values()]
+
+
+def _run_jobs(pool: Pool, writers: set[str], timeout: float, jobs: list[Job]) -> Iterator[tuple[Job, Computed]]:
+    """A page that writes files runs alone, after the pages before it and ahead of those after it."""
+    for job in jobs:
+        if job.file in writers:
+            yield from pool.results(timeout)
+        pool.submit(job)
+        if job.file in writers:
+            yield from pool.results(timeout)
+    yield from pool.results(timeout)
 
 
 def _differences(job: Job, first: Computed, second: Computed) -> Iterator[Fault]:
@@ -105,7 +131,7 @@ def _notebook_faults(job: Job, ran: Computed, document: Document, on_page: Compu
 def _files_not_downloaded(job: Job, ran: Computed, published: list[str]) -> Iterator[Fault]:
     folder = posixpath.dirname(job.file)
     listed = {posixpath.normpath(posixpath.join(folder, name)) for name in published}
-    for given in ran.inputs.keys() - ran.written:
+    for given in ran.footprint.reads.keys() - ran.footprint.writes.keys():
         is_course_file = given.kind == "file" and not posixpath.isabs(given.name) and (job.root / given.name).is_file()
         if is_course_file and given.name not in listed:
             name = posixpath.relpath(given.name, folder)

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import sys
 import threading
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,7 @@ _held: set[tuple[Path, int]] = set()
 class Cache:
     def __init__(self, root: Path) -> None:
         self._folder = root / FOLDER
+        self.originals = self._folder / "originals"  # of the files that the pages of the last build wrote
 
     @contextmanager
     def locked(self, name: str = "lock") -> Iterator[None]:
@@ -54,8 +56,15 @@ class Cache:
         draft.write_bytes(digest(name, data).encode() + data)
         os.replace(draft, self._path(name))
 
+    def snapshots_of(self, name: str) -> Path:
+        return self._path(name).with_suffix(".snapshots")
+
     def keep_only(self, names: Iterable[str]) -> None:
-        for path in set(self._folder.glob("*.entry")) - set(map(self._path, names)):
+        kept = set(map(self._path, names))
+        for folder in self._folder.glob("*.snapshots"):
+            if folder.with_suffix(".entry") not in kept:
+                shutil.rmtree(folder, ignore_errors=True)
+        for path in set(self._folder.glob("*.entry")) - kept:
             path.unlink()
 
     def _path(self, name: str) -> Path:

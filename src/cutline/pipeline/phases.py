@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from cutline.errors import CutlineError, Fault, Severity
 from cutline.execute.inputs import Input, software_digest
+from cutline.execute.jobs import Job, Restore
 from cutline.execute.pool import Pool
 from cutline.pipeline import bibliographies, publishing
 from cutline.pipeline.cache import FOLDER, Cache
 from cutline.pipeline.changes import Change
 from cutline.pipeline.course import SOURCE_FOLDERS, Course
 from cutline.pipeline.links import Links
-from cutline.pipeline.pages import PagePhases, faults_of_shared_files
+from cutline.pipeline.pages import PagePhases
 from cutline.pipeline.progress import Progress
 from cutline.pipeline.publishing import DamagedCache, Site
 from cutline.pipeline.records import PageCache, PageState
 from cutline.pipeline.replacement import undo_unfinished
+from cutline.pipeline.running import RunPhase
 
 
 class Outcome(NamedTuple):
@@ -24,13 +26,21 @@ class Outcome(NamedTuple):
     pages: int
     ran: int
     faults: list[Fault]
+    warnings: tuple[Fault, ...]
     changes: list[Change]
-    inputs: set[Input]
+    always_run: dict[str, str]  # the pages whose inputs can't be known, and why
+    # The rest is for the preview.
+    version: str  # of the site
+    inputs: dict[Input, str]
     written: set[Input]
-    warnings: tuple[Fault, ...] = ()
+    unconfirmed: list[str]  # the pages whose results came from a snapshot
+    results: dict[str, str]  # a digest of each page's
+    likely_next: Job | None  # the page that the author seems to be working on
 
 
-def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: bool = False) -> Outcome:
+def build(
+    course: Course, out: Path, pool: Pool, progress: Progress, *, clean: bool = False, restore: Restore = Restore.MARKED
+) -> Outcome:
     _require_apart(course, out.resolve())
     cache = Cache(course.root)
     with cache.locked():
@@ -39,29 +49,30 @@ def build(course: Course, out: Path, pool: Pool, progress: Progress, *, clean: b
         software = software_digest()
         pool.prepare(software)
 
-        pages = PagePhases(course, software, cache, progress)
-        states = update_pages(pages, pool, clean)
+        pages = PagePhases(course, software, cache, progress, Restore.NOTHING if clean else restore)
+        states = update_pages(pages, pool)
         links = Links(course, states)
-        faults = gather_faults(course, states, links)
+        faults = [*gather_faults(course, states, links), *pages.running.warnings]
         if not any(fault.severity is Severity.ERROR for fault in faults):
             try:
                 site.publish(course, states, links, pages, software, clean)
             except CutlineError as error:
                 faults += error.faults
             except DamagedCache:  # the pages that it lost are forgotten now, and so are made again
-                return build(course, out, pool, progress, clean=clean)
+                return build(course, out, pool, progress, clean=clean, restore=restore)
         names = [name for file in course.pages for name in PageCache.entry_names(file)]
         cache.keep_only([publishing.ENTRY, bibliographies.ENTRY, *names])
-    return _outcome(states, pages, in_order(faults))
+    return _outcome(states, pages.running, links, site.version, in_order(faults))
 
 
-def update_pages(pages: PagePhases, pool: Pool, clean: bool = False) -> list[PageState]:
-    """Each page goes through these phases as soon as it can, so that this process and the workers work at once."""
-    states = pages.compare_with_cache(clean)
-    stale = [state for state in states if not state.is_current]
-    pages.start_workers(stale, pool)
-    read = pages.read(stale)
-    for state in pages.run(read, pool):
+def update_pages(pages: PagePhases, pool: Pool) -> list[PageState]:
+    """Each page is written as soon as it has its results, so that this process and the workers work at once."""
+    states = pages.compare_with_cache()
+    pages.start_workers(states, pool)
+    for state in states:
+        if not state.is_current:
+            pages.read(state)
+    for state in pages.run(states, pool):
         pages.write(state)
     return states
 
@@ -70,24 +81,35 @@ def gather_faults(course: Course, states: list[PageState], links: Links) -> list
     included = {given.name for state in states if state.written for given in state.written.included}
     of_course = [f for f in course.faults if f.severity is Severity.ERROR or f.at.file not in included]
     of_pages = [fault for state in states for fault in state.faults]
-    return [*of_course, *of_pages, *faults_of_shared_files(states), *links.faults]
+    return [*of_course, *of_pages, *links.faults]
 
 
 def in_order(faults: list[Fault]) -> list[Fault]:
     return sorted(set(faults), key=lambda fault: (fault.at.file, fault.at.cell, fault.at.line, fault.message))
 
 
-def _outcome(states: list[PageState], pages: PagePhases, faults: list[Fault]) -> Outcome:
-    runs = [state.run for state in states if state.run]
-    included = {given for state in states if state.written for given in state.written.included}
+def _outcome(states: list[PageState], running: RunPhase, links: Links, version: str, faults: list[Fault]) -> Outcome:
+    runs = {state.file.file: state.run for state in states if state.run and state.file.file in running.with_code}
+    inputs = {Input("kind", str(file)): "file" for file in links.published.values()}
+    for state in states:
+        inputs |= state.written.included if state.written else {}
+    for run in runs.values():
+        inputs |= run.footprint.reads | run.footprint.writes
+    doubts = {file: run.footprint.doubts() for file, run in runs.items()}
+    slowest = max(running.ran, key=lambda file: runs[file].seconds if file in runs else 0, default="")
     return Outcome(
         pages=len(states),
-        ran=pages.ran,
+        ran=len(running.ran),
         faults=[fault for fault in faults if fault.severity is Severity.ERROR],
         warnings=tuple(fault for fault in faults if fault.severity is Severity.WARNING),
-        changes=sorted(pages.changes, key=lambda change: change.at),
-        inputs=included.union(*(run.inputs for run in runs)),
-        written=set().union(*(run.written for run in runs)),
+        changes=running.changes,
+        always_run={file: "; ".join(reasons.values()) for file, reasons in doubts.items() if reasons},
+        version=version,
+        inputs=inputs,
+        written={given for run in runs.values() for given in run.footprint.writes},
+        unconfirmed=[file for file, run in runs.items() if run.is_guess],
+        results={file: run.version for file, run in runs.items()},
+        likely_next=running.edited[0] if len(running.edited) == 1 else running.ran.get(slowest),
     )
 
 

@@ -29,6 +29,7 @@ class Site:
         self._cache = cache
         self._last = cache.load(ENTRY, LastSite) or LastSite("", {})
         self._folder = OutputFolder(out, self._last.digests)
+        self.version = ""  # once it is published
 
     def publish(
         self, course: Course, states: list[PageState], links: Links, pages: PagePhases, software: str, clean: bool
@@ -38,6 +39,7 @@ class Site:
         parts = digest(
             software, pages.templates_version, course.settings, course.contents, versions, links.targets, published
         )
+        self.version = parts
         if not clean and parts == self._last.parts and self._folder.holds(self._last.digests):
             return
         from cutline.pipeline.layout import site_files  # slow to import, and often not needed

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cutline.article import Article, Body
 from cutline.errors import Fault
-from cutline.execute.inputs import Input
+from cutline.execute.inputs import Footprint, Input
 from cutline.execute.jobs import Computed
 from cutline.page import Page
 from cutline.pipeline.cache import Cache
@@ -19,11 +19,10 @@ class RunRecord(NamedTuple):
     """What a page's results depend on."""
 
     software: str
-    figures: str
     steps: str  # a digest of their signatures
-    inputs: dict[Input, str]
-    written: set[Input]
-    unknown_inputs: str
+    footprint: Footprint
+    seconds: float
+    is_guess: bool  # they came from a preview's snapshot, and no full run has confirmed them
     version: str  # a digest of the results, which have an entry of their own
 
 

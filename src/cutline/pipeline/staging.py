@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from cutline.execute.inputs import signature
 from cutline.pipeline.cache import FOLDER
-from cutline.pipeline.output import MANIFEST
 from cutline.pipeline.replacement import BACKUPS, Replacement
+from cutline.pipeline.source_folders import is_source_folder
 
 _MOST_COPIED_BYTES = 1 << 20  # a larger file is a hard link until the script writes to it
 _NOT_STAGED = (BACKUPS, FOLDER, "__pycache__")
@@ -60,7 +60,7 @@ class Stage:
                 continue
             if source.is_file():
                 self._mirror_file(name)
-            elif source.is_dir() and (_is_no_source(source) or source.resolve() in ancestors):
+            elif source.is_dir() and (not is_source_folder(source) or source.resolve() in ancestors):
                 with suppress(OSError):  # Windows allows few users to make links
                     (self.folder / name).symlink_to(source, target_is_directory=True)
             elif source.is_dir():
@@ -111,12 +111,6 @@ def staged(root: Path) -> Iterator[Stage]:
         yield Stage(root, folder)
     finally:
         _remove(folder)
-
-
-def _is_no_source(folder: Path) -> bool:
-    """A hidden folder, a built site or an environment."""
-    marks = (MANIFEST, "pyvenv.cfg", "conda-meta")
-    return folder.name.startswith(".") or folder.name == "node_modules" or any((folder / m).exists() for m in marks)
 
 
 def _size_and_time(path: Path) -> tuple[int, int]:

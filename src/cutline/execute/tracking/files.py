@@ -80,13 +80,13 @@ def _on_open(tracker: Tracker, file: Any, _mode: object, flags: int) -> None:
         with paused():
             is_folder = os.path.isdir(file)  # as for a temporary file, which has no name of its own
         if not is_folder:
-            tracker.write("kind" if flags & os.O_APPEND else "file", file)
+            tracker.write("append" if flags & os.O_APPEND else "file", file)
 
 
 def _on_listing(tracker: Tracker, folder: Any) -> None:
-    importing = next(owners.callers()).f_code.co_filename.startswith("<frozen importlib")
-    importing = importing or owners.asked_through(("importlib.metadata", "pkgutil"))
-    tracker.read("modules" if importing else "listing", _located("." if folder is None else folder))
+    is_import = next(owners.callers()).f_code.co_filename.startswith("<frozen importlib")  # it has a hook of its own
+    if not is_import and not owners.asked_through(("importlib.metadata",)):
+        tracker.read("listing", _located("." if folder is None else folder))
 
 
 def _on_rename(tracker: Tracker, source: Any, target: Any, source_folder: int, target_folder: int) -> None:
@@ -117,8 +117,10 @@ def _on_database(tracker: Tracker, database: Any) -> None:
 
 
 def _on_native_library(tracker: Tracker, _name: object) -> None:
-    if not owners.is_known(owners.asker()) and not owners.known_library_is_loading():
-        tracker.cannot_see(Unseen.FILES, "it calls native code")
+    asker = owners.asker()
+    if not owners.is_known(asker) and not owners.known_library_is_loading():
+        subject = "native code" if asker == owners.COURSE else asker
+        tracker.cannot_see(Unseen.FILES, f"{subject} can read files without Python seeing it")
 
 
 EVENTS: dict[str, Callable[..., None]] = {

@@ -2,8 +2,9 @@
 
 import builtins
 import importlib
+import os
 import sys
-from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -34,6 +35,8 @@ def install() -> None:
 def watch_statements() -> None:
     by_statement, by_name, cached_code = builtins.__import__, importlib.import_module, SourceFileLoader.get_code
 
+    search = PathFinder.find_spec
+
     def watched_statement(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
@@ -57,12 +60,24 @@ def watch_statements() -> None:
         with paused():
             return cached_code(loader, name)
 
+    def watched_search(name: str, path: Any = None, target: ModuleType | None = None) -> ModuleSpec | None:
+        spec = search(name, path, target)
+        if tracker := current():
+            # A module that appears in any folder up to the one that has it would take its place.
+            for folder in sys.path if path is None else path:
+                place = os.path.join(folder, name.rpartition(".")[2])
+                tracker.read("module", place)
+                if spec and spec.origin and spec.origin.startswith((f"{place}.", os.path.join(place, ""))):
+                    break
+        return spec
+
+    PathFinder.find_spec = staticmethod(watched_search)  # type: ignore[method-assign, assignment]
     builtins.__import__, importlib.import_module = watched_statement, watched_name
     SourceFileLoader.get_code = fresh_code  # type: ignore[method-assign, assignment]
     sys.dont_write_bytecode = True
     for folder in list(sys.path_importer_cache):
         if not owners.is_known(owners.owner_of(folder)):
-            del sys.path_importer_cache[folder]  # so that listing it is seen
+            del sys.path_importer_cache[folder]  # it may be from before the page's files changed
 
 
 def _note_import(name: str) -> None:

@@ -91,7 +91,7 @@ class _TrackWhenUnpickled:
         return _track_worker, self._arguments
 
 
-def _track_worker(root: Path, guard: Guard, journal: Journal) -> None:
+def _track_worker(root: Path, guard: Guard | None, journal: Journal) -> None:
     from cutline.execute.tracking import track
 
     track(Tracker(root, guard, journal))

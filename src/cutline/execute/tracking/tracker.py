@@ -5,10 +5,10 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from cutline.execute.inputs import Footprint, Input, Signature, Unseen, digest, signature, state_of
 from cutline.execute.known import SCRATCH
@@ -39,7 +39,7 @@ def paused() -> Iterator[None]:
         _thread.paused = before
 
 
-class Guard:
+class Guard(Protocol):
     """Gets the chance to save files before they are changed. It is pickled for the page's own workers."""
 
     def before_write(self, path: str) -> None:
@@ -53,7 +53,7 @@ class Tracker:
     """In a process that the page started, it passes each report on to the page's own tracker through a journal."""
 
     def __init__(self, root: Path, guard: Guard | None = None, journal: Journal | None = None) -> None:
-        self.root, self.guard = root, guard or Guard()
+        self.root, self.guard = root, guard
         self._journal = journal
         self._is_worker = journal is not None
         self._reads: dict[Input, str] = {}
@@ -63,6 +63,7 @@ class Tracker:
         self._unseen: dict[Unseen, str] = {}
         self._signatures: dict[str, Signature] = {}
         self._scratch: set[str] = set()
+        self._is_declared = False
 
     def start(self, handlers: Mapping[str, Callable[..., None]]) -> None:
         """`handlers` has a function for each audit event that matters, which gets the tracker and the arguments."""
@@ -78,13 +79,15 @@ class Tracker:
     def read(self, kind: str, file: Any, incidental: bool = False) -> None:
         if path := self._absolute(file):
             with paused():
+                if kind == "tree" and not os.path.isdir(path):
+                    kind = "file"
                 self._report("_add_read", kind, path, incidental, signature(path) if kind == "file" else None)
 
     def write(self, kind: str, file: Any) -> None:
         """Call it before the write. `kind` is what must stay as the page leaves it."""
         if path := self._absolute(file):
             with paused():
-                if not self._is_scratch(path):
+                if self.guard and (not self._is_scratch(path) or Path(path).is_relative_to(self.root)):
                     self.guard.before_write(path)
                 self._report("_add_write", kind, path)
 
@@ -103,7 +106,7 @@ class Tracker:
             self.depend_on(Input("location", ""))
 
     def cannot_see(self, what: Unseen, reason: str, by_program: bool = False) -> None:
-        if what == Unseen.FILES:
+        if self.guard and what == Unseen.FILES:
             with paused():
                 self.guard.before_unseen_writes(by_program)
         if what not in self._unseen:
@@ -115,6 +118,10 @@ class Tracker:
         with paused():
             return self._is_worker or os.environ.get(name) == _GIVEN_VARIABLES.get(name)
 
+    def variables_set_by_page(self) -> dict[str, str]:
+        with paused():
+            return {name: value for name, value in os.environ.items() if _GIVEN_VARIABLES.get(name) != value}
+
     def journal_for_workers(self) -> Journal:
         with paused():
             self._journal = self._journal or Journal()
@@ -122,6 +129,22 @@ class Tracker:
 
     def become_worker(self) -> None:
         self._is_worker = True
+
+    def declare(self, patterns: Iterable[str]) -> None:
+        """Takes the author's word that these are all the files that the page reads unseen."""
+        self._is_declared = True
+        for pattern in patterns:
+            self.depend_on(Input("glob", pattern))
+
+    def has_side_effects(self) -> bool:
+        return bool(self._written or self._journal or self._unseen.keys() - {Unseen.CLOCK})
+
+    def still_holds(self, earlier: Footprint) -> bool:
+        """Whether all that an earlier run read is as it found it, and all that it wrote as it left it."""
+        with paused():
+            return all(
+                self._state(given) == state for given, state in (*earlier.reads.items(), *earlier.writes.items())
+            )
 
     def adopt(self, earlier: Footprint) -> None:
         """Takes on the record of steps that are restored rather than run."""
@@ -139,12 +162,15 @@ class Tracker:
                     signatures[self._names(path)[0]] = before
                     if signature(path) != before:
                         unseen[Unseen.CHANGE] = f"{self._names(path)[0]} changed while it ran"
-            written = {Input(kind, self._names(path)[0]) for path, kind in list(self._written.items())}
+            written = {
+                Input("file" if kind == "tree" and not os.path.isdir(path) else kind, self._names(path)[0])
+                for path, kind in list(self._written.items())
+            }
             writes = {given: state_of(given, self.root) for given in sorted(written | self._earlier_writes)}
             names = {name for path in list(self._written) for name in self._names(path)}
             moot = {given for given in list(self._incidental) if given.name in names}
             reads = {given: state for given, state in list(self._reads.items()) if given not in moot}
-            return Footprint(reads, writes, unseen, signatures)
+            return Footprint(reads, writes, unseen, signatures, self._is_declared)
 
     def finish(self, text: str) -> Footprint:
         """Ends the record. `text` is the page's code and output."""
@@ -188,16 +214,17 @@ class Tracker:
     def _add_write(self, kind: str, path: str) -> None:
         if not self._is_scratch(path):
             self._add_read("kind", os.path.dirname(path), True, None)  # the write fails without its folder
-            if self._written.get(path, "kind") == "kind":
+            if self._written.get(path, "kind") in ("kind", "append"):
                 self._written[path] = kind
 
     def _add_input(self, given: Input) -> None:
-        if given in self._reads:
-            return
+        if given not in self._reads:
+            self._reads[given] = self._state(given)
+
+    def _state(self, given: Input) -> str:
         if given.kind == "variable":  # as the build has it, whatever a worker was given
-            self._reads[given] = digest(_GIVEN_VARIABLES.get(given.name))
-        else:
-            self._reads[given] = state_of(given, self.root)
+            return digest(_GIVEN_VARIABLES.get(given.name))
+        return state_of(given, self.root)
 
     def _add_scratch(self, path: str) -> None:
         self._scratch.add(path)

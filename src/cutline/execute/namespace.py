@@ -1,0 +1,158 @@
+"""Saves a page's variables, with the settings of its libraries, and restores them in another process."""
+
+import functools
+import io
+import os
+import pickle
+import sys
+import time
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
+from types import ModuleType
+from typing import IO, Any
+
+import cloudpickle
+import numpy as np
+
+from cutline.execute.known import SETTINGS
+from cutline.execute.tracking import owners
+
+_MEMOISED: Any = type(functools.cache(len))
+
+
+class TooCostly(Exception):
+    """Saving would take more time or space than it is worth."""
+
+
+def save(
+    file: IO[bytes], variables: Mapping[str, Any], environment: Mapping[str, str], seconds: float, size: int
+) -> None:
+    """`environment` has the variables that the page set. Raises whatever an object raises that can't be pickled."""
+    helpers = _helper_modules()
+    loaded = [name for name in sys.modules if _is_worth_importing(name)]
+    pickle.dump((os.getcwd(), sys.path, dict(environment), loaded), file)
+    settings = {
+        module: setting.get(sys.modules[module]) for module, setting in SETTINGS.items() if module in sys.modules
+    }
+    held_by_helpers = {name: _data_of(module) for name, module in helpers.items()}
+    # One pickle, so that objects that were shared stay shared.
+    pickler = _Pickler(_Limited(file, seconds, size), variables)
+    state = dict(variables), held_by_helpers, settings, list(warnings.filters)
+    with warnings.catch_warnings(action="ignore"):  # they would be taken for the page's own
+        pickler.dump(state)
+
+
+def restore(file: IO[bytes]) -> dict[str, Any]:
+    """Puts the process in the saved state, and gives the variables."""
+    folder, sys.path[:], environment, loaded = pickle.load(file)
+    os.chdir(folder)
+    os.environ.update(environment)
+    for name in loaded:
+        if name not in sys.modules:
+            with suppress(ImportError):  # some modules are made by others, and have no file to import
+                import_module(name)
+    variables, held_by_helpers, settings, filters = pickle.load(file)
+    for name, data in held_by_helpers.items():
+        vars(sys.modules[name]).update(data)
+    with warnings.catch_warnings(action="ignore"):
+        for module, value in settings.items():
+            SETTINGS[module].set(sys.modules[module], value)
+    warnings.resetwarnings()
+    warnings.filters.extend(filters)  # type: ignore[attr-defined]
+    return dict(variables)
+
+
+def can_save(value: object) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            _Pickler(_Discarded(), {}).dump(value)
+    except Exception:
+        return False
+    return True
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: Any, variables: Mapping[str, Any]) -> None:
+        super().__init__(file)
+        # cloudpickle would give the page's functions a frozen copy of their globals.
+        self.globals_ref[id(vars(sys.modules["__main__"]))] = _PageGlobals()
+        self._arrays = {id(value) for value in variables.values() if type(value) is np.ndarray}
+
+    def reducer_override(self, value: Any) -> Any:
+        if id(value) in self._arrays and type(value.base) is np.ndarray and value.base.flags.forc:
+            offset = value.ctypes.data - value.base.ctypes.data
+            if not value.dtype.hasobject and value.size:
+                return _view, (value.base, value.shape, value.dtype, offset, value.strides, value.flags.writeable)
+        if isinstance(value, _MEMOISED) and value.__module__ == "__main__":  # it would be saved only as its name
+            return _memoised, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, io.IOBase) and not isinstance(value, io.StringIO | io.BytesIO):
+            if value in (sys.stdout, sys.stderr):
+                return getattr, (sys, "stdout" if value is sys.stdout else "stderr")
+            if value.closed:  # as `with open(...) as file` leaves it
+                return _closed_file, (getattr(value, "name", None),)
+            raise pickle.PicklingError("An open file can't be saved.")  # cloudpickle would make it a StringIO
+        return super().reducer_override(value)
+
+
+class _PageGlobals:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _page_globals, ()
+
+
+def _page_globals() -> dict[str, Any]:
+    return vars(sys.modules["__main__"])
+
+
+def _view(base: Any, shape: Any, dtype: Any, offset: int, strides: Any, writeable: bool) -> Any:
+    """A slice that still shares its memory with the whole."""
+    view = np.ndarray(shape, dtype, base.reshape(-1, order="A"), offset, strides)
+    view.flags.writeable = writeable
+    return view
+
+
+def _memoised(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _closed_file(name: object) -> io.StringIO:
+    file = io.StringIO()
+    file.name = name
+    file.close()
+    return file
+
+
+def _helper_modules() -> dict[str, ModuleType]:
+    """The course's own modules, whose globals a cell may have changed."""
+    found = {}
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if name != "__main__" and isinstance(file, str) and owners.owner_of(file) == owners.COURSE:
+            found[name] = module
+    return found
+
+
+def _data_of(module: ModuleType) -> dict[str, Any]:
+    return {name: value for name, value in vars(module).items() if not name.startswith("__") and not callable(value)}
+
+
+def _is_worth_importing(name: str) -> bool:
+    """`import scipy.stats` must still make scipy.stats work, and private modules come with their packages."""
+    return not any(part.startswith("_") for part in name.split("."))
+
+
+class _Limited:
+    def __init__(self, file: IO[bytes], seconds: float, size: int) -> None:
+        self._file, self._deadline, self._room = file, time.monotonic() + seconds, size
+
+    def write(self, data: Any) -> int:
+        self._room -= memoryview(data).nbytes
+        if self._room < 0 or time.monotonic() > self._deadline:
+            raise TooCostly
+        return self._file.write(data)
+
+
+class _Discarded:
+    def write(self, data: Any) -> None:
+        """Only whether it can be pickled matters."""

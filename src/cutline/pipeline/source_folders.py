@@ -1,0 +1,16 @@
+"""Tells the folders of a course that hold the author's files from those that tools fill."""
+
+import os
+from pathlib import Path
+
+from cutline.pipeline.output import MANIFEST
+from cutline.pipeline.replacement import BACKUPS
+
+_MADE_BY_TOOLS = (BACKUPS, "__pycache__", "node_modules", "_build", "_site", "_book", "_freeze")
+_MARKS = (MANIFEST, "pyvenv.cfg", "conda-meta")  # of a built site, or an environment
+
+
+def is_source_folder(folder: Path) -> bool:
+    if folder.name.startswith(".") or folder.name in _MADE_BY_TOOLS:
+        return False
+    return not any(os.path.exists(folder / mark) for mark in _MARKS)

@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+from support import cell, previewed
+
+ANSWERS = "::: answer\nOne.\n:::\n\n::: answer\nTwo.\n:::\n\n"
+SLOWLY = {"timeout": 60_000}
+
+
+def test_a_reload_keeps_open_answers_and_follows_a_renamed_page(visit, course):
+    lesson = course.write("content/lesson.md", f"# Lesson\n\n{ANSWERS}First")
+    with previewed(course.root) as (address, _), visit(address) as page:
+        page.goto(f"{address}lesson/")
+        page.locator("main details summary").nth(1).click()
+        course.write("content/lesson.md", f"# Lesson\n\n{ANSWERS}Second")
+        expect(page.locator("main")).to_contain_text("Second", **SLOWLY)
+        expect(page.locator("main details[open]")).to_contain_text(["Two."])
+        lesson = lesson.rename(course.root / "content/new name.md")
+        expect(page).to_have_url(f"{address}new%20name/", **SLOWLY)
+        expect(page.locator("main details[open]")).to_contain_text(["Two."])
+        lesson.unlink()
+        expect(page).to_have_url(address, **SLOWLY)
+
+
+def test_the_browser_shows_the_running_cell(visit, course):
+    course.write("content/index.md", "Text.\n\n" + cell("import time; time.sleep(600)"))
+    with previewed(course.root) as (address, _), visit(address) as page:
+        expect(page.locator("#cl-running")).to_contain_text("Running content/index.md:4", **SLOWLY)
+        course.write("content/index.md", "Done.")
+        expect(page.locator("main")).to_contain_text("Done.", **SLOWLY)
+        expect(page.locator("#cl-running")).to_be_empty()
