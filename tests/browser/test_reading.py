@@ -57,6 +57,15 @@ def test_the_current_entry_of_the_contents_stays_in_view(read, course, width):
             expect(page.locator(".contents [aria-current]")).to_be_in_viewport(ratio=1)
 
 
+def test_the_menu_opens_at_the_current_page(visit, course):
+    for number in range(30):
+        course.write(f"content/lesson-{number}.md", f"# A lesson whose title takes two lines, {number}")
+    course.build()
+    with visit((course.site / "lesson-29/index.html").as_uri()) as page:
+        expect(page.locator("[aria-current=page]")).to_be_in_viewport(ratio=1)
+        assert page.evaluate("scrollY") == 0
+
+
 def test_the_theme_follows_another_tab_and_back(visit, course):
     course.build()
     with served(course.site) as address, visit(address) as page:
@@ -92,3 +101,13 @@ def test_a_charts_data_is_printed_only_if_the_reader_opened_it(read):
         assert "hollow." in words and "(TP)" not in words
         page.get_by_text("Text description").click()
         assert "(TP)" in printed_words(page)
+
+
+def test_a_long_contents_list_shows_the_subsections_being_read(read, course):
+    filler = "Text.\n\n" * 12
+    course.write("content/long.md", "".join(f"## Part {n}\n\n### Step {n}\n\n{filler}" for n in range(12)))
+    with read("[Long](long.md)") as page:
+        page.get_by_role("link", name="Long", exact=True).click()
+        expect(page.locator(".contents .level-3:visible")).to_have_text(["Step 0"])
+        page.locator("#part-7").evaluate("(heading) => heading.scrollIntoView()")
+        expect(page.locator(".contents .level-3:visible")).to_have_text(["Step 7"])

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.confusion import require_classification
 from cutline.charts.series import UNIT_TICKS
@@ -24,6 +25,7 @@ _ROW = 34
 _STYLES = {"precision": (Colour.BLUE, "o", -0.17), "recall": (Colour.ORANGE, "s", 0.17)}  # colour, marker, offset
 
 
+@built_in
 def class_chart(classification: Classification, *, caption: str = "", label: str = "") -> Chart:
     """Precision and recall: a row for each class with its intervals, or for many classes a dot for each."""
     results, words = require_classification(classification).results, classification.words

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.short_names import short_names
 from cutline.charts.table import Columns, Table
@@ -26,6 +27,7 @@ class _Grid(NamedTuple):
     pooled: int  # how many classes the last row and column stand for, or 0
 
 
+@built_in
 def confusion_chart(classification: Classification, *, caption: str = "", label: str = "") -> Chart:
     """With more than ten classes, it draws those that are most often confused and pools the others."""
     grid, words = _grid(require_classification(classification)), classification.words

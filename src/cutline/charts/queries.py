@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.chart import Chart
 from cutline.charts.searches import Run, Runs, all_runs, query_count
 from cutline.charts.table import Table
@@ -21,6 +22,7 @@ _MOST_BARS = 100
 _OF_ONE_QUERY = {"MAP": "Average precision", "MRR": "Reciprocal rank"}
 
 
+@built_in
 def query_chart(runs: Runs, measure: str = "map", *, caption: str = "", label: str = "") -> Chart:
     """A histogram of the measure over the queries, in a panel for each run."""
     every, title = all_runs(runs), per_query_title(measure)
@@ -63,6 +65,7 @@ def query_chart(runs: Runs, measure: str = "map", *, caption: str = "", label: s
     return Chart(canvas, name=f"{title} by query", description=description, table=table, caption=caption, label=label)
 
 
+@built_in
 def wins_chart(runs: Runs, measure: str = "map", *, caption: str = "", label: str = "") -> Chart:
     """For the first two runs: the difference on each query, from the first's largest win to its largest loss."""
     every, title = all_runs(runs), per_query_title(measure)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutline.charts.built_in import built_in
 from cutline.charts.series import UNIT_TICKS
 from cutline.charts.short_names import short_names
 from cutline.charts.table import Columns, Table, stacked
@@ -82,6 +83,7 @@ def mean_with_interval(searches: Searches, measure: str) -> str:
     return f"{mean} ({span((low, high))})" if low < high else mean
 
 
+@built_in
 def depth_explorer(runs: Runs, *, start: int = 10, caption: str = "", label: str = "") -> Widget:
     """Mean precision@k and recall@k, with a control for k. It opens at `start`, or at the end of a shorter list."""
     every = all_runs(runs)

@@ -158,6 +158,9 @@ def _settings(
     return Settings(
         title=_text(dig(group, "title")),
         description=_text(dig(group, "description")),
+        author=", ".join(_names(dig(group, "authors") or dig(group, "author"))),
+        copyright=_text(dig(group, "copyright")),
+        license=_text(dig(group, "license")) or _text(dig(group, "license", "content")),
         language=_text(language).replace("_", "-") or "en",
         url=address,
         repo=repository(_text(repo)),
@@ -166,6 +169,12 @@ def _settings(
         favicon=_text(favicon),
         bibliography=tuple(posixpath.normpath(file) for file in _texts(bibliography)),
     )
+
+
+def _names(authors: Any) -> tuple[str, ...]:
+    """Each author is a name, or settings that hold one."""
+    listed = authors if isinstance(authors, list) else [authors]
+    return _texts([dig(author, "name") or author for author in listed])
 
 
 def _toc_entries(root: Path, toc: Any) -> tuple[Entry, ...]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cutline.errors import CutlineError, Fault, Place, warning
 from cutline.page import Dialect
+from cutline.pipeline.branding import find_branding
 from cutline.pipeline.contents import Entry, every_entry
 from cutline.pipeline.page_files import PageFile, PageFinder, read_start
 from cutline.pipeline.settings import SETTINGS_FILE, Settings, read_settings, repository, site_url
@@ -33,6 +34,7 @@ class Course(NamedTuple):
     contents: tuple[Entry, ...]  # without the home page
     faults: list[Fault]
     other_sites: Mapping[str, str] = {}  # addresses by the names that a book's references use
+    branding: Mapping[str, Path] = {}  # the logo and icon, by their paths in the site
 
     @property
     def is_book(self) -> bool:
@@ -54,7 +56,13 @@ def find_course(root: Path, base_url: str = "", timeout: float | None = None, ex
         repo=course.settings.repo or repository(os.environ.get("GITHUB_REPOSITORY", "")),
         timeout=timeout or course.settings.timeout,
     )
-    return course._replace(settings=settings, defaults=course.defaults._replace(may_execute=execute))
+    branding, faults = find_branding(settings, root, course.boundary)
+    return course._replace(
+        settings=settings,
+        defaults=course.defaults._replace(may_execute=execute),
+        branding=branding,
+        faults=[*course.faults, *faults],
+    )
 
 
 def _is_book(root: Path) -> bool:

@@ -59,6 +59,7 @@ class _Layout:
         names = {kind: f"assets/site-{digest(content)[:10]}.{kind}" for kind, content in assets.items()}
         self._assets: Files = {names[kind]: content for kind, content in assets.items()}
         self._assets |= {f"assets/{name}": path for name, path in fonts.items()}
+        names |= {Path(path).stem.removeprefix("site-"): path for path in course.branding}
 
         self._summaries = [
             _summary(*page, number) for number, page in enumerate(zip(course.pages, articles, strict=True))
@@ -68,6 +69,7 @@ class _Layout:
             if not summary.get("part") and (above := self._menus.heading_above(summary["name"])):
                 summary["part"] = above
         site = course.settings._asdict() | {"title": course.settings.title or articles[0].title.text}
+        site["is_book"] = course.is_book
         self._shared = {"site": site, "assets": names, "pages": self._summaries, "lessons": self._summaries[1:]}
 
     def shared_files(self, bodies: list[Body]) -> Files:

@@ -52,7 +52,7 @@ class Links:
                 self._labels.setdefault(key, []).append((self._by_name[name], label))
         self._listings: dict[Path, set[str]] = {}
         self.targets: dict[str, list[Target]] = {}
-        self.published: dict[str, Path] = {}
+        self.published: dict[str, Path] = dict(course.branding)
         self.faults: list[Fault] = []
         for name, article in self._articles.items():
             self.targets[name] = [self._checked(self._by_name[name], article, link) for link in article.links]

@@ -22,6 +22,9 @@ class Settings(NamedTuple):
     bibliography: tuple[str, ...] = ()  # BibTeX files, from the course's folder
     logo: str = ""  # a picture, from the course's folder, as is the favicon
     favicon: str = ""
+    author: str = ""  # these three are credited at the foot of each page
+    copyright: str = ""
+    license: str = ""
     reset: str = ""
     timeout: float = 600
 

@@ -1,16 +1,35 @@
 // Marks the section being read in the contents list, and keeps that entry in view.
 const entries = [...document.querySelectorAll(".contents a")].map((link) => [link, document.getElementById(link.getAttribute("href").slice(1))]);
 let marked;
+
+// Marks the entries of the section that holds a link, which a long list shows while it hides other subsections.
+const showSubsections = (current) => {
+  const sections = [];
+  for (const [link] of entries) {
+    if (!sections.length || !link.parentElement.matches(".level-3")) sections.push([]);
+    sections.at(-1).push(link);
+  }
+  for (const links of sections) {
+    const isOpen = links.includes(current ?? entries[0][0]);
+    for (const link of links) link.parentElement.classList.toggle("near", isOpen);
+  }
+};
+
 const markCurrent = () => {
   const [link] = entries.findLast(([, heading]) => heading?.checkVisibility() && heading.getBoundingClientRect().top < innerHeight / 3) ?? [];
   if (link === marked) return;
   marked?.removeAttribute("aria-current");
   link?.setAttribute("aria-current", "location");
   marked = link;
+  showSubsections(link);
   if (link) keepInView(link);
 };
 addEventListener("scroll", markCurrent, { passive: true });
 addEventListener("load", markCurrent);
+showSubsections();
+
+const thisPage = document.querySelector(".sidebar [aria-current=page]");
+if (thisPage) keepInView(thisPage);
 
 // Only what really scrolls needs a stop for the Tab key, or a first column that stays in place.
 const WIDEST_PINNED_SHARE = 0.6;

@@ -1,0 +1,23 @@
+"""A course's own logo and icon."""
+
+from pathlib import Path
+
+from cutline.errors import Fault, Place, warning
+from cutline.pipeline.settings import Settings
+
+_PICTURES = (".svg", ".png", ".ico", ".jpg", ".jpeg", ".gif", ".webp")
+
+
+def find_branding(settings: Settings, root: Path, boundary: Path) -> tuple[dict[str, Path], list[Fault]]:
+    """The files of the settings `logo` and `favicon`, by their paths in the site."""
+    found, faults = {}, []
+    for role, name in (("logo", settings.logo), ("favicon", settings.favicon)):
+        if not name or "://" in name:  # a page asks nothing of another site
+            continue
+        file = (root / name.lstrip("/")).resolve()
+        if file.suffix.lower() in _PICTURES and file.is_relative_to(boundary) and file.is_file():
+            found[f"assets/site-{role}{file.suffix.lower()}"] = file
+        else:
+            cause = f"The {role} is not a picture in this project, so the site goes without it."
+            faults.append(warning(cause, "Correct its path in the settings.", Place(name)))
+    return found, faults
