@@ -163,6 +163,11 @@ def test_an_animation_has_every_frame(course, ending):
     assert (len(frames), len(page.findall("figure")), player.get("data-milliseconds"), warnings) == (3, 1, "50", [])
 
 
+def test_an_animation_is_described_by_its_last_frame(course):
+    page, _ = built(course, hidden(ANIMATION + "moving"))
+    assert float(text_of(page.findall(".//tbody/tr")[-1][-1])) == pytest.approx(2 / 3, abs=0.01)
+
+
 def test_an_animation_that_is_never_played_is_a_warning(course):
     _, [(_, warning)] = built(course, figure(ANIMATION + "plt.show()"))
     assert "Only a still" in warning

@@ -105,3 +105,9 @@ def test_column_names_may_hold_maths_and_units(course):
     page = shown(course, 'pd.DataFrame({"$F_1$": ["$x$"], "Cost ($) less tax ($)": [1]})')
     assert rows(page) == [["", "F1", "Cost ($) less tax ($)"], ["0", "$x$", "1"]]
     assert len(page.findall(".//math")) == 1
+
+
+def test_a_value_is_never_taken_for_a_script(course):
+    values = ["javascript:window.PlotlyConfig", "https://example.org/"]
+    page = shown(course, f"pd.DataFrame({{'a': {values}}}).style.format('<a href={{0}}>{{0}}</a>')")
+    assert [(text_of(link), link.get("href")) for link in page.iter("a")] == [(values[0], None), (values[1], values[1])]

@@ -78,7 +78,8 @@ def record(animation: Any) -> tuple[FigureOutput, "Figure"]:
     milliseconds = animation.event_source.interval
     with suppress(_EnoughFrames):
         animation.save("", writer=recorder)
-    last = figure_output(recorder.fig)
+    with recorder.fig.canvas.callbacks.blocked(signal="draw_event"):  # or drawing would start it again
+        last = figure_output(recorder.fig)
     length = (
         f"{len(frames):,} frames" if len(frames) < _MOST_FRAMES else f"which the first {_MOST_FRAMES:,} frames show"
     )

@@ -21,14 +21,16 @@ def settled(output: Output) -> Output:
     for mime in (TEXT, ERROR):
         if mime in data:
             data[mime] = _tidied(str(data[mime]))
-    if web_charts.is_plotly_loader(data):
+    html = str(data.get(HTML, ""))
+    scripted = html if "<script" in html else ""  # in a table, the same words would be data
+    if web_charts.is_plotly_loader(scripted):
         return Output({TEXT: ""}, {"hidden": True})
     try:
-        if figure := web_charts.find_chart(data) or animations.find_animation(data.get(HTML, "")):
+        if figure := web_charts.find_chart(data, scripted) or animations.find_animation(scripted):
             return Output({FIGURE: figure}, output.meta)
     except CutlineError as error:
         return Output({NOT_SHOWN: error.faults[0]}, output.meta)
-    if _is_frame(data.get(HTML, "")):
+    if _is_frame(html):
         data[FRAME] = data.pop(HTML)
     elif Output(data).mime in (TEXT, ""):
         data = _without_a_rich_form(data)
@@ -42,7 +44,7 @@ def without_addresses(text: str) -> str:
 
 def _tidied(text: str) -> str:
     text = without_addresses(as_a_terminal_shows(text))
-    if (more := len(text) - _MOST_CHARACTERS) > 0 and "bytes left out …" not in text:
+    if (more := len(text) - _MOST_CHARACTERS) > 0:
         return f"{text[:_MOST_CHARACTERS]}… {more:,} characters left out"
     return text
 

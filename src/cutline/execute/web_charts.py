@@ -9,7 +9,7 @@ from xml.etree.ElementTree import fromstring
 
 from cutline.errors import CutlineError, Fault
 from cutline.execute import vega_lite
-from cutline.outputs import HTML, FigureOutput, Picture, WebChart
+from cutline.outputs import FigureOutput, Picture, WebChart
 
 PLOTLY = "application/vnd.plotly.v1+json"
 VEGA_LITE = "application/vnd.vegalite.v6+json"
@@ -21,14 +21,13 @@ _PLOTLY_MAP = re.compile(r"scattergeo|choropleth|(scatter|choropleth|density)map
 _PLOTLY_HEIGHT = 450
 
 
-def find_chart(data: Mapping[str, Any]) -> FigureOutput | None:
+def find_chart(data: Mapping[str, Any], html: str) -> FigureOutput | None:
     """The chart in a bundle. Both libraries may give it only inside HTML that loads their script from another site."""
     if PLOTLY in data:
         return _plotly(data[PLOTLY])
     for mime in data:
         if _ANY_VEGA_LITE.fullmatch(mime):
             return _altair(data[mime])
-    html = data.get(HTML, "")
     try:
         if len(calls := list(_PLOTLY_CALL.finditer(html))) == 1:
             spec = _plotly_arguments(html, calls[0].end())
@@ -41,9 +40,8 @@ def find_chart(data: Mapping[str, Any]) -> FigureOutput | None:
     return _altair(spec) if calls[0].re is _ALTAIR_CALL else _plotly(spec)
 
 
-def is_plotly_loader(data: Mapping[str, Any]) -> bool:
+def is_plotly_loader(html: str) -> bool:
     """Plotly's first output in a notebook shows nothing, and only loads its script."""
-    html = data.get(HTML, "")
     return "window.PlotlyConfig" in html and "plotly-graph-div" not in html
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
+from markdown_it.common.normalize_url import validateLink
+
 from cutline.write import html_tables
 from cutline.write.html_tree import add_class, classes, parse_html, remove, text_of, to_html
 
@@ -69,6 +71,8 @@ class HtmlFitter(NamedTuple):
                 element.text = _scoped(element.text or "", self.box_id)
             elif element.tag == "iframe":
                 element.attrib.setdefault("title", self.name)
+            elif element.tag == "img":
+                element.attrib.setdefault("alt", self.name)
             for attribute in ("src", "poster", "href"):
                 if _is_relative(target := element.get(attribute, "").strip()):
                     element.set(attribute, self.published(target))
@@ -79,6 +83,9 @@ class HtmlFitter(NamedTuple):
             return
         html_tables.restyle(table)
         html_tables.mark_headers(table)
+        for link in table.iter("a"):  # a formatter may have made its address from a value
+            if not validateLink(re.sub(r"[\x00-\x20]", "", link.get("href", ""))):
+                del link.attrib["href"]
         for header in table.findall("thead/tr/th"):
             if not len(header) and header.text and "$" in header.text:
                 name = parse_html(self.with_maths(header.text))
@@ -157,5 +164,6 @@ def _has_colours(box: Element) -> bool:
 def _scoped(css: str, box_id: str) -> str:
     """Nested in a rule for the box, the styles reach nothing outside it."""
     css = re.sub(r"/\*.*?\*/", "", css, flags=re.S)
+    css = re.sub(r"\(prefers-color-scheme:\s*dark\)", "(width < 0)", css)  # the box is light in both themes
     nested = _PAGE_SELECTOR.sub("&", _OUTERMOST_RULE.sub("", css))
     return f"{''.join(_OUTERMOST_RULE.findall(css))}#{box_id}{{{nested}}}"

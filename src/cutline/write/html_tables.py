@@ -22,7 +22,9 @@ def restyle(table: Element) -> None:
     table.attrib.pop("border", None)
     for row in table.iter("tr"):
         row.attrib.pop("style", None)
+        row.text, row.tail = None, "\n"  # the indentation would be a third of the markup
         for cell in row:
+            cell.tail = None
             cell.attrib.pop("halign", None)
             cell.attrib.pop("valign", None)
     _join_index_names(table)
