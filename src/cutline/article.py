@@ -9,7 +9,7 @@ class Link(NamedTuple):
     """A link that can be resolved only once every page is known.
 
     Its kind is "address" as in Markdown, "page" or "file" for a path, "glued" for a value of another page, or how
-    it refers to a label: by "label", "number", "equation" or "term".
+    it refers to a label: by "label", "number", "equation" or "term", or by a "mention" that may be no label at all.
     """
 
     target: str
@@ -34,7 +34,7 @@ class Label(NamedTuple):
             return wording.replace("{number}", self.number).replace("{name}", self.title)
         if self.kind == "equation" and link_kind != "number":
             return f"({self.number})"
-        by_caption = self.kind in ("figure", "table") and link_kind != "number" and self.title
+        by_caption = self.kind in ("figure", "table") and link_kind not in ("number", "mention") and self.title
         if self.number and not by_caption:
             return f"{self.word} {self.number}"
         return self.title or self.id

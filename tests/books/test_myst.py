@@ -121,6 +121,13 @@ def test_references_across_pages(book, myst):
     assert '<img src="dot.svg" alt="One dot" style="width:50%">' in book.html()
 
 
+def test_a_mention_is_a_reference_only_if_there_is_such_a_label(book, myst):
+    book.write("intro.md", "---\nlabel: the-start\n---\n# Intro")
+    html, warnings = myst("# Page\n\nSee @the-start and [@the-start], and ask @some-one or @other.")
+    assert (text_of(html), warnings) == ("See Intro and Intro, and ask @some-one or @other.", [])
+    assert html.count(" href=") == 2
+
+
 def test_a_reference_follows_an_edit_to_the_other_page(book, myst):
     book.write("intro.md", "# Intro\n\n(part)=\n## Old")
     myst("# Page\n\n{ref}`part`")
@@ -139,10 +146,13 @@ def test_eval_and_glue(book, myst):
         + code_cell(f":tags: [remove-cell]\nfrom myst_nb import glue\nn = '*3*'\nglue('share', 0.25)\n{drawing}")
         + "Is {eval}`n`, and {glue:text}`far:.1f`.\n\n"
         + directive("{glue:figure} line", ":name: up\n\nIt rises")
-        + "{numref}`up`"
+        + "{numref}`up`\n\n"
+        + directive("{eval:figure} fig", "Again")
     )
-    assert warnings == [] and html.count("<svg") == 1
-    assert re.fullmatch(r"Early 25.0%. Is \*3\*, and 2.3. Figure 1. It rises .* Figure 1", text_of(html))
+    assert warnings == [] and html.count('<svg role="img"') == 2
+    assert re.fullmatch(
+        r"Early 25.0%. Is \*3\*, and 2.3. Figure 1. It rises .* Figure 1 Figure 2. Again .*", text_of(html)
+    )
 
 
 def test_cutlines_names_and_style_stay_out(myst):

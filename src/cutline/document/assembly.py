@@ -44,6 +44,8 @@ def assemble(
 
     nodes = _tidied(nodes)
     title = _take_title(page, nodes, context.language)
+    if page.dialect is Dialect.MYST and isinstance(page.meta.get("label"), str):
+        title.other_labels.append(page.meta["label"])
     if page.dialect is not Dialect.NATIVE:
         _start_headings_at_two(nodes)
     _balance_tags(nodes)

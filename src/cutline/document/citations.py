@@ -7,10 +7,14 @@ from cutline.page import Dialect
 from cutline.read.inline_syntax import Cited, is_label
 
 
-def is_work(key: str, context: Context) -> bool:
-    """In Quarto every @key is a citation. Elsewhere one that the bibliography lacks is someone's handle."""
+def is_mention(key: str, context: Context) -> bool:
+    """Whether @key cites a work or refers to a label, rather than being someone's handle."""
     works = context.surroundings.works
-    return key.lower() in works or (context.dialect is Dialect.QUARTO and bool(works))
+    if key.lower() in works:
+        return True
+    if context.dialect is Dialect.MYST:
+        return "-" in key or ":" in key
+    return context.dialect is Dialect.QUARTO and bool(works)
 
 
 def reference(label: str, at: Place, kind: str = "number", wording: str = "") -> Hyperlink:
@@ -25,7 +29,8 @@ def in_sentence(cited: list[Cited], at: Place, context: Context) -> list[Node]:
 def in_brackets(cited: list[Cited], at: Place, context: Context) -> list[Node]:
     """(see Ames, 2020, p. 3; Bell, 2021)"""
     items = [_cite(item, "{year}" if item.year_only else "{authors}, {year}", at, context) for item in cited]
-    if all(is_label(item.key) and item.key.lower() not in context.surroundings.works for item in cited):
+    links = [node for item in items for node in item if isinstance(node, Hyperlink)]
+    if len(links) == len(items) and all(link.address.kind != "anchor" for link in links):  # labels, and no works
         return _joined(items, at, ", ")
     return [Text(at=at, text="("), *_joined(items, at), Text(at=at, text=")")]
 
@@ -42,7 +47,9 @@ def _cite(item: Cited, form: str, at: Place, context: Context) -> list[Node]:
         words = Text(at=at, text=form.format(authors=work.short_authors, year=work.year), computed=True)
         link = Hyperlink(at=at, address=Address(at=at, target=f"#{work.id}", kind="anchor"), children=[words])
         link.tooltip = work.title
-    elif is_label(item.key):
+    elif item.may_be_label and context.dialect is Dialect.MYST:
+        link = reference(item.key, at, "mention")
+    elif item.may_be_label and is_label(item.key):
         link = reference(item.key, at, wording="{number}" if item.year_only else "")
     else:
         remedy = suggestion(item.key, (work.key for work in works.values())) or "Add it, or correct the key."

@@ -41,7 +41,7 @@ _NO_ATTRIBUTES = Attributes("", [], {})
 class InlineBuilder:
     def __init__(self, context: Context) -> None:
         self.context = context
-        context.stand_ins.definitions["is_work"] = lambda key: citations.is_work(key, context)
+        context.stand_ins.definitions["is_mention"] = lambda key: citations.is_mention(key, context)
 
     def inline(self, text: str, places: Sequence[Place]) -> list[Node]:
         """`places` has the place of each line of the text."""

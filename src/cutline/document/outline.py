@@ -18,7 +18,7 @@ from cutline.page import Dialect, every_step, steps_of
 from cutline.theme.languages import Language
 
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
-_TO_LABELS = ("label", "number", "equation", "term")
+_TO_LABELS = ("label", "mention", "number", "equation", "term")
 
 
 class Outline:

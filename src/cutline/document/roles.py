@@ -52,6 +52,8 @@ def role_nodes(name: str, content: str, at: Place, context: Context) -> list[Nod
     if name in ("abbr", "abbreviation"):
         short, _, meaning = content.removesuffix(")").partition(" (")
         return [Element(at=at, tag="abbr", attributes={"title": meaning}, children=[Text(at=at, text=short)])]
+    if name == "button":
+        return [_link("address", words or target, target, at)]
     if name == "index" or family.startswith(("bdg", "badge")):
         return [Text(at=at, text=words or target)]
     if family in ("cite", "footcite"):
@@ -95,7 +97,10 @@ def _link(kind: str, words: str, target: str, at: Place) -> Node:
 
 
 def _citations(variant: str, content: str, at: Place, context: Context) -> list[Node]:
-    cited = [Cited(key, before, f", {after}" if after else "") for before, key, after in _CITED.findall(content)]
+    cited = [
+        Cited(key, before, f", {after}" if after else "", may_be_label=False)
+        for before, key, after in _CITED.findall(content)
+    ]
     variant = variant.removeprefix("c").removesuffix("s")
     if variant in _CITATION_FORMS:
         return citations.in_form(cited, _CITATION_FORMS[variant], at, context)

@@ -64,6 +64,8 @@ class Links:
         if link.kind == "page" and site in self._course.other_sites:
             return Target("", f"{self._course.other_sites[site].rstrip('/')}/{quote(name)}.html", name)
         try:
+            if link.kind == "mention" and not self._labelled(link.target, link.kind):
+                return Target("", words=f"@{link.target}")
             if link.kind == "glued":
                 return self._glued_value(link)
             if link.kind in ("address", "page", "file"):

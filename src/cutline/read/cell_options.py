@@ -14,6 +14,7 @@ _SWITCHES = ("echo", "output", "eval", "include", "error", "cache", "code-fold")
 _TEXTS = ("fig-cap", "fig-alt", "tbl-cap", "code-summary")
 _ROLES = ("starter", "solution", "check")
 _NATIVE = (*_SWITCHES, "role", "label", *_TEXTS)
+_OTHER_NAMES = {"caption": "fig-cap"}
 _OTHER_WORDS = {"code-fold": "show", "echo": "fenced", "output": "asis"}
 # Other tools' options that only steer a layout, an editor or the log, so that nothing is lost without them.
 _WITHOUT_EFFECT = re.compile(
@@ -71,6 +72,8 @@ def read_cell(
 
     options = {name: Option(value, at) for name, value in (given or {}).items()}
     options |= _typed_options(lines[:top], at, reading)
+    if reading.dialect is not Dialect.NATIVE:
+        options = {_OTHER_NAMES.get(name, name.replace(".", "-")): option for name, option in options.items()}
     options = {name: option for name, option in options.items() if _is_valid(name, option, reading)}
     values = reading.cell_defaults | {name: option.value for name, option in options.items()}
     values |= options_of_tags(dict(given or {}).get("tags")) | options_of_tags(values.get("tags"))

@@ -23,6 +23,7 @@ class Cited(NamedTuple):
     before: str = ""
     after: str = ""
     year_only: bool = False
+    may_be_label: bool = True  # it was typed as @key, rather than in a role that only cites
 
 
 def is_label(key: str) -> bool:
@@ -31,12 +32,12 @@ def is_label(key: str) -> bool:
 
 
 def mention(state: StateInline, silent: bool) -> bool:
-    """@fig-name, or @key for a work. `state.env["is_work"]` tells a key from a person's handle."""
+    """@fig-name, or @key for a work. `state.env["is_mention"]` tells a key from a person's handle."""
     match = _MENTION.match(state.src, state.pos, state.posMax)
     if not match:
         return False
-    label = _LABEL.match(match[1])
-    if not label and not state.env["is_work"](match[1]):
+    label = _LABEL.match(match[1])  # which ends before a full stop or a colon
+    if not label and not state.env["is_mention"](match[1]):
         return False
     key = label[0] if label else match[1]
     if not silent:
@@ -53,7 +54,7 @@ def citations(state: StateInline, silent: bool) -> bool:
     cited = []
     for part in match[1].split(";"):
         item = _CITED.fullmatch(part)
-        if not item or not (is_label(item["key"]) or state.env["is_work"](item["key"])):
+        if not item or not (is_label(item["key"]) or state.env["is_mention"](item["key"])):
             return False
         cited.append(Cited(item["key"], item["before"], item["after"].rstrip(), bool(item["year_only"])))
     if not silent:

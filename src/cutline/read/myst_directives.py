@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from cutline.errors import Place, suggestion
-from cutline.page import Block, Maths, Nodes, Prose
+from cutline.page import Block, Expr, Maths, Nodes, Prose
 from cutline.read.block_kinds import CALLOUTS, STATEMENTS
 from cutline.read.cell_options import read_cell
 from cutline.read.front_matter import without_front_matter
@@ -51,7 +51,7 @@ _KNOWN_OPTIONS = re.compile(
     r"|linenos|lineno-.*|number-lines|emphasize-lines|force|dedent|filename|language|lang|lines|start-.*|end-.*|literal"
     r"|code|relative-.*|heading-offset|encoding|sync.*|selected|gutter|columns|margin|padding|shadow|text-align|img-.*"
     r"|outline|reverse|child-.*|filter|style|all|cited|notcited|list|labelprefix|keyprefix|maxdepth|depth|local|glob"
-    r"|numbered|titlesonly|backlinks|sorted|doc|tags|placeholder|no-subfigures|kind|loading"
+    r"|numbered|titlesonly|backlinks|sorted|doc|tags|placeholder|no-subfigures|kind|loading|context|format|raw_mimetype|ref-type|expand"
 )
 
 
@@ -189,7 +189,14 @@ def _code_cell(directive: Directive, scanner: "MystScanner") -> Nodes:
     return (read_cell(source, directive.body_at, scanner.reading, scanner.nested_line, myst_cell_options(options)),)
 
 
-def _picture(directive: Directive) -> Block:
+def _button(directive: Directive, scanner: "MystScanner") -> Nodes:
+    link = f"[{' '.join(directive.body.split())}](<{directive.argument}>)"
+    return (Block("group", directive.at, body=scanner.nested(link, directive.at)),)
+
+
+def _picture(directive: Directive) -> Block | Expr:
+    if directive.name.startswith("eval"):
+        return Expr(directive.argument, directive.at, "python")
     if directive.name.startswith("glue"):
         return Block("glued", directive.at, options={"name": directive.argument})
     options = {name: directive.option(name) for name in ("alt", "width", "height", "scale", "target")}
@@ -198,7 +205,7 @@ def _picture(directive: Directive) -> Block:
 
 
 def _image(directive: Directive, scanner: "MystScanner") -> Nodes:
-    return (_picture(directive)._replace(label=directive.label),)
+    return (Block("group", directive.at, directive.label, body=(_picture(directive),)),)
 
 
 def _figure(directive: Directive, scanner: "MystScanner") -> Nodes:
@@ -298,13 +305,14 @@ _READERS: dict[str, Reader] = {
     **_each(_end, "exercise-end", "solution-end"),
     **_each(_code, "code", "code-block", "sourcecode", "parsed-literal"),
     **_each(_not_drawn, "eval-rst", "mermaid", "graphviz", "tikz"),
-    **_each(_image, "image", "glue", "glue:", "glue:any", "glue:math", "glue:md"),
-    **_each(_figure, "figure", "figure-md", "glue:figure"),
+    **_each(_image, "image", "eval", "glue", "glue:", "glue:any", "glue:math", "glue:md"),
+    **_each(_figure, "figure", "figure-md", "glue:figure", "eval:figure"),
     **_each(_embedded, "iframe", "youtube", "vimeo", "video"),
     **_each(_table, "table", "list-table", "csv-table"),
     **_each(_include, "include", "literalinclude"),
     **_each(_subpages, "tableofcontents", "toc", "toctree"),
     **_each(_raw, "raw", "raw-cell"),
+    **_each(_button, "button-ref", "button-link"),
     "only": _only,
     "math": _maths,
     "code-cell": _code_cell,

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from copy import copy
 from itertools import pairwise
 
 from markdown_it.token import Token
@@ -99,12 +100,12 @@ class QuartoScanner(Scanner):
 
     def _cell(self, language: str, header: str, content: str, at: Place) -> Cell | Block:
         if language == "python":
-            given = {
-                name.replace(".", "-"): value
-                for name, value in read_attributes(header.replace("fig.", "fig-")).values.items()
-            }
+            given = read_attributes(header.replace("fig.", "fig-")).values
             return read_cell(self._with_includes(content, at), at.down(1), self.reading, self.nested_line, given)
-        cell = read_cell(re.sub(r"(?m)^(//|%%)\|", "#|", content), at.down(1), self.reading, self.nested_line)
+        # Its options are for another language, so only those that hide it matter, and none is a fault.
+        unchecked = copy(self.reading)
+        unchecked.faults = []
+        cell = read_cell(re.sub(r"(?m)^(//|%%)\|", "#|", content), at.down(1), unchecked, self.nested_line)
         if cell.options.eval and self.reading.executes:
             remedy = "Its source is shown, unless its options hide that. Replace it, or give it eval: false."
             self.reading.fault(f'Only Python is run, and this cell is in "{language}".', remedy, at)
