@@ -23,9 +23,11 @@ from cutline.describe.marks import (
     Shape,
     Unknown,
     Upright,
+    Wedges,
 )
 from cutline.describe.scales import LabelledScale, Scale
-from cutline.describe.sentences import correlation, sentences
+from cutline.describe.sentences import sentences
+from cutline.describe.sentences.points import correlation
 from cutline.describe.series import Series, chart_kind
 from cutline.formatting import counted, listing, sentence_case
 
@@ -46,7 +48,7 @@ def name_of(picture: Picture) -> str:
         return listing(titles) if all(titles) and len(titles) <= 4 else f"Figure with {len(panels)} panels"
     (panel,) = panels
     kind, x, y = _kind(panel), panel.x.title, panel.y.title
-    if any(getattr(mark, "horizontal", False) and chart_kind(mark) for mark in panel.marks):
+    if any(isinstance(mark, Upright) and mark.horizontal and chart_kind(mark) for mark in panel.marks):
         x, y = y, x
     subject = x if kind in ("histogram", "density plot") else f"{y} by {x}" if x and y else y
     return panel.title or sentence_case(f"{kind} of {subject}" if subject else kind)
@@ -123,7 +125,7 @@ def _largest_stack(parts: list[Bars]) -> str:
 
 
 def _is_told(entry: str, panel: Panel, names: set[str]) -> bool:
-    wedge_names = {wedge.name for mark in panel.marks for wedge in getattr(mark, "wedges", ())}
+    wedge_names = {wedge.name for mark in panel.marks if isinstance(mark, Wedges) for wedge in mark.wedges}
     return entry in names or entry in wedge_names or any(entry in name.split(", ") for name in names)
 
 
@@ -303,7 +305,7 @@ def _many_panels(panels: list[Panel], series: list[list[Series]], same_axes: boo
         for mark in panel.marks
         if chart_kind(mark) and not isinstance(mark, Band)
     ]
-    value_scales = [getattr(mark, "value_scale", mark.y) for _, mark in labelled]
+    value_scales = [mark.value_scale if isinstance(mark, Upright) else mark.y for _, mark in labelled]
     comparable = len({(scale.title, scale.low, scale.high) for scale in value_scales}) == 1
     return " ".join(told) + (_largest(labelled) if comparable else "") + _strongest_correlation(labelled)
 

@@ -83,9 +83,9 @@ def _is_formula(before: str, inside: str, after: str) -> bool:
         spaced_like_a_price = (inside[0] == " ") != (inside[-1] == " ") and not re.search(
             "^ ?[^ ]+ ?$|[=+] ?[A-Za-z]|= ?[-0-9]", inside
         )
+        beside_a_number = after[:1].isdigit() or before[-1:].isdigit()
         if (
-            after[:1].isdigit()
-            or before[-1:].isdigit()
+            (beside_a_number and not inside[0].isalpha())
             or re.match(r"[)\]/,]", inside.lstrip())
             or spaced_like_a_price
             or re.search(r"(^| )[A-Za-z]{2,} ", inside)

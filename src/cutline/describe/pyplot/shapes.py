@@ -71,10 +71,12 @@ def read_shapes(layer: Layer) -> Iterator[Drawn]:
     for note in [each for each in layer.unread.values() if isinstance(each, Annotation) and not words_of(each)]:
         if note.arrow_patch and note.xycoords == note.anncoords == "data":
             tail, head = (layer.in_units(place) for place in (note.xyann, note.xy))
-            yield Drawn(_arrow(layer, note.arrow_patch, tail, head), note, look_of(note.arrow_patch))
+            yield Drawn(_arrow(layer, note.arrow_patch, tail, head), note, _look_of_arrow(note.arrow_patch))
     shapes: list[Drawn] = []
     for patch in layer.take_all(patches.Patch):
-        if (look := look_of(patch)) and (mark := _patch(layer, patch)):
+        if (look := _look_of_arrow(patch) if isinstance(patch, patches.FancyArrowPatch) else look_of(patch)) and (
+            mark := _patch(layer, patch)
+        ):
             drawn = Drawn(mark, patch, look, str(patch.get_label()))
             if not isinstance(mark, Shape):
                 yield drawn
@@ -84,6 +86,12 @@ def read_shapes(layer: Layer) -> Iterator[Drawn]:
             else:
                 shapes.append(drawn)
     yield from shapes
+
+
+def _look_of_arrow(patch: Any) -> Look | None:
+    """An arrow such as "->" is only a stroke, whatever its fill."""
+    look = look_of(patch)
+    return look._replace(colour=look.edge) if look and look.edge and hasattr(patch.get_arrowstyle(), "arrow") else look
 
 
 def _arrow(layer: Layer, patch: Any, tail: Any, head: Any) -> Mark:

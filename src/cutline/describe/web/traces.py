@@ -124,7 +124,7 @@ class Trace:
     def add_up_repeats(self) -> None:
         """Bars of one series at one place are drawn one on another, and look like a single bar."""
         if self.ends is None and self.errors is None and not (self.values < 0).any():
-            totals = pd.Series(self.values).groupby(self.places).sum(min_count=1)
+            totals: Any = pd.Series(self.values).groupby(self.places).sum(min_count=1)
             self.places, self.values = totals.index.to_numpy(float), totals.to_numpy(float)
 
 

@@ -1,0 +1,116 @@
+"""Sentences about points."""
+
+import numpy as np
+
+from cutline.describe.curves import extent, pair, point, turning_points
+from cutline.describe.marks import (
+    Points,
+)
+from cutline.describe.scales import Floats, LabelledScale
+from cutline.describe.sentences.common import FEW, error_bar_sentences
+from cutline.formatting import counted, listing
+
+
+def point_sentences(points: Points, subject: str) -> str:
+    x, y, xy = points.x, points.y, points.points
+    count = counted(len(xy), "occupied hexagon" if points.kind == "hexagon" else points.kind)
+    if len(xy) == 1:
+        text = f"{subject} is at {pair(x, y, *xy[0])}."
+    elif not (x.readable or y.readable):
+        text = f"{subject} has {count}.{_relation(points)}"
+    elif len(xy) <= FEW and x.readable and y.readable:
+        in_order = xy[np.argsort(xy[:, 0], kind="stable")].tolist()
+        text = f"{subject} has {count}: {listing(point(x, y, *each) for each in in_order)}."
+    elif isinstance(x, LabelledScale) != isinstance(y, LabelledScale) and (strips := _strips(points)):
+        text = f"{subject} has {count}. {strips}"
+    else:
+        text = f"{subject} has {count}, with {extent(x, y, xy)}.{_relation(points)}"
+    return text + error_bar_sentences(points) + _colours_and_sizes(points)
+
+
+def _strips(points: Points) -> str:
+    """Points that stand over categories."""
+    by_x = isinstance(points.x, LabelledScale)
+    categories, scale = (points.x, points.y) if by_x else (points.y, points.x)
+    places, values = points.points.T if by_x else points.points.T[::-1]
+    if not (isinstance(categories, LabelledScale) and categories.reach > 0.1 and scale.readable):
+        return ""
+    present = np.unique(np.rint(places))
+    if len(present) > FEW:
+        highest, lowest = values.argmax(), values.argmin()
+        ends = [f"{scale.show(values[index])} at {categories.at(places[index])}" for index in (highest, lowest)]
+        return f"The highest is {ends[0]}, and the lowest is {ends[1]}."
+    groups = [(place, values[np.rint(places) == place]) for place in present]
+    told = [
+        f"{len(group):,} at {categories.at(place)} ({scale.span(group.min(), group.max())})" for place, group in groups
+    ]
+    return f"It has {listing(told)}."
+
+
+def correlation(points: Points) -> float:
+    """Of the places where the points are drawn, so that it suits a log scale. NaN where it means nothing."""
+    if isinstance(points.x, LabelledScale) or isinstance(points.y, LabelledScale) or len(points.points) <= FEW:
+        return np.nan
+    return _correlation(points.x.fraction(points.points[:, 0]), points.y.fraction(points.points[:, 1]))
+
+
+def _correlation(first: Floats, second: Floats) -> float:
+    first, second = first - first.mean(), second - second.mean()
+    # einsum, because a dot product would wake a pool of threads in every page's process.
+    joint, *squares = (np.einsum("i,i", *pair) for pair in ((first, second), (first, first), (second, second)))
+    return float(joint / np.sqrt(squares[0] * squares[1])) if min(squares) > 1e-18 else np.nan
+
+
+def _relation(points: Points) -> str:
+    x, y = points.x, points.y
+    linear = correlation(points)
+    if np.isnan(linear) or points.kind == "hexagon":
+        return ""
+    if points.kind == "stem":
+        return f" The highest is {point(x, y, *points.points[points.points[:, 1].argmax()])}."
+    sample = points.points[:: max(len(points.points) // 2000, 1)]
+    across, up = x.fraction(sample[:, 0]), y.fraction(sample[:, 1])
+    fifths = np.minimum(((across - across.min()) / (np.ptp(across) or 1) * 5).astype(int), 4)
+    counts = np.bincount(fifths, minlength=5)
+    means = np.bincount(fifths, up, minlength=5) / np.maximum(counts, 1)
+    # A few stray points make no arch or trough.
+    if counts.min() >= max(2, 0.03 * len(sample)) and (bend := _bend(means, float(np.std(up - means[fifths])))):
+        return f" As {x.name} rises, {y.name} tends to {bend}."
+    basis = "correlation" if x.spacing == y.spacing == "linear" else "correlation as drawn"
+    size = f"{round(linear, 2) + 0.0:.2f}"
+    if abs(linear) < 0.3:
+        return f" It shows little or no straight-line trend ({basis} {size})."
+    onward = means[counts > 0] * np.sign(linear)
+    if (np.maximum.accumulate(onward) - onward).max() > max(0.75 * np.ptp(onward), 0.05):
+        return f" It has no steady trend, though its {basis} is {size}."
+    return f" As {x.name} rises, {y.name} tends to {'rise' if linear > 0 else 'fall'} ({basis} {size})."
+
+
+def _bend(means: Floats, scatter: float) -> str:
+    """Whether a cloud is an arch or a trough, which a correlation would miss. `means` run from left to right."""
+    turns = turning_points(means.tolist(), max(1.5 * scatter, 0.15 * float(np.ptp(means))))
+    if len(turns) > 1:
+        return "go up and down"
+    if not turns:
+        return ""
+    return "rise and then fall" if means[turns[0]] > means[0] else "fall and then rise"
+
+
+def _colours_and_sizes(points: Points) -> str:
+    text, x, y = "", points.x, points.y
+    if points.colours is not None and (scale := points.colour_scale):
+        colours = points.colours
+        text += f" Colour shows {scale.title or 'a value'}"
+        if scale.readable:
+            text += f", {scale.span(colours.min(), colours.max())}"
+        if scale.holds(colours.max()) and (colours == colours.max()).sum() == 1:
+            text += f", and is highest at {pair(x, y, *points.points[colours.argmax()])}"
+        text += "."
+    elif points.colour_title is not None:
+        text += f" Colour shows {points.colour_title}." if points.colour_title else " They vary in colour."
+    if points.sizes is not None and np.ptp(points.sizes) > 0:
+        text += f" Size shows {points.size_title}" if points.size_title else " They vary in size"
+        if (points.sizes == points.sizes.max()).sum() == 1:
+            text += f", and the largest is at {pair(x, y, *points.points[points.sizes.argmax()])}"
+        text += "."
+    return text
