@@ -178,6 +178,13 @@ def test_the_order_of_the_rows_changes_nothing(results):
     assert table_report(results) == table_report(results.sample(frac=1, random_state=0))
 
 
+def test_how_an_accent_is_stored_makes_no_new_query_and_letter_case_is_pointed_out():
+    table = pd.DataFrame({"q": ["caf\xe9", "cafe\u0301", "Tea", "tea"], "grade": 1, "s": 1})
+    report = table_report(table, scores="s")
+    assert report.metrics["queries"] == 3
+    assert "different queries, which adds 1 here" in text_of(report.html)
+
+
 def test_queries_are_named_only_on_request(results):
     report = table_report(results)
     assert "secret" not in report.html + report.json() + "".join(table.to_csv() for table in downloads_of(report))

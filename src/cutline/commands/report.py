@@ -38,6 +38,10 @@ def run(file: Path | None, scores: list[str] | None, out: Path, **options: Any) 
         return 2
     except MemoryError:
         raise CutlineError(_OUT_OF_MEMORY) from None
+    except (RuntimeError, pa.ArrowException) as error:
+        if "thread" not in str(error):
+            raise
+        raise CutlineError(_OUT_OF_MEMORY) from None  # there was no room for a thread's stack
     out.mkdir(parents=True, exist_ok=True)
     drafts = [out / f".{name}.{os.getpid()}.draft" for name in _FILES]
     try:

@@ -50,7 +50,7 @@ class ColumnReader:
 
     def __init__(self, source: TableSource, decimal: str | None) -> None:
         self.source, self._decimal = source, decimal
-        self._columns: dict[int, LabelColumn | NumberColumn] = {}
+        self._columns: dict[int, LabelColumn | IdentifierColumn | NumberColumn] = {}
         self._faults: list[Fault] = []
         self._lines = Lines()
 
@@ -58,6 +58,12 @@ class ColumnReader:
         """A column with at most `most` different values."""
         position, name = self._find(name)
         column = self._columns[position] = LabelColumn(name, self.source, most)
+        return column
+
+    def identifiers(self, name: str) -> "IdentifierColumn":
+        """A column that may have millions of different values."""
+        position, name = self._find(name)
+        column = self._columns[position] = IdentifierColumn(name)
         return column
 
     def numbers(self, name: str, role: str) -> "NumberColumn":
@@ -156,11 +162,7 @@ class LabelColumn:
         self._codes = _GrowingArray(self._dtype, source.known_rows or source.likely_rows)
 
     def add(self, cells: pa.ChunkedArray, lines: LineNumbers) -> None:
-        if pa.types.is_nested(cells.type):
-            raise fault(f"Column {quoted(self.name)} holds {cells.type}.", "Give a column with one label in each row.")
-        if pa.types.is_dictionary(cells.type):
-            cells = cells.cast(cells.type.value_type)
-        encoded = pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
+        encoded = _encoded(_one_value_a_row(cells, self.name))
         kinds = encoded.dictionary[: self._most + 1].to_pylist()
         codes = [self._code_of.setdefault(_plain_label(kind), len(self._code_of)) for kind in kinds]
         if max(len(self._code_of), len(kinds)) > self._most:
@@ -174,6 +176,31 @@ class LabelColumn:
 
     def values(self) -> CodedLabels:
         return CodedLabels(list(self._code_of), self._codes.finish())
+
+
+class IdentifierColumn:
+    """Coded once at the end, as coding each batch would look most names up in Python again and again."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._chunks: list[pa.Array] = []
+
+    def add(self, cells: pa.ChunkedArray, lines: LineNumbers) -> None:
+        self._chunks += _one_value_a_row(cells, self.name).chunks
+
+    def values(self) -> CodedLabels:
+        encoded = _encoded(pa.chunked_array(self._chunks))
+        return CodedLabels(encoded.dictionary.to_pylist(), as_numpy(encoded.indices))
+
+
+def _one_value_a_row(cells: pa.ChunkedArray, name: str) -> pa.ChunkedArray:
+    if pa.types.is_nested(cells.type):
+        raise fault(f"Column {quoted(name)} holds {cells.type}.", "Give a column with one value in each row.")
+    return cells.cast(cells.type.value_type) if pa.types.is_dictionary(cells.type) else cells
+
+
+def _encoded(cells: pa.ChunkedArray) -> pa.DictionaryArray:
+    return pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
 
 
 def _plain_label(kind: object) -> object:

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from cutline.data import limits
 from cutline.data.columns import PathOrFrame, open_columns
 from cutline.data.source import Options
-from cutline.metrics.inputs import CodedLabels
 from cutline.metrics.searches import Searches, as_grades, numbered_queries
 
 _MOST_GRADES = 1 << 16
@@ -26,12 +24,12 @@ def read_search_table(
     table: PathOrFrame, options: Options, *, query: str, label: str, scores: Sequence[str], total_relevant: str | None
 ) -> SearchTable:
     with open_columns(table, options) as reader:
-        query_column, label_column = reader.labels(query, limits.ROWS), reader.labels(label, _MOST_GRADES)
+        query_column, label_column = reader.identifiers(query), reader.labels(label, _MOST_GRADES)
         score_columns = [reader.numbers(name, "score") for name in scores]
         total_column = None if total_relevant is None else reader.numbers(total_relevant, "total")
         reader.read()
         with reader.locating(query_column.name):
-            queries = CodedLabels(*numbered_queries(query_column.values()))
+            queries = numbered_queries(query_column.values())
         with reader.locating(label_column.name):
             grades = as_grades(label_column.values())
         totals = total_column.values() if total_column else None

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -202,7 +203,7 @@ def _positive_key(spelling: dict[str, str], positive: object) -> str:
 
 def label_key(label: object, *, keep_case: bool = False) -> str:
     """One spelling for each label: 1, 1.0 and ' 1 ' are the same, as are 'Yes' and 'yes'. 01 and 001 are not."""
-    text = "" if label is None else str(label).strip()
+    text = "" if label is None else label_text(label)
     number = number_or_nan(text)
     if number.is_integer() and abs(number) < LARGEST_EXACT and not re.search(r"^0\d|_", text):
         return str(int(number))
@@ -215,7 +216,10 @@ def is_absent(value: object) -> bool:
 
 
 def label_text(label: object) -> str:
-    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label).strip()
+    """As it is shown. An accent is the same whether it is stored with its letter or after it, as on a Mac."""
+    if isinstance(label, float) and label.is_integer():
+        return str(int(label))
+    return unicodedata.normalize("NFC", str(label).strip())
 
 
 def natural_order(text: str) -> tuple[list[str | int], str]:

@@ -41,6 +41,11 @@ class Wanted(NamedTuple):
     grade: Floats
 
 
+class Queries(NamedTuple):
+    names: list[str]  # in order
+    numbers: Whole  # each row's position among them
+
+
 class Measure(NamedTuple):
     name: str
     k: int = 0
@@ -89,6 +94,7 @@ class Searches:
 
     def _hold(self, queries: list[str], lengths: Whole, hits: Hits, wanted: Wanted) -> None:
         self.queries, self.lengths, self._hits, self._wanted = queries, lengths, hits, wanted
+        self._means: dict[str, float] = {}
         self.relevant: Whole = np.bincount(wanted.query, minlength=len(queries))
 
     def __len__(self) -> int:
@@ -125,7 +131,9 @@ class Searches:
         return bool((self._hits.size > 1).any())
 
     def mean(self, measure: str) -> float:
-        return float(self.per_query(measure).mean())
+        if measure not in self._means:
+            self._means[measure] = float(self.per_query(measure).mean())
+        return self._means[measure]
 
     def interval(self, measure: str, level: float = 0.95) -> Interval:
         """Student's interval for the mean over queries, kept between 0 and 1."""
@@ -181,7 +189,7 @@ class Searches:
 
     @cached_property
     def _reciprocal_ranks(self) -> Floats:
-        first = np.unique(self._first_of_query)
+        first = np.flatnonzero(np.diff(self._hits.query, prepend=-1))
         hits = self._hits
         query, rank, left, relevant = hits.query[first], hits.before[first] + 1, hits.size[first], hits.relevant[first]
         results = np.zeros(len(self))
@@ -238,8 +246,10 @@ def _number(grade: object) -> float:
     return inputs.number_or_nan(grade.replace(",", ".") if isinstance(grade, str) else grade)
 
 
-def numbered_queries(queries: Any) -> tuple[list[str], Whole]:
-    """The names in order, and each row's position among them. Names are exact: "Java" and "java" are two queries."""
+def numbered_queries(queries: Any) -> Queries:
+    """Names are exact: "Java" and "java" are two queries."""
+    if isinstance(queries, Queries):
+        return queries
     column = inputs.coded(queries, "queries")
     texts = ["" if inputs.is_absent(kind) else inputs.label_text(kind) for kind in column.kinds]
     names = sorted({texts[code] for code in np.flatnonzero(np.bincount(column.codes)).tolist()})
@@ -249,7 +259,7 @@ def numbered_queries(queries: Any) -> tuple[list[str], Whole]:
         raise RowError(
             "The query is missing", np.flatnonzero(numbers == 0), "Give each row a query, or remove those rows."
         )
-    return names, numbers
+    return Queries(names, numbers)
 
 
 def _with_missed(found: Wanted, query: Whole, totals: Floats, count: int) -> Wanted:
@@ -268,8 +278,9 @@ def _with_missed(found: Wanted, query: Whole, totals: Floats, count: int) -> Wan
 
 
 def _hits(query: Whole, grades: Floats, scores: Scores) -> Hits:
-    # Reversed, this is by query and then from the highest score down.
-    order = np.lexsort((scores, -query))[::-1]
+    # By query and then from the highest score down. One sort of a combined key is several times faster than lexsort.
+    by_score = np.argsort(scores)[::-1]
+    order = by_score[np.sort(query[by_score].astype(np.int64) * len(query) + np.arange(len(query))) % len(query)]
     query, grades, scores = query[order], grades[order], scores[order]
     starts = np.flatnonzero(np.append(True, (query[1:] != query[:-1]) | (scores[1:] != scores[:-1])))
     relevant = np.add.reduceat(grades > 0, starts, dtype=np.intp)

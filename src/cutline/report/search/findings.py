@@ -47,6 +47,11 @@ class Findings:
     def same_queries(self) -> bool:
         return all(len(searches) == len(self.queries) for searches in self.runs.values())
 
+    @property
+    def lookalike_queries(self) -> int:
+        """How many queries have another's name but for letter case. Identifiers can, but so does a slip in typing."""
+        return len(self.queries) - len({query.casefold() for query in self.queries})
+
     def values(self, run: str, measure: str) -> Floats:
         """For every query of any run, so that no run gains by leaving out a hard one."""
         return self.runs[run].on_queries(self.queries, measure)
