@@ -2,7 +2,8 @@ import pytest
 from support import cell, cutline, hidden, served
 
 MATHS = r"""
-$\boxed{x}$, $\cancel{y}$ and $y = \beta_0 + \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3 + \beta_4 x_4 + \beta_5$
+$\boxed{x}$, $\cancel{y}$ and
+$y = \beta_0 + \beta_1 x_1 + \beta_2 x_2 + \beta_3 x_3 + \beta_4 x_4 + \beta_5 x_5 + \beta_6 x_6 + \beta_7 x_7$
 
 $\frac{\text{the number of flagged cases that turn out to be positive, of all that were flagged}}{n}$
 
@@ -26,7 +27,8 @@ HTML = """
 import pandas as pd
 from IPython.display import HTML, IFrame
 from sklearn.linear_model import Ridge
-display(HTML("<style>p { color: rgb(200, 0, 0) }</style><p id='inside'>Red</p>"), IFrame("OTHER_SITE", 300, 200), Ridge())
+display(HTML("<style>p { color: rgb(200, 0, 0) }</style><p id='inside'>Red</p>"))
+display(IFrame("OTHER_SITE", 300, 200), Ridge())
 pd.DataFrame([range(30), range(30, 0, -1)]).style.background_gradient(axis=None)
 """
 

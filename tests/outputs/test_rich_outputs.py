@@ -96,6 +96,7 @@ def test_html_keeps_to_its_box_and_its_files_are_published(course):
         ('Javascript("alert(1)")', "application/javascript"),
         ("""HTML('<div id="a"></div><script>require(["d3"], draw)</script>')""", "only in Jupyter"),
         ('display({"image/png": "AAAA"}, raw=True)', "damaged"),
+        ('display({"application/vnd.plotly.v1+json": {"data": None}}, raw=True)', "damaged"),
         ('import altair as alt\nalt.Chart("cars.json").mark_point()', "cars.json"),
     ],
 )

@@ -19,15 +19,16 @@ _PLOTLY_FRAMES = re.compile(r"""Plotly\.addFrames\(\s*["'][^"']+["'],\s*(?=\[)""
 _ALTAIR_CALL = re.compile(r"""\}\)\((?=\{")|\b(?:var|const) spec = (?=\{")""")
 _PLOTLY_MAP = re.compile(r"scattergeo|choropleth|(scatter|choropleth|density)map(box)?")
 _PLOTLY_HEIGHT = 450
+_DAMAGED = Fault("This chart is not shown, as it is damaged.", "Run its cell again.")
 
 
 def find_chart(data: Mapping[str, Any], html: str) -> FigureOutput | None:
     """The chart in a bundle. Both libraries may give it only inside HTML that loads their script from another site."""
-    if PLOTLY in data:
-        return _plotly(data[PLOTLY])
-    for mime in data:
-        if _ANY_VEGA_LITE.fullmatch(mime):
-            return _altair(data[mime])
+    for mime, spec in data.items():
+        if mime == PLOTLY or _ANY_VEGA_LITE.fullmatch(mime):
+            if not isinstance(spec, dict):
+                raise CutlineError(_DAMAGED)
+            return _plotly(spec) if mime == PLOTLY else _altair(spec)
     try:
         if len(calls := list(_PLOTLY_CALL.finditer(html))) == 1:
             spec = _plotly_arguments(html, calls[0].end())
@@ -60,12 +61,14 @@ def _json_at(text: str, start: int) -> tuple[Any, int]:
 
 def _plotly(spec: Mapping[str, Any]) -> FigureOutput:
     layout, traces = spec.get("layout", {}), spec.get("data", [])
+    if not isinstance(traces, list) or not all(isinstance(part, dict) for part in (layout, *traces)):
+        raise CutlineError(_DAMAGED)
     pictures = [item.get("source") for item in (*layout.get("images", ()), *traces)]
     is_map = any(_PLOTLY_MAP.fullmatch(trace.get("type", "")) for trace in traces)
     chart = WebChart(
         "plotly",
         json.dumps({key: spec[key] for key in ("data", "layout", "frames", "config") if key in spec}),
-        height=int(layout.get("height") or _PLOTLY_HEIGHT),
+        height=round(height) if isinstance(height := layout.get("height"), int | float) else _PLOTLY_HEIGHT,
         uses_other_sites=is_map or any(str(source).startswith(("http:", "https:", "//")) for source in pictures),
     )
     return _described(chart, PLOTLY, spec)
