@@ -89,6 +89,8 @@ class Article(NamedTuple):
     title: Heading
     meta: dict[str, Any]
     opening: str  # its first words
+    headings: list[Heading]
+    has_maths: bool
     links: list[Link]
     listed: list[Link]  # the files that the front matter publishes
     ids: frozenset[str]
@@ -103,7 +105,6 @@ class Body(NamedTuple):
     """The rest, which is loaded only to write the site. The HTML and notebooks hold stand-ins for the links."""
 
     html: str
-    headings: list[Heading]
     sections: list[Section]
     files: dict[str, bytes]  # published beside the page
     assets: dict[str, bytes]  # shared with other pages, by path in the site

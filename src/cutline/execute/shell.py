@@ -77,7 +77,7 @@ class PageShell(InteractiveShell):
 
     def ends_quietly(self, source: str) -> bool:
         """Whether a semicolon hides the cell's last value."""
-        return ";" in source and DisplayHook.semicolon_at_end_of_expression(self.transform_cell(source))
+        return ";" in source and DisplayHook.semicolon_at_end_of_expression(self.transform_cell(source))  # type: ignore[no-untyped-call]
 
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self)

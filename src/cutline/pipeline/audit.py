@@ -15,13 +15,12 @@ from cutline.execute.pool import Pool
 from cutline.outputs import Output
 from cutline.page import Cell, Dialect, Result
 from cutline.pipeline.course import Course
-from cutline.pipeline.layout import site_files
 from cutline.pipeline.links import Links
 from cutline.pipeline.lint import accessibility_gaps, foreign_syntax, typed_numbers
 from cutline.pipeline.pages import PagePhases
 from cutline.pipeline.phases import gather_faults, in_order, update_pages
 from cutline.pipeline.progress import Progress
-from cutline.pipeline.publishing import load_bodies
+from cutline.pipeline.publishing import lay_out
 from cutline.pipeline.records import PageState
 from cutline.write.notebook import notebook_cells
 
@@ -38,7 +37,7 @@ def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
     faults = [*gather_faults(course, states, links), *pages.running.warnings]
     if not any(fault.severity is Severity.ERROR for fault in faults):
         try:
-            site_files(course, states, load_bodies(states, pages), links, pages)
+            lay_out(course, states, links, pages)
         except CutlineError as error:
             faults += error.faults
     for state in states:

@@ -15,45 +15,23 @@ from cutline.article import Article, Body
 from cutline.errors import CutlineError, Fault, Place
 from cutline.execute.inputs import digest
 from cutline.pipeline.course import Course
-from cutline.pipeline.links import Links, Target
+from cutline.pipeline.links import Target
 from cutline.pipeline.menu import Menus
+from cutline.pipeline.output import Files
 from cutline.pipeline.page_files import PageFile
 from cutline.pipeline.pages import PagePhases
-from cutline.pipeline.records import PageState
 from cutline.read import marks
-
-Files = dict[str, bytes | Path]
 
 _NEIGHBOURS = 12
 
 
-def site_files(course: Course, states: list[PageState], bodies: list[Body], links: Links, pages: PagePhases) -> Files:
-    layout = _Layout(course, [state.written.article for state in states if state.written], bodies, pages)
-    files = layout.shared_files(bodies)
-    faults: list[Fault] = []
-    for number, (page, body) in enumerate(zip(course.pages, bodies, strict=True)):
-        try:
-            files |= layout.page_files(number, body, links.targets[page.name])
-        except CutlineError as error:
-            faults += error.faults
-    files = {path: page for path, page in layout.redirects().items() if path not in links.published} | files
-    folders = {path.rsplit("/", depth)[0] for path in files for depth in range(1, path.count("/") + 1)}
-    for path in sorted(links.published.keys() & (files.keys() | folders)):
-        at = Place((course.content / path).relative_to(course.root).as_posix())
-        faults.append(Fault(f"Cutline writes its own {path} in the site.", "Rename this file.", at))
-    if faults:
-        raise CutlineError(*faults)
-    return files | links.published
-
-
-class _Layout:
-    def __init__(self, course: Course, articles: list[Article], bodies: list[Body], pages: PagePhases) -> None:
+class Layout:
+    def __init__(self, course: Course, articles: list[Article], pages: PagePhases) -> None:
         self._course, self._articles, self._bibliographies = course, articles, pages.bibliographies
         self._templates = pages.templates()
         self._own = course.templates
         self._styles = theme.styles(self._own)
-        markup = [*(body.html for body in bodies), *(article.title.html for article in articles)]
-        font_rule, fonts = theme.maths_font() if any("<math" in html for html in markup) else ("", {})
+        font_rule, fonts = theme.maths_font() if any(article.has_maths for article in articles) else ("", {})
         scripts = theme.scripts(self._templates.language.translations)
         assets = {"css": (self._styles + font_rule).encode(), "js": scripts.encode(), "svg": theme.favicon(self._own)}
         names = {kind: f"assets/site-{digest(content)[:10]}.{kind}" for kind, content in assets.items()}
@@ -71,15 +49,17 @@ class _Layout:
         site = course.settings._asdict() | {"title": course.settings.title or articles[0].title.text}
         site["is_book"] = course.is_book
         self._shared = {"site": site, "assets": names, "pages": self._summaries, "lessons": self._summaries[1:]}
+        cited = sorted({work for article in articles for work in article.cited})
+        self.version = digest(self._shared, course.contents, cited)  # of all that a page shows of the others
 
-    def shared_files(self, bodies: list[Body]) -> Files:
+    def shared_files(self, search_entries: list[str]) -> Files:
+        # A script rather than JSON, as a page opened from disk may load the one and not the other.
+        search_index = f"cutlineSearchIndex=[{','.join(search_entries)}]".encode()
         url = self._course.settings.url
-        files: Files = {**self._assets, ".nojekyll": b"", "assets/search.js": self._search_index(bodies)}
+        files: Files = {**self._assets, ".nojekyll": b"", "assets/search.js": search_index}
         for asset in sorted(self._own.glob("assets/**/*")):
             if asset.is_file() and not asset.name.startswith("."):
                 files[asset.relative_to(self._own).as_posix()] = asset
-        for summary, body in zip(self._summaries, bodies, strict=True):
-            summary["headings"] = body.headings
         # Served in place of any missing address, so it can lean on no relative link.
         not_found = self._templates.render("404.html", **self._shared, styles=Markup(self._styles), root=url or "/")
         files["404.html"] = not_found.encode()
@@ -116,15 +96,15 @@ class _Layout:
             files[path] = _linked(notebook, targets, addresses, words).encode()
         return files
 
-    def redirects(self) -> Files:
-        """Other tools publish a/b.md as a/b.html, and readers' bookmarks should still lead to it."""
-        files: Files = {}
-        for page, article in zip(self._course.pages, self._articles, strict=True):
-            if not article.is_native:
-                address = quote(posixpath.relpath(f"/{page.path}", f"/{posixpath.dirname(page.name)}"))
-                moved = self._templates.render("moved.html", **self._shared, title=article.title.text, address=address)
-                files[f"{page.name}.html"] = moved.encode()
-        return files
+    def redirect(self, number: int) -> bytes:
+        """The page for an old address, which leads to the new one."""
+        page, title = self._course.pages[number], self._articles[number].title.text
+        address = quote(posixpath.relpath(f"/{page.path}", f"/{posixpath.dirname(page.name)}"))
+        return self._templates.render("moved.html", **self._shared, title=title, address=address).encode()
+
+    def search_entry(self, number: int, body: Body) -> str:
+        page = self._summaries[number]
+        return json.dumps([page["url"], page["title"], body.sections], ensure_ascii=False, separators=(",", ":"))
 
     def _content(self, page: PageFile, body: Body, targets: list[Target]) -> str:
         addresses = [escape(target.from_page(page)) for target in targets]
@@ -147,13 +127,6 @@ class _Layout:
             html = before + str(listed) + "".join(after)
         return html
 
-    def _search_index(self, bodies: list[Body]) -> bytes:
-        """A script rather than JSON, as a page opened from disk may load the one and not the other."""
-        pages = [
-            [page["url"], page["title"], body.sections] for page, body in zip(self._summaries, bodies, strict=True)
-        ]
-        return f"cutlineSearchIndex={json.dumps(pages, ensure_ascii=False, separators=(',', ':'))}".encode()
-
 
 def _summary(page: PageFile, article: Article, number: int) -> dict[str, Any]:
     """A page as templates see it."""
@@ -168,6 +141,7 @@ def _summary(page: PageFile, article: Article, number: int) -> dict[str, Any]:
         "url": quote(page.path),
         "folder": quote(page.folder),
         "minutes": article.minutes,
+        "headings": article.headings,
     }
 
 

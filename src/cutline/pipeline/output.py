@@ -9,12 +9,28 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from cutline.errors import CutlineError
 from cutline.execute.inputs import Input, bytes_digest, file_digest, state_of
 
 MANIFEST = ".cutline-files.json"
 _LEFT_BY_THE_SYSTEM = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+class Intact(NamedTuple):
+    """Stands for a file that the folder was just seen to hold."""
+
+    digest: str
+
+
+Files = dict[str, bytes | Path | Intact]
+
+
+def digest_of(content: bytes | Path | Intact) -> str:
+    if isinstance(content, Intact):
+        return content.digest
+    return bytes_digest(content) if isinstance(content, bytes) else file_digest(content)
 
 
 class OutputFolder:
@@ -31,16 +47,14 @@ class OutputFolder:
 
     def holds(self, digests: Mapping[str, str]) -> bool:
         leftovers = self._spare.exists() or self._drafts.exists()
-        return not leftovers and self._own == digests.keys() - {MANIFEST} and not self._differing(digests)
+        return not leftovers and self._own == digests.keys() - {MANIFEST} and not self.differing(digests)
 
-    def write(self, files: Mapping[str, bytes | Path]) -> dict[str, str]:
+    def write(self, files: Files) -> dict[str, str]:
         """Makes the folder hold these files, and gives the digest of each."""
         files = {**files, MANIFEST: _manifest(files.keys())}
-        digests = {
-            path: bytes_digest(content) if isinstance(content, bytes) else file_digest(content)
-            for path, content in files.items()
-        }
-        changed, dropped = self._differing(digests), self._own - files.keys()
+        digests = {path: digest_of(content) for path, content in files.items()}
+        changed = self.differing({path: digests[path] for path in files if not isinstance(files[path], Intact)})
+        dropped = self._own - files.keys()
         for path in changed:
             self._require_free(path, dropped)
         for leftover in (self._spare, self._drafts):
@@ -53,7 +67,11 @@ class OutputFolder:
             try:
                 for number, path in enumerate(changed):
                     content, draft = files[path], drafts / str(number)
-                    draft.write_bytes(content) if isinstance(content, bytes) else shutil.copyfile(content, draft)
+                    if isinstance(content, Path):
+                        shutil.copyfile(content, draft)
+                    else:
+                        assert isinstance(content, bytes)
+                        draft.write_bytes(content)
                 (drafts / MANIFEST).write_bytes(_manifest(self._own | files.keys() - {MANIFEST}))
                 with _uninterrupted():
                     _replace_files(folder, drafts, changed, dropped)
@@ -69,7 +87,7 @@ class OutputFolder:
             manifest = json.loads((self.folder / MANIFEST).read_bytes())
             listed = [str(path) for path in manifest["files"]]
         except (OSError, ValueError, KeyError, TypeError):
-            if "index.html" in (intact := last_written.keys() - self._differing(last_written)):
+            if "index.html" in (intact := last_written.keys() - self.differing(last_written)):
                 return intact
             present = set(os.listdir(self.folder)) if self.folder.exists() else set()
             if others := sorted(present - _LEFT_BY_THE_SYSTEM - {self._drafts.name}):
@@ -78,9 +96,9 @@ class OutputFolder:
                     "Name another folder with --out, or empty this one yourself."
                 ) from None
             return set()
-        return {path for path in listed if not (os.path.isabs(path) or ".." in Path(path).parts or Path(path).drive)}
+        return set(filter(_stays_inside, listed))
 
-    def _differing(self, digests: Mapping[str, str]) -> list[str]:
+    def differing(self, digests: Mapping[str, str]) -> list[str]:
         return [path for path, wanted in digests.items() if state_of(Input("file", path), self.folder) != wanted]
 
     def _require_free(self, path: str, dropped: set[str]) -> None:
@@ -88,7 +106,7 @@ class OutputFolder:
         if path in self._own or path == MANIFEST:
             in_the_way = target.is_dir()
         else:
-            inside = target.rglob("*") if target.is_dir() else [target] * os.path.lexists(target)
+            inside = target.rglob("*") if target.is_dir() else filter(os.path.lexists, [target])
             leaving = {name.casefold() for name in dropped}
             in_the_way = any(
                 f.relative_to(self.folder).as_posix().casefold() not in leaving for f in inside if not f.is_dir()
@@ -114,6 +132,10 @@ class OutputFolder:
                 _swap(self.folder, self._spare)
         finally:
             shutil.rmtree(self._spare, ignore_errors=True)
+
+
+def _stays_inside(path: str) -> bool:
+    return not (os.path.isabs(path) or os.path.splitdrive(path)[0] or ".." in path.replace("\\", "/").split("/"))
 
 
 def _manifest(paths: Iterable[str]) -> bytes:

@@ -134,9 +134,10 @@ class PageFinder:
                 folders.clear()
                 continue
             folders[:] = [n for n in folders if not n.startswith((".", "_")) and n.lower() not in _NOT_SEARCHED]
+            start = os.path.relpath(folder, self._content).replace(os.sep, "/")
             for file in files:
                 if file.lower().endswith(suffixes) and not file.startswith((".", "_")):
-                    yield Path(folder, file).relative_to(self._content).as_posix()
+                    yield file if start == "." else f"{start}/{file}"
 
 
 def read_start(path: Path) -> bytes:

@@ -61,7 +61,7 @@ def build(
             except DamagedCache:  # the pages that it lost are forgotten now, and so are made again
                 return build(course, out, pool, progress, clean=clean, restore=restore)
         names = [name for file in course.pages for name in PageCache.entry_names(file)]
-        cache.keep_only([publishing.ENTRY, bibliographies.ENTRY, *names])
+        cache.keep_only([*publishing.ENTRIES, bibliographies.ENTRY, *names])
     return _outcome(states, pages.running, links, site.version, in_order(faults))
 
 

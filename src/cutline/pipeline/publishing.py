@@ -1,18 +1,19 @@
 """The last phase of a build: lays out the pages whose place in the site changed, and writes the output folder."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from cutline.article import Body
+from cutline.errors import CutlineError, Fault, Place
 from cutline.execute.inputs import digest, file_digest
 from cutline.pipeline.cache import Cache
 from cutline.pipeline.course import Course
 from cutline.pipeline.links import Links
-from cutline.pipeline.output import OutputFolder
+from cutline.pipeline.output import Files, Intact, OutputFolder, digest_of
 from cutline.pipeline.pages import PagePhases
 from cutline.pipeline.records import PageState
 
-ENTRY = "the site"
+_SITE_ENTRY, _PAGES_ENTRY = ENTRIES = "the site", "the pages in the site"
 
 
 class DamagedCache(Exception):
@@ -24,10 +25,16 @@ class LastSite(NamedTuple):
     digests: dict[str, str]  # of each file in it
 
 
+class PageInSite(NamedTuple):
+    version: str  # a digest of everything that its files were made from
+    digests: dict[str, str]  # of each of them
+    search_entry: str
+
+
 class Site:
     def __init__(self, out: Path, cache: Cache) -> None:
         self._cache = cache
-        self._last = cache.load(ENTRY, LastSite) or LastSite("", {})
+        self._last = cache.load(_SITE_ENTRY, LastSite) or LastSite("", {})
         self._folder = OutputFolder(out, self._last.digests)
         self.version = ""  # once it is published
 
@@ -42,18 +49,66 @@ class Site:
         self.version = parts
         if not clean and parts == self._last.parts and self._folder.holds(self._last.digests):
             return
-        from cutline.pipeline.layout import site_files  # slow to import, and often not needed
-
-        digests = self._folder.write(site_files(course, states, load_bodies(states, pages), links, pages))
+        earlier: dict[str, PageInSite] = {} if clean else self._cache.load(_PAGES_ENTRY, dict) or {}
+        files, laid_out = lay_out(course, states, links, pages, earlier, self._folder.differing)
+        digests = self._folder.write(files)
+        self._cache.store(_PAGES_ENTRY, laid_out)
         unchanged_meanwhile = published.items() <= digests.items()
-        self._cache.store(ENTRY, LastSite(parts if unchanged_meanwhile else "", digests))
+        self._cache.store(_SITE_ENTRY, LastSite(parts if unchanged_meanwhile else "", digests))
 
 
-def load_bodies(states: list[PageState], pages: PagePhases) -> list[Body]:
-    bodies = [state.body or pages.cache.load_body(state) for state in states]
-    for state, body in zip(states, bodies, strict=True):
-        if body is None:
+def lay_out(
+    course: Course,
+    states: list[PageState],
+    links: Links,
+    pages: PagePhases,
+    earlier: Mapping[str, PageInSite] = {},
+    differing: Callable[[dict[str, str]], list[str]] = list,
+) -> tuple[Files, dict[str, PageInSite]]:
+    """Gives all the site's files. A page is laid out only if it changed, or if its files are `differing` on disk."""
+    from cutline.pipeline.layout import Layout  # slow to import, and often not needed
+
+    records = [state.written for state in states if state.written]
+    layout = Layout(course, [record.article for record in records], pages)
+    taken = {"404.html", *links.published, *(page.path for page in course.pages)}
+    files: Files = {}
+    laid_out: dict[str, PageInSite] = {}
+    faults: list[Fault] = []
+    is_damaged = False
+    for number, (state, record) in enumerate(zip(states, records, strict=True)):
+        name, targets = state.file.name, links.targets[state.file.name]
+        # Other tools publish a/b.md as a/b.html, and readers' bookmarks should still lead to it.
+        has_old_address = not record.article.is_native and f"{name}.html" not in taken
+        version = digest(layout.version, record.version, targets, has_old_address)
+        if name in earlier and earlier[name].version == version and not differing(earlier[name].digests):
+            laid_out[name] = earlier[name]
+            files |= {path: Intact(known) for path, known in earlier[name].digests.items()}
+        elif body := state.body or pages.cache.load_body(state):
+            try:
+                own = layout.page_files(number, body, targets)
+            except CutlineError as error:
+                faults += error.faults
+                continue
+            if has_old_address:
+                own[f"{name}.html"] = layout.redirect(number)
+            digests = {path: digest_of(content) for path, content in own.items()}
+            laid_out[name] = PageInSite(version, digests, layout.search_entry(number, body))
+            files |= own
+        else:
             pages.cache.forget(state.file)
-    if None in bodies:
+            is_damaged = True
+    if is_damaged:
         raise DamagedCache
-    return [body for body in bodies if body]
+    files |= layout.shared_files([page.search_entry for page in laid_out.values()])
+    if faults := faults + _faults_of_taken_names(course, files, links):
+        raise CutlineError(*faults)
+    return files | links.published, laid_out
+
+
+def _faults_of_taken_names(course: Course, files: Files, links: Links) -> list[Fault]:
+    folders = {path.rsplit("/", depth)[0] for path in files for depth in range(1, path.count("/") + 1)}
+    faults = []
+    for path in sorted(links.published.keys() & (files.keys() | folders)):
+        at = Place((course.content / path).relative_to(course.root).as_posix())
+        faults.append(Fault(f"Cutline writes its own {path} in the site.", "Rename this file.", at))
+    return faults

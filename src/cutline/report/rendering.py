@@ -32,7 +32,7 @@ def render(page: Path, variables: dict[str, Any], title: str, kind: str) -> str:
     html = templates.render(
         "report.html",
         site={"language": "en", "title": kind, "repo": ""},
-        page=article.meta | {"id": article.title.id, "title": title, "title_html": title, "headings": body.headings},
+        page=article.meta | {"id": article.title.id, "title": title, "title_html": title, "headings": article.headings},
         content=Markup(body.html),
         generator=GENERATOR,
         styles=Markup(theme.styles()),

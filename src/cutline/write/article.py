@@ -29,7 +29,6 @@ def write_article(
     headings = [node for node in tree.walk(document.nodes) if isinstance(node, tree.Heading)]
     body = Body(
         html=HtmlWriter(document, templates, files, place.links() if place else {}).page(),
-        headings=[_heading(heading, brief_html(heading.children)) for heading in headings],
         sections=sections_of(document.nodes),
         files=files.beside | document.files | attachments,
         assets=files.assets,
@@ -38,11 +37,14 @@ def write_article(
     opening = next((section.text for section in body.sections if section.text), "")
     if len(opening) >= _LONGEST_OPENING:
         opening = opening[: _LONGEST_OPENING - 3].rsplit(" ", 1)[0] + "…"
+    title = _heading(document.title, brief_html(document.title.children, with_marks=True))
     article = Article(
         is_native=page.dialect is Dialect.NATIVE,
-        title=_heading(document.title, brief_html(document.title.children, with_marks=True)),
+        title=title,
         meta={"description": "", **page.meta},
         opening=opening,
+        headings=[_heading(heading, brief_html(heading.children)) for heading in headings],
+        has_maths="<math" in title.html + body.html,
         links=outline.links,
         listed=[
             Link(path, page.meta_places.get("publish", document.title.at)) for path in page.meta.get("publish", [])
