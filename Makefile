@@ -23,6 +23,7 @@ lint: .venv/has-test .venv/has-lint
 bench: .venv/has-test .venv-peer/ready
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/builds.py --zensical .venv-peer/bin/zensical
+	$(BIN)/python benchmarks/retraining.py
 	$(BIN)/python benchmarks/report.py
 	$(BIN)/python benchmarks/report.py classes
 	$(BIN)/python benchmarks/report.py searches

@@ -35,9 +35,11 @@ PAGES = {
     "numpy": "import numpy as np; np.load('v.npy', mmap_mode='r').sum(), np.fromfile('v.csv', dtype='u1').sum()",
     "scipy": "import scipy.io, scipy.stats; scipy.io.mmread('v.mtx').sum(), scipy.io.loadmat('v.mat')['v'].sum()",
     "sklearn data": """
-        from sklearn import cluster, datasets, ensemble
+        from sklearn import cluster, datasets, ensemble, linear_model, model_selection, pipeline, preprocessing
         x, y = datasets.load_iris(return_X_y=True)
         cluster.KMeans(2, random_state=0).fit(x), ensemble.HistGradientBoostingClassifier(max_iter=2).fit(x, y)
+        model = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.LogisticRegression())
+        model_selection.GridSearchCV(model, {'logisticregression__C': [1, 2]}, cv=2).fit(x, y)
         datasets.load_svmlight_file('v.svm')[0].shape
     """,
     "joblib": """

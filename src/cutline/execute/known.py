@@ -36,7 +36,7 @@ class NativeCall(NamedTuple):
 
 class Library(NamedTuple):
     companions: tuple[str, ...] = ()  # packages that come with it, of which the same holds
-    calendar: Calendar = Calendar.COMPUTES
+    calendar: Calendar = Calendar.STAMPS
     native_calls: tuple[NativeCall, ...] = ()
     indirect_only: bool = False  # accounted for as other known libraries use it, but not in a page's own hands
     machine_probes: tuple[str, ...] = ()  # modules that start programs only to ask about the machine
@@ -80,6 +80,7 @@ LIBRARIES = {
     "numpy": Library(machine_probes=("numpy.testing",), preload=()),
     "pandas": Library(
         ("pytz", "tzdata", "bottleneck", "numexpr", "narwhals", "tabulate"),
+        Calendar.COMPUTES,
         native_calls=(
             NativeCall("pandas.io.parquet", "read_parquet", READS, "path"),
             NativeCall("pandas.io.parquet", "to_parquet", WRITES, "path", 1),
@@ -112,7 +113,10 @@ LIBRARIES = {
         preload=(),
     ),
     "sklearn": Library(
-        ("threadpoolctl",), machine_probes=("threadpoolctl",), preload=("scipy.stats", "sklearn.metrics")
+        ("threadpoolctl",),
+        Calendar.UNUSED,
+        machine_probes=("threadpoolctl",),
+        preload=("scipy.stats", "sklearn.metrics"),
     ),
     "joblib": Library(
         ("loky",),
@@ -125,7 +129,7 @@ LIBRARIES = {
     "statsmodels": Library(("patsy", "formulaic", "interface_meta"), Calendar.STAMPS, preload=("scipy.stats",)),
     "seaborn": Library(preload=("matplotlib.pyplot", "scipy.stats", "seaborn")),
     "sympy": Library(("mpmath", "gmpy2", "flint"), preload=("sympy",)),
-    "networkx": Library(calendar=Calendar.STAMPS, preload=("networkx",)),
+    "networkx": Library(preload=("networkx",)),
     "datascience": Library(("folium", "branca", "xyzservices"), preload=("matplotlib.pyplot", "datascience")),
     "plotly": Library(("_plotly_utils", "orjson"), preload=()),
     "altair": Library(("jsonschema", "jsonschema_specifications", "referencing", "rpds"), preload=("altair",)),

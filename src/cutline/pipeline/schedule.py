@@ -35,7 +35,7 @@ _COSTS = {
     r"\b(GridSearchCV|RandomizedSearchCV|cross_val\w+|\w+_curve|epochs?)\b": 2.0,
     r"\.fit\(": 0.3,
     r"\b(for|while)\b": 0.2,
-    r"\b\d{4,}\b|\d_000": 0.2,
+    r"(range\(|= ?|, )\d+_?000\b": 1.0,  # often a number of repetitions
     r"\b(subplots|figure|plot|hist|scatter|barh?|sns\.\w+|px\.\w+)\(": 0.1,
     r"\n": 0.001,
 }
