@@ -1,24 +1,15 @@
 """Fits a library's HTML into a page: its styles and ids kept to itself, and nothing asked of other sites."""
 
 import re
-from base64 import b64decode
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from markdown_it.common.normalize_url import validateLink
 
-from cutline.write import html_tables
+from cutline.write import html_tables, other_sites
 from cutline.write.html_tree import add_class, classes, parse_html, remove, text_of, to_html
 
-_LOADING_ATTRIBUTES = ("src", "srcset", "poster", "data")
-_ADDRESS = r"""(?:https?:)?//[\w.-]+[^\s"'`)]*"""
-_IN_STYLE = re.compile(rf"""(?:url\(|@import)\s*["']?({_ADDRESS})""")
-_IN_SCRIPT = re.compile(
-    rf"""(?:\b(?:from|import|fetch)\s*\(?\s*["'`]({_ADDRESS})|["'`]({_ADDRESS}\.(?:m?js|css))["'`?])"""
-)
 _NEEDS_JUPYTER = re.compile(r"\brequire(js)?(\.config)?\(\s*[\[{]|\b(Jupyter|IPython)\.notebook\b")
 _RANDOM = re.compile(r"[0-9a-f]{8}(?:[-_]?[0-9a-f]{4}){3}[-_]?[0-9a-f]{12}|(?<=^T_)[0-9a-f]{5}(?![0-9a-f])")
 _COLOUR = re.compile(r"(?<![\w-])(color|background(-color|-image)?)\s*:")
@@ -46,8 +37,10 @@ class HtmlFitter(NamedTuple):
         if any("colab-df-container" in classes(element) for element in box.iter()):  # its buttons work only there
             box[:] = [element for element in box.iter() if html_tables.is_data_table(element) or element.tag == "p"]
         scripts = [script.text or "" for script in box.iter("script")]
-        hosts = _hosts(box)
-        has_scripts = bool(scripts) or any("<script" in _framed_document(frame) for frame in box.iter("iframe"))
+        hosts = other_sites.hosts(box)
+        has_scripts = bool(scripts) or any(
+            "<script" in other_sites.framed_document(frame) for frame in box.iter("iframe")
+        )
         if all(child.tag in ("style", "script") for child in box) and not text_of(box).strip():
             html = markup  # it shows nothing, and is meant for the whole page
         else:
@@ -105,32 +98,6 @@ def _with_steady_ids(markup: str, box: Element, box_id: str) -> str:
         prefix = "T_" if len(part) == 5 else ""
         markup = markup.replace(prefix + part, f"{prefix}{box_id.replace('-', '_')}_{number}")
     return markup
-
-
-def _hosts(box: Element) -> list[str]:
-    addresses: list[str] = []
-    for element in box.iter():
-        addresses += [element.get(attribute, "") for attribute in _LOADING_ATTRIBUTES]
-        addresses += _IN_STYLE.findall(element.get("style", ""))
-        if element.tag in ("link", "image", "use"):
-            addresses += [element.get("href", ""), element.get("xlink:href", "")]
-        elif element.tag == "style":
-            addresses += _IN_STYLE.findall(element.text or "")
-        elif element.tag == "script":
-            addresses += [imported or named for imported, named in _IN_SCRIPT.findall(element.text or "")]
-        elif element.tag == "iframe":
-            addresses += [f"//{host}" for host in _hosts(parse_html(_framed_document(element)))]
-    found = (re.match(r"\s*(?:https?:)?//([\w.-]+)", address, re.I) for address in addresses)
-    return list(dict.fromkeys(match[1] for match in found if match))
-
-
-def _framed_document(iframe: Element) -> str:
-    """The page that a frame holds. folium has written its maps in each of these ways."""
-    source = iframe.get("src", "")
-    encoded = iframe.get("data-html") or (source.partition(",")[2] if source.startswith("data:text/html") else "")
-    with suppress(ValueError):
-        return iframe.get("srcdoc") or b64decode(encoded, validate=True).decode()
-    return unquote(encoded)
 
 
 def _is_one_table(box: Element) -> bool:

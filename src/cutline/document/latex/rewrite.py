@@ -7,9 +7,11 @@ colour for a style. `mathml` puts the real thing in the marker's place.
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from cutline.document.latex.syntax import BadLatex, Environment, Node, Reader, is_command, source, split, without_spaces
+from cutline.document.latex.values import LENGTH, css_colour, numbered_character, read_length
 
 TEXT_MARK = "marker"  # no text of an author's can be taken for one, as all of it is replaced by markers
 
@@ -43,8 +45,6 @@ _INNER_FORMS = {
 }
 _LONG_ARROWS = (r"\implies", r"\impliedby", r"\iff")
 _SIZED_BRACKET = re.compile(r"\\(left|right|middle|[Bb]igg?[lrm]?)")
-_LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(em|ex|mu|pt|pc|px|mm|cm|in)\s*")
-_EMS = {"em": 1, "ex": 0.43, "mu": 1 / 18, "pt": 0.1, "pc": 1.2, "px": 1 / 16, "mm": 0.285, "cm": 2.85, "in": 7.2}
 
 
 class Text(NamedTuple):
@@ -111,22 +111,22 @@ class Rewriter:
                 return [self._styled(reader.argument(command), style=f"--colour:{colour}", kind="coloured")]
             case r"\definecolor":
                 name, model, values = (source(reader.argument(command)).strip() for _ in range(3))
-                self.colours[name] = _css_colour(model, values)
+                self.colours[name] = css_colour(model, values)
                 return []
             case r"\bbox":
                 return self._box(source(reader.optional() or []), reader.argument(command))
             case r"\hspace" | r"\mspace" | r"\kern" | r"\mkern" | r"\hskip" | r"\mskip":
                 reader.accept("*")
-                return [[r"\hspace", [f"{_read_length(command, reader):.3f}em"]]]
+                return [[r"\hspace", [f"{read_length(command, reader):.3f}em"]]]
             case r"\raise" | r"\lower" | r"\vspace":
-                _read_length(command, reader)
+                read_length(command, reader)
                 return []
             case r"\rule":
                 reader.optional()
-                width, height = _read_length(command, reader), _read_length(command, reader)
+                width, height = read_length(command, reader), read_length(command, reader)
                 return [self._styled([[]], style=f"width:{width:.3f}em;height:{height:.3f}em", kind="rule")]
             case r"\unicode":
-                return [self._text_marker(Text(_character(source(reader.argument(command)).strip())))]
+                return [self._text_marker(Text(numbered_character(source(reader.argument(command)).strip())))]
             case r"\verb":
                 return [self._text_marker(Text(source(reader.until(source(reader.argument(command)))), "code"))]
             case r"\not":
@@ -142,7 +142,7 @@ class Rewriter:
                     return [r"\operatorname*" if has_limits else command, operator]
                 return self._operator([r"\mathrm", operator], reader, has_limits)
             case "\\\\":
-                if reader and reader[0] == "[" and _LENGTH.match(source(list(reader)[1:12])):
+                if reader and reader[0] == "[" and LENGTH.match(source(islice(reader, 1, 12))):
                     reader.optional()  # extra space between rows
         return [command]
 
@@ -221,7 +221,7 @@ class Rewriter:
     def _colour(self, command: str, reader: Reader) -> str:
         model = source(reader.optional() or []).strip()
         name = source(reader.argument(command)).strip()
-        return self.colours.get(name) or _css_colour(model, name)
+        return self.colours.get(name) or css_colour(model, name)
 
     def _box(self, options: str, nodes: list[Node]) -> list[Node]:
         """\\bbox[yellow, 5px, border: 1px solid red]{...}"""
@@ -230,7 +230,7 @@ class Rewriter:
                 nodes = [r"\boxed", nodes]
         for option in map(str.strip, options.split(",")):
             if re.fullmatch(r"#?[A-Za-z]\w*|#\w+", option):
-                colour = self.colours.get(option) or _css_colour("", option)
+                colour = self.colours.get(option) or css_colour("", option)
                 return [self._styled(nodes, style=f"--colour:{colour}", kind="highlighted")]
         return [self.maths(nodes)]
 
@@ -240,7 +240,7 @@ def table_body(environment: Environment) -> list[Node]:
     name = environment.name.removesuffix("*")
     reader = Reader(environment.body)
     reader.skip_spaces()
-    if name in ("aligned", "alignedat", "gathered", "array") and source(list(reader)[:3]) in ("[t]", "[b]", "[c]"):
+    if name in ("aligned", "alignedat", "gathered", "array") and source(islice(reader, 3)) in ("[t]", "[b]", "[c]"):
         reader.optional()
     if name in ("alignat", "alignedat", "xalignat"):
         reader.argument(name)  # the number of columns
@@ -263,34 +263,3 @@ def _add_text(pieces: list[Text | list[Node]], text: Text) -> None:
         pieces[-1] = Text(last.words + text.words, text.font)
     else:
         pieces.append(text)
-
-
-def _read_length(command: str, reader: Reader) -> float:
-    """In ems. TeX's own commands take a length without braces."""
-    written = source(reader.argument(command))
-    while not _LENGTH.fullmatch(written) and reader and isinstance(reader[0], str) and len(written) < 16:
-        written += source([reader.popleft()])
-    if not (length := _LENGTH.fullmatch(written)):
-        raise BadLatex(f'"{command}" needs a length such as 2em')
-    return float(length[1]) * _EMS[length[2]]
-
-
-def _character(code: str) -> str:
-    try:
-        character = chr(int(code[1:], 16) if code.startswith("x") else int(code))
-        unicodedata.name(character)
-    except (ValueError, OverflowError):
-        raise BadLatex(f'"{code}" is not the number of a character') from None
-    return character
-
-
-def _css_colour(model: str, value: str) -> str:
-    if not model and re.fullmatch(r"[A-Za-z]+(!\d+)?|#[0-9A-Fa-f]{3,8}", value):
-        return value.partition("!")[0].lower()
-    if model == "HTML" and re.fullmatch("[0-9A-Fa-f]{6}", value):
-        return f"#{value}"
-    parts = value.replace(" ", "").split(",") * (3 if model == "gray" else 1)
-    if model in ("rgb", "RGB", "gray") and len(parts) == 3 and all(re.fullmatch(r"\d*\.?\d+", part) for part in parts):
-        scale = 1 if model == "RGB" else 255
-        return f"rgb({' '.join(str(round(float(part) * scale)) for part in parts)})"
-    raise BadLatex(f'"{value}" is not a colour')

@@ -13,14 +13,20 @@ const draw = {
     box.replaceChildren();
     return Plotly.newPlot(box, { ...spec, layout, config });
   },
-  vega: (box, spec) => vegaEmbed(box, spec, { mode: "vega-lite", renderer: "svg", actions: false, defaultStyle: false }),
+  vega(box, spec) {
+    const config = { aria: false }; // the text description says more than a label on every mark would
+    return vegaEmbed(box, spec, { mode: "vega-lite", renderer: "svg", actions: false, defaultStyle: false, config });
+  },
 };
 
 const drawChart = (box) => draw[box.dataset.library](box, JSON.parse(box.nextElementSibling.textContent));
 
 // The libraries' scripts are deferred too, and come after this one.
 document.addEventListener("DOMContentLoaded", () => {
-  for (const box of document.querySelectorAll(".web-chart[data-library]:not(:has(.on-request))")) drawChart(box);
+  // Each in a task of its own, so that the page stays responsive and one that fails stops no other.
+  for (const box of document.querySelectorAll(".web-chart[data-library]:not(:has(.on-request))")) {
+    setTimeout(drawChart, 0, box);
+  }
 });
 
 for (const offer of document.querySelectorAll(".on-request")) {
