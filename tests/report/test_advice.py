@@ -101,7 +101,10 @@ def test_advice_on_a_useless_score_is_qualified(goal):
     assert re.search(r"Don't rely on “s”.*If you use it all the same, [^.]*flag cases", verdict)
 
 
-@pytest.mark.parametrize("goal", [{}, {"capacity": 2}, {"capacity": 37}, {"cost_fp": 1, "cost_fn": 4}])
+@pytest.mark.parametrize(
+    "goal",
+    [{}, {"capacity": 2}, {"capacity": 37}, {"capacity": 13, "cost_fp": 1, "cost_fn": 1}, {"cost_fp": 1, "cost_fn": 4}],
+)
 def test_published_cutoffs_are_five_cases_apart(goal):
     labels, scores = Y[:120], 1 / (1 + np.exp(-BROAD[:120]))
     report = report_of({"s": scores}, labels, **goal)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from cutline.charts.table import Table
 from cutline.draw.canvas import Canvas
 from cutline.draw.figures import draw_figure
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Fault
 from cutline.outputs import Drawing, FigureOutput
 
 
@@ -71,7 +71,7 @@ class Chart:
 def required_text(name: str, description: str | Iterable[str]) -> list[str]:
     paragraphs = [text.strip() for text in ([description] if isinstance(description, str) else description or [])]
     if not str(name or "").strip() or not any(paragraphs):
-        raise CutlineError("A chart needs a name and a description, for readers who can't see it. Give both.")
+        raise CutlineError(Fault("A chart needs a name and a description, for readers who can't see it.", "Give both."))
     return [text for text in paragraphs if text]
 
 

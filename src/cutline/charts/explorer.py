@@ -46,8 +46,9 @@ def explorer(
     fit = None if capacity is None else ranking.within(capacity)
     opening = fit if start is None else ranking.at(start)
     wanted = [cut.flagged for cut in (opening, fit) if cut]
-    exact = ranking.counts.score_at_depth([depth for depth in wanted if depth])
-    thresholds = np.union1d(ranking.counts.spread(MOST_STATES), exact)
+    thresholds = ranking.counts.spread(MOST_STATES)[::-1]
+    if not ranking.counts.least_gap:  # spaced cut-offs already hold every one that may be shown
+        thresholds = np.union1d(thresholds, ranking.counts.score_at_depth([depth for depth in wanted if depth]))
     cuts = [*map(ranking.at, thresholds.tolist()), ranking.top(0)]
     names = spell_cutoffs(ranking, thresholds)
     whole = histogram.by_value and bool((np.abs(thresholds) < 1e15).all() and (thresholds % 1 == 0).all())

@@ -14,7 +14,7 @@ from cutline.charts.widget import State, Widget
 from cutline.draw.canvas import Canvas, nice_ticks
 from cutline.draw.palette import Colour, series_style
 from cutline.errors import CutlineError, Fault
-from cutline.formatting import amount, counted, in_cell, num, percent, proportion, span
+from cutline.formatting import counted, in_cell, num, percent, proportion, span
 from cutline.metrics import Searches
 from cutline.metrics.inputs import Floats
 from cutline.metrics.round_numbers import logarithmic_edges
@@ -147,13 +147,9 @@ def _state(runs: list[Run], k: int) -> State:
     for name, title in _BY_DEPTH.items():
         for run in runs:
             readings[f"{title}: {run.label}" if several else title] = proportion(run.searches.mean(f"{name}@{k}"))
-    if not several:
-        readings["nDCG@k"] = proportion(first.ndcg_at(k))
-    results = "the first result" if k == 1 else f"the first {k:,} results"
-    summary = (
-        f"On average, {f'{runs[0].name} has' if several else 'there are'} {amount(first.precision_at(k) * k)} "
-        f"relevant in {results}, and a query's recall is {percent(first.recall_at(k))}."
-    )
+    read = f"{counted(k, 'result')} from {runs[0].name}" if several else counted(k, "result")
+    found = counted(round(first.precision_at(k) * k, 2), "relevant item")
+    summary = f"Reading {read} finds on average {found}, for a recall of {percent(first.recall_at(k))}."
     return State(str(k), summary, readings, counted(k, "result"))
 
 

@@ -12,7 +12,7 @@ from cutline.charts.short_names import short_names
 from cutline.charts.table import Columns, Table, stacked
 from cutline.draw.canvas import Plot
 from cutline.draw.palette import Colour, series_style
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Fault
 from cutline.formatting import amount, listing, pct, proportion, sentence_case
 from cutline.metrics import Cut, Ranking
 from cutline.metrics.curves import Curve, path_in_counts
@@ -75,7 +75,9 @@ class Line(NamedTuple):
 
 def require_ranking(ranking: object) -> Ranking:
     if not isinstance(ranking, Ranking):
-        raise CutlineError(f"This needs a Ranking, not {type(ranking).__name__}. Make one: Ranking(labels, scores).")
+        raise CutlineError(
+            Fault(f"This needs a Ranking, not {type(ranking).__name__}.", "Make one: Ranking(labels, scores).")
+        )
     return ranking
 
 

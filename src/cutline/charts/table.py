@@ -7,7 +7,7 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Self
 
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Fault
 from cutline.formatting import listing, num, short
 from cutline.outputs import TableOutput
 
@@ -46,7 +46,9 @@ class Table:
         file_rows = [[_plain(value) for value in row] for row in values]
         self.file_rows = None if file_rows == self.rows else file_rows
         if len(self.rows) > MOST_ROWS:
-            raise CutlineError(f"A table holds at most {MOST_ROWS:,} rows. Summarise the data, or link to its file.")
+            raise CutlineError(
+                Fault(f"A table holds at most {MOST_ROWS:,} rows.", "Summarise the data, or link to its file.")
+            )
         for number, row in enumerate(self.rows, 1):
             if len(row) != len(self.columns):
                 raise CutlineError(f"Row {number} of the table has {len(row)} cells for {len(self.columns)} columns.")

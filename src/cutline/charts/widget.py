@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cutline.charts.chart import notebook_html, required_text
 from cutline.charts.table import Columns, Table
 from cutline.draw.canvas import Canvas
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Fault
 from cutline.formatting import amount, sentence_case
 from cutline.metrics import Cut
 from cutline.outputs import StateOutput, WidgetOutput
@@ -56,7 +56,7 @@ class Widget:
         if not 0 <= self.start < len(states):
             raise CutlineError(f"A widget with {len(states)} states can't start at state {self.start}.")
         if len({str(state.value) for state in states}) < len(states):
-            raise CutlineError("Two states of this widget have the same value. Give each its own.")
+            raise CutlineError(Fault("Two states of this widget have the same value.", "Give each its own."))
         if len({(tuple(state.readings), state.cut is None) for state in states}) > 1:
             raise CutlineError("Every state of a widget needs the same readings, in the same order.")
         for canvas in self.drawings.values():

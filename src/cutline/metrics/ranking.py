@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Fault
 from cutline.formatting import listing, num, pct
 from cutline.metrics import curves, inputs, intervals
 from cutline.metrics.counts import Amounts, Counts
@@ -119,7 +119,7 @@ class Ranking:
     def at(self, threshold: float) -> Cut:
         """Flags every case whose score is at least `threshold`."""
         if math.isnan(threshold):
-            raise CutlineError("The threshold is missing (NaN). Give a number.")
+            raise CutlineError(Fault("The threshold is missing (NaN).", "Give a number."))
         tp, fp = self.counts.at(threshold)
         return self._cut(tp.item(), fp.item(), np.asarray(threshold).item())
 
@@ -128,7 +128,9 @@ class Ranking:
         if ties not in _TIE_RULES:
             raise CutlineError(f"The tie rule is {listing(map(repr, _TIE_RULES), 'or')}, not {ties!r}.")
         if not k >= 0 or (self.weights is None and k % 1):
-            raise CutlineError(f"k is a number of cases, 0 or more, not {k}. For a share, use top(places(share)).")
+            raise CutlineError(
+                Fault(f"k is a number of cases, 0 or more, not {k}.", "For a share, use top(places(share)).")
+            )
         if k == 0:
             return self._cut(0, 0, None)
         k = int(k) if k % 1 == 0 else float(k)

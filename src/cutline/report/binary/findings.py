@@ -168,7 +168,12 @@ def _falling_roc_auc(score: Score) -> tuple[float, float]:
 
 def _published(score: Score, ranking: Ranking, goal: Goal, among: int) -> Ranking:
     """More scores get fewer cut-offs each, which keeps the page light. The advised one is always there."""
-    exact = [score.cut] if goal.capacity is None else [score.cut, ranking.within(goal.capacity)]
+    exact = [score.cut]
+    if (
+        goal.capacity is not None
+        and (fit := ranking.within(goal.capacity)).flagged >= score.cut.flagged + CASES_BETWEEN_CUTOFFS
+    ):
+        exact.append(fit)
     keep = [cut.threshold for cut in exact if cut.threshold is not None]
     return ranking.with_spaced_cutoffs(max(50, 200 // (among + 1)), CASES_BETWEEN_CUTOFFS, keep)
 

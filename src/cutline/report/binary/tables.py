@@ -126,6 +126,6 @@ def cutoffs_table(findings: Findings) -> Table:
     thresholds = sorted({*ranking.counts.spread(_LISTED_CUTOFFS).tolist(), *chosen}, reverse=True)
     table = cutoff_table(ranking, thresholds, capacity=findings.goal.capacity)
     for row, spelt in zip(table.rows, spell_cutoffs(ranking, thresholds), strict=True):
-        row[0] = f"{spelt} or more"  # as the verdict spells it
+        row[0] = spelt  # as the verdict spells it
     table.marked = tuple(map(thresholds.index, chosen))
     return table
