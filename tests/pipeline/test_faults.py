@@ -61,6 +61,8 @@ from cutline import CutlineError
         (cell("import sys\nsys.exit(0)"), 3, "exits"),
         ("a\n" + cell("import os\nos._exit(0)"), 3, "exited with status 0"),
         (cell("input()"), 2, "EOFError"),
+        pytest.param("::: note\n" * 500 + ":::\n" * 500, 1, "too deeply", id="deep blocks"),
+        pytest.param("{% if 1 %}" * 2000 + "{% endif %}" * 2000, 1, "too deeply", id="deep conditions"),
         (b"a\ncaf\xe9", 2, "not UTF-8"),
     ],
 )

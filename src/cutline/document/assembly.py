@@ -165,10 +165,10 @@ def _list_references(nodes: list[Node], cited: list[Work], language: Language) -
     if lists:
         lists[0].works = cited
     elif cited:
-        at = nodes[-1].at
-        end = len(nodes) - 1 if isinstance(nodes[-1], tree.Footnotes) else len(nodes)
+        at = nodes[-1].at if nodes else Place()
+        end = len(nodes) - 1 if nodes and isinstance(nodes[-1], tree.Footnotes) else len(nodes)
         added: list[Node] = [tree.References(at=at, works=cited)]
-        if not isinstance(nodes[end - 1], tree.Heading):
+        if end == 0 or not isinstance(nodes[end - 1], tree.Heading):
             added.insert(
                 0, tree.Heading(at=at, level=2, children=[tree.Text(at=at, text=word_for("references", language))])
             )

@@ -2,7 +2,7 @@
 
 from cutline.document.context import Context
 from cutline.document.tree import Address, Hyperlink, Node, Text
-from cutline.errors import Place, suggestion
+from cutline.errors import Place
 from cutline.page import Dialect
 from cutline.read.inline_syntax import Cited, is_label
 
@@ -52,7 +52,7 @@ def _cite(item: Cited, form: str, at: Place, context: Context) -> list[Node]:
     elif item.may_be_label and is_label(item.key):
         link = reference(item.key, at, wording="{number}" if item.year_only else "")
     else:
-        remedy = suggestion(item.key, (work.key for work in works.values())) or "Add it, or correct the key."
+        remedy = context.suggestion(item.key, (work.key for work in works.values())) or "Add it, or correct the key."
         context.fault(f'The bibliography has no work "{item.key}".', remedy, at)
         link = Text(at=at, text=item.key)
     before = f"{item.before} " if item.before else ""

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from cutline.article import Work
 from cutline.document.stand_ins import StandIns
 from cutline.document.tree import Footnote
-from cutline.errors import Fault, Place
+from cutline.errors import Fault, Place, suggestion
 from cutline.outputs import FAILED, Output
 from cutline.page import Page, Result
 from cutline.read.reading import severity_in
 from cutline.theme.languages import ENGLISH, Language
+
+_MOST_SUGGESTIONS = 20
 
 
 class Surroundings(NamedTuple):
@@ -36,6 +38,10 @@ class Context:
         self.stand_ins = StandIns(page.dialect, results, self.faults, surroundings.settle)
         self.cited: dict[str, Work] = {}
         self.footnotes: dict[str, Footnote] = {}
+
+    def suggestion(self, wrong: str, choices: Iterable[str]) -> str:
+        """Each one searches all the choices, so a page with many faults gets them for its first few."""
+        return suggestion(wrong, choices) if len(self.faults) < _MOST_SUGGESTIONS else ""
 
     def fault(self, cause: str, remedy: str, at: Place) -> None:
         if FAILED not in cause:  # that fault is reported where the value failed

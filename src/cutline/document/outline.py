@@ -12,7 +12,7 @@ from cutline.document.context import Context
 from cutline.document.maths import PageMaths, anchor, refers
 from cutline.document.tree import Node, Number
 from cutline.document.words import word_for
-from cutline.errors import CutlineError, suggestion
+from cutline.errors import CutlineError
 from cutline.outputs import FAILED
 from cutline.page import Dialect, every_step, steps_of
 from cutline.theme.languages import Language
@@ -193,7 +193,10 @@ class Outline:
         formula.html = PageMaths.resolve(formula.html, {n: self._equations[n] for n in wanted if n in self._equations})
         for label in wanted:
             if label not in self._equations:
-                remedy = suggestion(label, self._equations) or f"Put \\label{{{label}}} in the formula that it means."
+                remedy = (
+                    self._context.suggestion(label, self._equations)
+                    or f"Put \\label{{{label}}} in the formula that it means."
+                )
                 self._context.fault(f'No equation on this page is labelled "{label}".', remedy, formula.at)
 
     def _name_solution(self, solution: tree.Box) -> None:

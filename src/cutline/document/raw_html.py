@@ -64,7 +64,9 @@ class _Reader(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: None if value is None else self._value(tag, name, value) for name, value in attrs}
-        self.nodes.append(Tag(at=self._here, name=tag, attributes=attributes))
+        # A tag that is never closed takes the text after it for attributes.
+        attributes = {name: value for name, value in attributes.items() if not marks.SLOT.search(name)}
+        self.nodes.append(Tag(at=self._here, name=marks.SLOT.sub("", tag), attributes=attributes))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)
@@ -72,7 +74,7 @@ class _Reader(HTMLParser):
         self.nodes[-1].is_empty = True
 
     def handle_endtag(self, tag: str) -> None:
-        self.nodes.append(Tag(at=self._here, name=tag, is_end=True))
+        self.nodes.append(Tag(at=self._here, name=marks.SLOT.sub("", tag), is_end=True))
 
     def handle_data(self, data: str) -> None:
         if self.cdata_elem in ("script", "style"):

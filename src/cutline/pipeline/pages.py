@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from cutline.errors import CutlineError, Severity
+from cutline.errors import CutlineError, Fault, Place, Severity
 from cutline.execute.inputs import Input, digest, folder_digest
 from cutline.execute.jobs import Restore
 from cutline.execute.pool import Pool
@@ -94,8 +94,8 @@ class PagePhases:
         course = self._course
         try:
             state.page = read_page(course.root, state.file.file, state.file.content, course.defaults, course.boundary)
-        except CutlineError as error:
-            state.faults, state.written = error.faults, None
+        except (CutlineError, RecursionError) as error:
+            state.faults, state.written = _faults_in(error, state.file), None
             return False
         state.faults = list(state.page.faults)
         return True
@@ -128,8 +128,8 @@ class PagePhases:
             article, state.body = write_article(
                 document, self.templates(), place, computed.attachments if computed else {}
             )
-        except CutlineError as error:
-            state.faults += error.faults
+        except (CutlineError, RecursionError) as error:
+            state.faults += _faults_in(error, file)
             return
         if not (computed and computed.faults) or page.dialect is Dialect.NATIVE:  # a book's page stops at its fault
             state.faults += document.faults
@@ -160,3 +160,11 @@ class PagePhases:
 
     def _made_from(self, file: PageFile) -> str:
         return digest(file.content, file.folder, self._surroundings)
+
+
+def _faults_in(error: CutlineError | RecursionError, file: PageFile) -> list[Fault]:
+    if isinstance(error, CutlineError):
+        return error.faults
+    return [
+        Fault("This page nests its blocks too deeply.", "Look for blocks that are never closed.", Place(file.file, 1))
+    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
-from cutline.errors import Place, suggestion, warning
+from cutline.errors import CutlineError, Fault, Place, suggestion, warning
 from cutline.formatting import listing
 from cutline.page import Expr, For, If, Maths, Node, Nodes, Page, Prose, Set
 from cutline.read.cell_options import read_cell
@@ -19,6 +19,7 @@ _STATEMENT = re.compile(r"\s*(\w*)(.*)", re.S)
 _END_RAW = re.compile(r"\{%-?\s*endraw\s*-?%\}")
 _CLOSERS = {"elif": ("if",), "else": ("if", "for"), "endif": ("if",), "endfor": ("for",)}
 _STATEMENTS = ("if", "for", "set", "raw", *_CLOSERS)
+_DEEPEST = 150
 _VALUE = "\\value{"
 
 
@@ -147,6 +148,9 @@ class _NativeScanner(Scanner):
                 self._begin(_OpenStatement("if", source, at, self.nodes, is_elif=True))
 
     def _begin(self, statement: _OpenStatement) -> None:
+        if len(self._open) >= _DEEPEST:
+            cause = f"This page nests its statements too deeply, over {_DEEPEST} levels with each elif."
+            raise CutlineError(Fault(cause, "Choose the text in a cell instead.", statement.at))
         self._open.append(statement)
         self.nodes = []
 

@@ -25,6 +25,7 @@ INLINE_MATHS = re.compile(
 _DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n[ \t>]*\n)[^\\])+?)\$\$", re.S)
 _ANY_INLINE_MATHS = re.compile(r"\$((?:\\text\{[^{}]*\}|\\.|[^\\$`])+?)\$", re.S)
 _SPACED_DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n#+ )[^\\])+?)\$\$", re.S)
+_ANYTHING = re.compile(".+", re.S)
 _LABEL_AFTER_MATHS = re.compile(rf"[ \t]*\n?[ \t]*(?=\{{#){ATTRIBUTES.pattern}")
 
 
@@ -189,8 +190,9 @@ class Scanner:
                 remedy = "End it with $$, before any empty line."
                 self.reading.fault("This formula is never closed.", remedy, self.place(start))
         else:
-            closer = re.escape(opening.replace("begin", "end", 1))
-            match = re.compile(f"(.+?{closer})", re.S).match(self.text, start, limit)
+            closer = opening.replace("begin", "end", 1)
+            found = self.text.find(closer, start, limit)
+            match = _ANYTHING.match(self.text, start, found + len(closer)) if found > 0 else None
         if not match:
             return None
         latex = match[match.lastindex or 0]
