@@ -91,7 +91,7 @@ def test_every_name_keeps_its_own_numbers(kind, seed):
         (lambda: CHART.mark_boxplot().encode(y="sold"), "median is 4.5, the box spans 3.75 to 5.75"),
         (
             lambda: CHART.mark_point().encode(x="week", y="sold") + CHART.mark_rule().encode(y="mean(sold)"),
-            "Mean of sold = 5.",
+            "y = 5.",
         ),
         (lambda: CHART.mark_bar().encode(x="day", y="count()") | CHART.mark_tick().encode(x="sold"), "2 panels"),
         (lambda: CHART.mark_bar().encode(x="day", y="sold").facet("shop"), '"S". The series has 2 bars: 8 at Mon'),

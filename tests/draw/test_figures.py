@@ -74,7 +74,9 @@ def test_formulas_are_formulas(label, read):
 @pytest.mark.parametrize("formula", [r"$\alpha$", r"$\frac{1}{2}$"])
 def test_words_beside_a_formula_are_left_to_the_readers_fonts(formula, recwarn):
     drawing = shown(lambda: (plt.plot([1, 2]), plt.ylabel(f"割合 {formula}"))).drawing
-    assert any(text.startswith("割合 ") for text in texts(drawing)) and "Glyph" not in str([each.message for each in recwarn])
+    assert any(text.startswith("割合 ") for text in texts(drawing)) and "Glyph" not in str(
+        [each.message for each in recwarn]
+    )
 
 
 def follows_the_theme(draw, themed=True):

@@ -6,8 +6,9 @@ import numpy as np
 
 from cutline.describe.crop import crop
 from cutline.describe.description import Description
-from cutline.describe.marks import Band, Line, Mark, Panel, Picture, Unknown
+from cutline.describe.marks import Arrow, Band, Line, Mark, Panel, Picture, Reference, Shape, Unknown
 from cutline.describe.prose import name_of, paragraphs
+from cutline.describe.scales import LabelledScale
 from cutline.describe.series import series_of
 from cutline.describe.table import table_of
 
@@ -22,13 +23,26 @@ def describe(picture: Picture) -> Description:
 
 
 def _in_view(panel: Panel) -> Panel:
-    marks = [cropped for mark in panel.marks if (cropped := crop(mark))]
+    marks = [cropped for mark in panel.marks if (cropped := crop(_between_categories(mark)))]
     _pair_bands_with_lines(marks)
     notes = [
         note if note.at and panel.x.holds(note.at[0]) and panel.y.holds(note.at[1]) else note._replace(at=None)
         for note in panel.notes
     ]
     return replace(panel, marks=marks, notes=notes)
+
+
+def _between_categories(mark: Mark) -> Mark:
+    """A jittered point belongs to the nearest category, but a curve or a guide that passes near one does not."""
+    scales = {}
+    for side, (name, scale) in enumerate((("x", mark.x), ("y", mark.y))):
+        if isinstance(scale, LabelledScale):
+            is_curve = (
+                isinstance(mark, Line) and np.ptp(np.nan_to_num((mark.points[:, side] + 0.5) % 1, nan=0.5)) > 0.02
+            )
+            if is_curve or isinstance(mark, Reference | Shape | Arrow):
+                scales[name] = scale.without_reach
+    return replace(mark, **scales) if scales else mark  # type: ignore[arg-type]
 
 
 def _pair_bands_with_lines(marks: list[Mark]) -> None:

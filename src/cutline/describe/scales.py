@@ -8,7 +8,7 @@ import math
 import re
 from bisect import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -226,6 +226,10 @@ class LabelledScale(Scale):
     reach: float
 
     readable = True
+
+    @cached_property
+    def without_reach(self) -> "LabelledScale":
+        return replace(self, reach=min(self.reach, (self.high - self.low) / _STEPS))
 
     def _writer(self, grouped: bool) -> Callable[[float], str]:
         places = sorted(self.ticks)
