@@ -94,6 +94,12 @@ def test_wide_things_print_whole_and_shrink_nothing_else(read, scripts):
         assert page.locator("table").count() == 1
 
 
+def test_a_long_formula_in_a_sentence_keeps_its_room_in_print(read):
+    with read("So $\\frac{" + " + ".join("abcdefghijklmnopqr") + "}{2}$ holds.") as page:
+        page.emulate_media(media="print")
+        assert page.locator(".wide-formula").bounding_box()["width"] >= page.locator("mfrac").bounding_box()["width"]
+
+
 @needs_poppler
 def test_a_charts_data_is_printed_only_if_the_reader_opened_it(read):
     with read(RANKING + "{{ explorer(r) }}") as page:

@@ -46,7 +46,7 @@ const splitTable = (table, widths) => {
 const fitWideContent = () => {
   // Everything is measured before anything is changed, so that the page is laid out once.
   document.documentElement.classList.add("measuring");
-  const measured = [...document.querySelectorAll(".scroll > :is(table, math)")].map((content) => {
+  const measured = [...document.querySelectorAll(".scroll > table, .formula > math")].map((content) => {
     const rows = [...(content.rows ?? [])];
     const isGrid = rows.every((row) => row.cells.length === rows[0].cells.length) && !content.querySelector("[colspan], [rowspan]");
     const widths = isGrid ? [...(rows[0]?.cells ?? [])].map((cell) => inEms(cell, content)) : [];
