@@ -101,10 +101,10 @@ def _blocks(text: Text, layout: Format) -> Iterator[_Block]:
 
 
 def _parse(block: str, first_line: int, layout: Format) -> _Block:
-    content = np.frombuffer(f"{block}\n".encode(), np.uint8)
+    content = np.frombuffer((block if block.endswith("\n") else f"{block}\n").encode(), np.uint8)
     # Fields and the gaps between them alternate, so their bounds make one Arrow array of both, with no copy.
     bounds = np.flatnonzero(np.diff(content <= ord(" "), prepend=True))
-    fields_so_far = np.searchsorted(bounds, np.flatnonzero(content == ord("\n")), side="right") // 2
+    fields_so_far = _fields_by_line_end(content, bounds, len(layout.fields))
     widths = np.diff(fields_so_far, prepend=0)
     filled = np.flatnonzero(widths)
     firsts = 2 * (fields_so_far - widths)[filled]
@@ -122,6 +122,16 @@ def _parse(block: str, first_line: int, layout: Format) -> _Block:
     )
     lines = (filled + first_line).astype(np.int32)
     return _Block(pc.dictionary_encode(queries), documents, _numbers(numbers, lines, layout), lines)
+
+
+def _fields_by_line_end(content: NDArray[np.uint8], bounds: Whole, width: int) -> Whole:
+    """How many fields have passed at the end of each line."""
+    is_line_end = content == ord("\n")
+    last_ends = bounds[2 * width - 1 :: 2 * width]
+    is_regular = len(bounds) == 2 * width * np.count_nonzero(is_line_end) and is_line_end[last_ends].all()
+    if is_regular:  # nearly every block, and it needs no search
+        return np.arange(1, len(last_ends) + 1) * width
+    return np.searchsorted(bounds, np.flatnonzero(is_line_end), side="right") // 2
 
 
 def _numbers(cells: pa.Array, lines: NDArray[np.int32], layout: Format) -> NDArray[np.float32]:
