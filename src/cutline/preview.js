@@ -2,8 +2,9 @@
   // Reloads the page after a good build, covers it with the faults of a bad one, and says which cell is running.
   const { version, events } = document.currentScript.dataset;
   const overlay = Object.assign(document.createElement("pre"), { id: "cl-faults", role: "alert", tabIndex: 0 });
-  overlay.style.cssText = `position:fixed;inset:auto 0 0;z-index:9;max-height:70vh;margin:0;padding:1.5rem;overflow:auto;
-    border-top:4px solid #f58fb4;background:#2b1019;color:#fff;font:15px/1.5 ui-monospace,monospace;white-space:pre-wrap`;
+  overlay.style.cssText = `position:fixed;inset:auto 0 0;z-index:9;max-height:70vh;margin:0;overflow:auto;
+    padding:1.5rem 1.5rem 3.5rem;border-top:4px solid #f58fb4;background:#2b1019;color:#fff;
+    font:15px/1.5 ui-monospace,monospace;white-space:pre-wrap`;
   const running = Object.assign(document.createElement("div"), { id: "cl-running", role: "status" });
   running.style.cssText = `position:fixed;inset:auto .75rem .75rem auto;z-index:10;max-width:calc(100vw - 1.5rem);
     display:grid;gap:.25rem;justify-items:end;pointer-events:none`;

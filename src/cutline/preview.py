@@ -40,6 +40,7 @@ class Preview:
         self.site = site
         self.status = Status()
         self.status_changed = threading.Condition()
+        self.viewed = ""  # the folder of the page that was last asked for
         self._pages: Mapping[str, bytes] = {}
         try:
             self._server = _Server(self, port) if port is not None else self._on_usual_port()
@@ -147,6 +148,7 @@ class _Handler(BaseHTTPRequestHandler):
             {".js": "text/javascript"}.get(file.suffix) or mimetypes.guess_type(file)[0] or "application/octet-stream"
         )
         if kind == "text/html":
+            self.server.preview.viewed = path.removeprefix("/").removesuffix("index.html")
             body += f'<script data-version="{version}" data-events="{_EVENTS}">{_SCRIPT}</script>'.encode()
         if kind.startswith("text/"):
             kind += "; charset=utf-8"

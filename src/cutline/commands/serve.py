@@ -8,7 +8,7 @@ from typing import NoReturn
 from cutline.commands.build import build_and_tell
 from cutline.commands.console import show_faults
 from cutline.errors import CutlineError, faults_of
-from cutline.execute.jobs import Restore
+from cutline.execute.jobs import Plan, Restore
 from cutline.execute.pool import Interrupted, Pool
 from cutline.pipeline.course import Course, find_course
 from cutline.pipeline.phases import Outcome, build
@@ -17,6 +17,7 @@ from cutline.pipeline.watching import Watcher
 from cutline.preview import Preview
 
 _IDLE_SECONDS = 2
+_SECONDS_BETWEEN_LOOKS = 0.2
 _SECONDS_BEFORE_SHOWN = 0.5  # a quicker cell would only make the note flicker
 
 
@@ -25,7 +26,7 @@ def run(
 ) -> int:
     root = find_course(course).root
     find = partial(find_course, root, timeout=timeout, execute=not no_execute)
-    with Pool() as pool, Preview(root / "site", port) as preview:
+    with Pool(expects_edits=True) as pool, Preview(root / "site", port) as preview:
         print(f"Serving at {preview.address} (Ctrl-C stops)", flush=True)
         try:
             _Session(find, pool, preview, verbose).run()
@@ -41,14 +42,17 @@ class _Session:
         self._unbuilt: set[Path] = set()  # saves that no finished build has taken in
         self._unconfirmed: dict[str, str] = {}  # the pages shown from a snapshot, with a digest of their results
         self._is_confirming = False
+        self._plans: dict[str, Plan] = {}  # the libraries of each page, by its folder in the site
+        self._expected: Plan | None = None
+        self._viewed = ""
 
     def run(self) -> NoReturn:
         with self._watcher:
             while True:
                 self._build()
                 self._is_confirming = bool(self._unconfirmed) and not self._watcher.wait(_IDLE_SECONDS)
-                if not self._is_confirming:
-                    self._watcher.wait()
+                while not self._is_confirming and not self._watcher.wait(_SECONDS_BETWEEN_LOOKS):
+                    self._expect_viewed_page()
 
     def _build(self) -> None:
         self._unbuilt |= self._watcher.build_begins()
@@ -66,15 +70,33 @@ class _Session:
             show_faults(faults_of(error), self._root)
             self._preview.show_faults(faults_of(error))
             return
-        self._unbuilt, self._unconfirmed = set(), {file: outcome.results[file] for file in outcome.unconfirmed}
+        self._unbuilt, self._unconfirmed = set(), {file: outcome.runs[file].version for file in outcome.unconfirmed}
         self._watcher.build_ends(outcome)
         if outcome.faults:
             self._preview.show_faults(outcome.faults)
         else:
             self._preview.show_site(outcome.version, {page.folder: page.content for page in course.pages})
-        self._pool.warm()
-        if outcome.likely_next:
-            self._pool.expect(outcome.likely_next)
+        self._expect_edit(course, outcome)
+
+    def _expect_edit(self, course: Course, outcome: Outcome) -> None:
+        """Gets workers ready for the page that was just edited, or at first for the slowest."""
+        runs = outcome.runs
+        self._plans = {page.folder: runs[page.file].libraries for page in course.pages if page.file in runs}
+        edited = [runs[file] for file in outcome.edited if file in runs]
+        if likely := edited or (list(runs.values()) if self._expected is None else []):
+            self._expected = max(likely, key=lambda run: run.seconds).libraries
+        if self._expected is not None:
+            self._pool.expect(self._expected)
+        if course.defaults.may_execute:
+            self._pool.warm()
+
+    def _expect_viewed_page(self) -> None:
+        """The page that the author turns to is likely the next to be edited."""
+        if (viewed := self._preview.viewed) != self._viewed:
+            self._viewed = viewed
+            if plan := self._plans.get(viewed):
+                self._expected = plan
+                self._pool.expect(plan)
 
     def _update(self, course: Course) -> Outcome:
         # After an edit to pages alone, even what a cell read unseen is likely to be as it was.
@@ -86,7 +108,11 @@ class _Session:
         outcome = build(course, self._root / "site", self._pool, Progress(self._verbose))
         show_faults(outcome.faults, self._root)
         for file, shown in self._unconfirmed.items():
-            verdict = "confirmed" if outcome.results.get(file) == shown else "gave other results for"
+            verdict = (
+                "confirmed"
+                if file in outcome.runs and outcome.runs[file].version == shown
+                else "gave other results for"
+            )
             print(f"A full run {verdict} {file}.", flush=True)
         return outcome
 

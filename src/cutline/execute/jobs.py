@@ -20,6 +20,10 @@ WORKER_VARIABLES = {
 }
 
 
+Stage = tuple[str, ...]  # modules that load together
+Plan = tuple[Stage, ...]  # pages whose plans begin alike share the processes that have loaded that much
+
+
 class Restore(Enum):
     """Which steps may be restored from a snapshot rather than run."""
 

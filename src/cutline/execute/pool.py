@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cutline.errors import Fault, Place
-from cutline.execute.jobs import Computed, Job, Restored, nothing_computed
+from cutline.execute.jobs import Computed, Job, Plan, Restored, nothing_computed
 
 if TYPE_CHECKING:
     from cutline.execute.processes import Forks, Spawns
 
 _MOST_AT_ONCE = 16
+_SLOW_SECONDS = 0.5
 
 
 class Interrupted(Exception):
@@ -25,7 +26,8 @@ class Interrupted(Exception):
 class Pool:
     """Starts nothing until it is needed, and then stays warm until it is closed."""
 
-    def __init__(self) -> None:
+    def __init__(self, expects_edits: bool = False) -> None:
+        self._expects_edits = expects_edits
         self.interruption = threading.Event()  # another thread sets it to end `results` early
         self._software = ""
         self._processes: Forks | Spawns | None = None
@@ -59,11 +61,11 @@ class Pool:
             self._threads += 1
             threading.Thread(target=self._follow_pages, args=(self._processes, self._waiting), daemon=True).start()
 
-    def expect(self, job: Job) -> None:
+    def expect(self, plan: Plan) -> None:
         """Loads the libraries of a page that is likely to run soon."""
         self.warm(1)
         assert self._processes
-        self._processes.expect(job)
+        self._processes.expect(plan)
 
     def submit(self, job: Job) -> None:
         self.warm(len(self._runs) + 1)
@@ -77,6 +79,8 @@ class Pool:
                 raise Interrupted
             for run in self._runs:
                 run.stop_if_late(timeout)
+            if self._expects_edits and len(self._runs) == 1:
+                self._prepare_successor(self._runs[0])
             try:
                 run, computed = self._ended.get(timeout=0.02)
             except queue.Empty:
@@ -101,6 +105,14 @@ class Pool:
             self._waiting.put(None)
         self._processes, self._threads, self._waiting = None, 0, queue.SimpleQueue()
 
+    def _prepare_successor(self, run: "_Run") -> None:
+        """The time that a slow page takes is enough to get ready for its next edit."""
+        from cutline.execute.preloading import plan_for
+
+        if run.process and not run.has_successor and time.monotonic() - run.since > _SLOW_SECONDS:
+            run.has_successor = True
+            self.expect(plan_for(run.job))
+
     def _follow_pages(self, processes: "Forks | Spawns", waiting: "queue.SimpleQueue[_Run | None]") -> None:
         while run := waiting.get():
             if not run.stopped:
@@ -116,7 +128,7 @@ class _Run:
         self._places = [step.at for step in job.every_step]
         self.place = self._places[0]
         self.since = 0.0  # when its current step began
-        self.stopped = False
+        self.stopped = self.has_successor = False
         self._time_limit = 0.0  # once it has been passed
 
     def stop_if_late(self, timeout: float) -> None:

@@ -3,11 +3,8 @@
 import re
 from pathlib import Path
 
-from cutline.execute.jobs import Job
+from cutline.execute.jobs import Job, Plan
 from cutline.execute.known import BY_PACKAGE, NEVER_PRELOADED, SHARED_MODULES
-
-Stage = tuple[str, ...]  # modules that load together
-Plan = tuple[Stage, ...]  # pages whose plans begin alike share the processes that have loaded that much
 
 _IMPORT = re.compile(r"^[ \t]*(?:import[ \t]+([\w., \t]+)|from[ \t]+([\w.]+)[ \t]+import[ \t]+\(?([\w, \t]*))", re.M)
 _ALWAYS_LOADED = {"numpy", "matplotlib"}

@@ -15,8 +15,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
-from cutline.execute.jobs import WORKER_VARIABLES, Job, send
-from cutline.execute.preloading import Plan, Stage, plan_for
+from cutline.execute.jobs import WORKER_VARIABLES, Job, Plan, Stage, send
+from cutline.execute.preloading import plan_for
 
 _MOST_FORK_SERVERS = 24
 
@@ -42,9 +42,9 @@ class Forks:
         with self._lock:
             self._server_for(())
 
-    def expect(self, job: Job) -> None:
+    def expect(self, plan: Plan) -> None:
         with self._lock:
-            self._server_for(plan_for(job))
+            self._server_for(plan)
 
     @contextlib.contextmanager
     def running(self, job: Job) -> Iterator[Channel]:
@@ -121,22 +121,27 @@ class Spawns:
             while sum(not spare.modules for spare in self._spares) < pages:
                 self._spares.append(_Spare(self._start(), frozenset()))
 
-    def expect(self, job: Job) -> None:
-        """Keeps two spares ready for this page, as a second save may come before a new one has loaded."""
-        modules = ["cutline", *_modules_of(job)]
+    def expect(self, plan: Plan) -> None:
+        """Keeps two spares ready, as a second save may come before a new one has loaded."""
+        modules = _modules_of(plan)
         with self._lock:
-            for other in [spare for spare in self._spares if spare.modules and spare.modules != set(modules)]:
+            for other in [
+                spare
+                for spare in self._spares
+                if spare.modules and (spare.modules != set(modules) or spare.process.poll() is not None)
+            ]:
                 self._spares.remove(other)
                 _stop(other.process)
             while sum(bool(spare.modules) for spare in self._spares) < 2:
                 process = self._take_spare(frozenset())
                 assert process.stdin
-                send(process.stdin, (modules, True))
+                with contextlib.suppress(OSError):  # one that has died is passed over when its turn comes
+                    send(process.stdin, (modules, True))
                 self._spares.append(_Spare(process, frozenset(modules)))
 
     @contextlib.contextmanager
     def running(self, job: Job) -> Iterator[Channel]:
-        modules = ["cutline", *_modules_of(job)]
+        modules = _modules_of(plan_for(job))
         with self._lock:
             process = self._take_spare(frozenset(modules))
             self._busy.add(process)
@@ -174,8 +179,9 @@ class Spawns:
         return _start_worker("spawn", subprocess.PIPE)
 
 
-def _modules_of(job: Job) -> list[str]:
-    return [module for stage in plan_for(job) for module in stage]
+def _modules_of(plan: Plan) -> list[str]:
+    """It is never empty, which tells a spare that has been sent its modules from one that has not."""
+    return ["cutline", *(module for stage in plan for module in stage)]
 
 
 def _start_worker(mode: str, jobs: Any) -> "subprocess.Popen[bytes]":

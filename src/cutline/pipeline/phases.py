@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cutline.errors import CutlineError, Fault, Severity
 from cutline.execute.inputs import Input, software_digest
-from cutline.execute.jobs import Job, Restore
+from cutline.execute.jobs import Restore
 from cutline.execute.pool import Pool
 from cutline.pipeline import bibliographies, publishing
 from cutline.pipeline.cache import FOLDER, Cache
@@ -15,7 +15,7 @@ from cutline.pipeline.links import Links
 from cutline.pipeline.pages import PagePhases
 from cutline.pipeline.progress import Progress
 from cutline.pipeline.publishing import DamagedCache, Site
-from cutline.pipeline.records import PageCache, PageState
+from cutline.pipeline.records import PageCache, PageState, RunRecord
 from cutline.pipeline.replacement import undo_unfinished
 from cutline.pipeline.running import RunPhase
 
@@ -33,9 +33,13 @@ class Outcome(NamedTuple):
     version: str  # of the site
     inputs: dict[Input, str]
     written: set[Input]
-    unconfirmed: list[str]  # the pages whose results came from a snapshot
-    results: dict[str, str]  # a digest of each page's
-    likely_next: Job | None  # the page that the author seems to be working on
+    runs: dict[str, RunRecord]  # of each page that has code
+    edited: list[str]  # the pages whose code changed
+
+    @property
+    def unconfirmed(self) -> list[str]:
+        """The pages whose results came from a preview's snapshot."""
+        return [file for file, run in self.runs.items() if run.is_guess]
 
 
 def build(
@@ -96,7 +100,6 @@ def _outcome(states: list[PageState], running: RunPhase, links: Links, version: 
     for run in runs.values():
         inputs |= run.footprint.reads | run.footprint.writes
     doubts = {file: run.footprint.doubts() for file, run in runs.items()}
-    slowest = max(running.ran, key=lambda file: runs[file].seconds if file in runs else 0, default="")
     return Outcome(
         pages=len(states),
         ran=len(running.ran),
@@ -107,9 +110,8 @@ def _outcome(states: list[PageState], running: RunPhase, links: Links, version: 
         version=version,
         inputs=inputs,
         written={given for run in runs.values() for given in run.footprint.writes},
-        unconfirmed=[file for file, run in runs.items() if run.is_guess],
-        results={file: run.version for file, run in runs.items()},
-        likely_next=running.edited[0] if len(running.edited) == 1 else running.ran.get(slowest),
+        runs=runs,
+        edited=running.edited,
     )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cutline.article import Article, Body
 from cutline.errors import Fault
 from cutline.execute.inputs import Footprint, Input
-from cutline.execute.jobs import Computed
+from cutline.execute.jobs import Computed, Plan
 from cutline.page import Page
 from cutline.pipeline.cache import Cache
 from cutline.pipeline.page_files import PageFile
@@ -22,6 +22,7 @@ class RunRecord(NamedTuple):
     steps: str  # a digest of their signatures
     footprint: Footprint
     seconds: float
+    libraries: Plan
     is_guess: bool  # they came from a preview's snapshot, and no full run has confirmed them
     version: str  # a digest of the results, which have an entry of their own
 

@@ -37,7 +37,7 @@ class RunPhase:
         self.input_states = InputStates(course.root)
         self.ran: dict[str, Job] = {}
         self.warnings: list[Fault] = []
-        self.edited: list[Job] = []  # the pages whose code changed
+        self.edited: list[str] = []  # the pages whose code changed
         self.with_code: set[str] = set()
 
     @property
@@ -105,7 +105,7 @@ class RunPhase:
         job = self.job(page)
         if run is None or run.steps != _steps_digest(job):
             reason = reason or "its cells or expressions changed"
-            self.edited.append(job)
+            self.edited.append(job.file)
         elif not reason and (stored := self._records.load_run(state)):
             state.computed = _with_current_words(stored.computed, job)
         else:
@@ -121,6 +121,8 @@ class RunPhase:
         return self.job(state.page)
 
     def _keep(self, state: PageState, job: Job, computed: Computed) -> None:
+        from cutline.execute.preloading import plan_for
+
         page, file = state.page, state.file.file
         assert page
         is_repeat, self.ran[file] = file in self.ran, job
@@ -138,6 +140,7 @@ class RunPhase:
             steps=_steps_digest(job),
             footprint=_until_checked(computed.footprint),
             seconds=sum(result.seconds for result in computed.results),
+            libraries=plan_for(job),
             is_guess=computed.restored is Restored.GUESS,
             version=digest([result._replace(seconds=0) for result in computed.results], computed.attachments),
         )

@@ -86,15 +86,12 @@ class Watcher:
         self._stop.set()
         self._thread.join()
 
-    def wait(self, seconds: float | None = None) -> bool:
+    def wait(self, seconds: float) -> bool:
         """Whether there is a save, now or within that time."""
+        if self._error:  # as when the system allows no more watches
+            raise self._error
         with self._saved:
-            if seconds is not None:
-                return bool(self._saved.wait_for(lambda: self._saves, seconds))
-            while not self._saved.wait_for(lambda: self._saves, 0.5):
-                if self._error:  # as when the system allows no more watches
-                    raise self._error
-            return True
+            return bool(self._saved.wait_for(lambda: self._saves, seconds))
 
     def build_begins(self) -> set[Path]:
         """Gives the files that were saved since the last one began."""
