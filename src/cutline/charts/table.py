@@ -114,10 +114,9 @@ def _cell(value: object) -> str:
 
 def _plain(value: object) -> str:
     """A cell as a spreadsheet or a program reads it. A number that is not defined is an empty cell."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    # The concrete classes come first, as the abstract ones are slow to test.
+    if not isinstance(value, float) and (isinstance(value, (str, int, Integral)) or not isinstance(value, Real)):
         return "" if value is None else str(value)
-    if isinstance(value, Integral):
-        return str(value)
     if math.isnan(number := float(value) + 0.0):
         return ""
     return f"{number:.6g}" if abs(number) < 1 else f"{number:.12g}"

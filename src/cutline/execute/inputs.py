@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 import time
+from contextlib import suppress
 from enum import StrEnum
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -107,20 +108,26 @@ def bytes_digest(content: bytes) -> str:
 
 
 def file_digest(path: str | Path) -> str:
-    hasher = hashlib.sha256()
-    with open(path, "rb", buffering=0) as file:
-        while block := file.read(1 << 16):  # hashlib.file_digest clears a large buffer for every small file
+    # Most files are small, and a file object or hashlib.file_digest costs more to set up than one takes to read.
+    hasher, descriptor = hashlib.sha256(), os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        while block := os.read(descriptor, 1 << 16):
             hasher.update(block)
+    finally:
+        os.close(descriptor)
     return hasher.hexdigest()[:32]
 
 
 def folder_digest(folder: str | Path) -> str:
     found = []
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        folders[:] = sorted(name for name in folders if name != "__pycache__" and not name.startswith("."))
-        for name in sorted(name for name in files if not name.startswith(".")):
-            found.append((parent[len(str(folder)) :].replace(os.sep, "/"), name, state_of(Input("file", name), parent)))
-    return digest(found)
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name != "__pycache__" and not entry.name.startswith("."):
+                with suppress(OSError):
+                    found.append(
+                        (entry.name, file_digest(entry.path) if entry.is_file() else folder_digest(entry.path))
+                    )
+    return digest(sorted(found))
 
 
 def software_digest() -> str:

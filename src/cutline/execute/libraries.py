@@ -14,6 +14,7 @@ import cutline
 from cutline.describe import figure_output
 from cutline.execute.expressions import compiled
 from cutline.execute.jobs import Job
+from cutline.execute.shell import page_shell
 from cutline.page import Expr
 
 _USER_STYLES = Path(matplotlib.get_configdir(), "stylelib")
@@ -55,6 +56,13 @@ def _warm_up_charts() -> None:
         chart(ranking).output()
 
 
+def _warm_up_shell() -> None:
+    shell = page_shell()
+    shell.run_cell("pass")
+    assert shell.display_formatter
+    shell.display_formatter.format(import_module("pandas").DataFrame({"a": [0.5], "b": ["c"]}))
+
+
 def _warm_up_pyplot() -> None:
     figure = Figure()
     axes = figure.subplots()
@@ -71,6 +79,7 @@ def _warm_up_scikit_learn() -> None:
 
 _WARM_UPS: dict[str, Callable[[], None]] = {
     "cutline": _warm_up_charts,
+    "IPython": _warm_up_shell,
     "matplotlib.pyplot": _warm_up_pyplot,
     "sklearn.metrics": _warm_up_scikit_learn,
 }

@@ -23,7 +23,8 @@ def plan_for(job: Job) -> Plan:
         if not _is_in_course(package, job):
             wanted |= {module, *library.preload}
     shared = [(module,) for module in SHARED_MODULES if module in wanted]
-    rest = tuple(sorted(wanted - _ALWAYS_LOADED - set(SHARED_MODULES)))
+    loaded = _ALWAYS_LOADED | {name for (module,) in shared for name in (module, module.partition(".")[0])}
+    rest = tuple(sorted(wanted - loaded))
     return (*shared, rest) if rest else tuple(shared)
 
 

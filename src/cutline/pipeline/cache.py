@@ -60,12 +60,13 @@ class Cache:
         return self._path(name).with_suffix(".snapshots")
 
     def keep_only(self, names: Iterable[str]) -> None:
-        kept = set(map(self._path, names))
-        for folder in self._folder.glob("*.snapshots"):
-            if folder.with_suffix(".entry") not in kept:
-                shutil.rmtree(folder, ignore_errors=True)
-        for path in set(self._folder.glob("*.entry")) - kept:
-            path.unlink()
+        kept = set(map(digest, names))
+        for name in os.listdir(self._folder):
+            stem, _, kind = name.partition(".")
+            if kind == "entry" and stem not in kept:
+                (self._folder / name).unlink()
+            elif kind == "snapshots" and stem not in kept:
+                shutil.rmtree(self._folder / name, ignore_errors=True)
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{digest(name)}.entry"

@@ -1,6 +1,5 @@
 """What the cache holds of a page, and what one build knows of it."""
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from cutline.article import Article, Body
@@ -47,20 +46,18 @@ class StoredBody(NamedTuple):
     body: Body
 
 
-@dataclass(eq=False)
 class PageState:
-    """Each phase of a build fills in more of it."""
+    """Each phase of a build fills in more of it. It is no dataclass, as that module is slow to import."""
 
-    file: PageFile
-    run: RunRecord | None
-    written: ArticleRecord | None
-    reason_to_run: str = ""
-    is_current: bool = False  # nothing is to be done for it
-    page: Page | None = None
-    computed: Computed | None = None  # None for a page that is not run
-    document: "Document | None" = None
-    body: Body | None = None
-    faults: list[Fault] = field(default_factory=list)
+    def __init__(self, file: PageFile, run: RunRecord | None, written: ArticleRecord | None) -> None:
+        self.file, self.run, self.written = file, run, written
+        self.reason_to_run = ""
+        self.is_current = False  # nothing is to be done for it
+        self.page: Page | None = None
+        self.computed: Computed | None = None  # None for a page that is not run
+        self.document: Document | None = None
+        self.body: Body | None = None
+        self.faults: list[Fault] = []
 
 
 class PageRecords(NamedTuple):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -155,7 +154,7 @@ class RunPhase:
             state.run = state.run._replace(footprint=task.footprint)
             if not task.computed.faults:
                 is_sound = not any(fault.severity is Severity.ERROR for fault in state.faults)
-                self._records.store_state(state if is_sound else replace(state, written=None))
+                self._records.store_state(state if is_sound else PageState(state.file, state.run, None))
 
 
 def _until_checked(footprint: Footprint) -> Footprint:
