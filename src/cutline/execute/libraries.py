@@ -58,7 +58,7 @@ def _warm_up_charts() -> None:
 
 def _warm_up_shell() -> None:
     shell = page_shell()
-    shell.run_cell("pass")
+    shell.run_cell("pass")  # type: ignore[no-untyped-call]
     assert shell.display_formatter
     shell.display_formatter.format(import_module("pandas").DataFrame({"a": [0.5], "b": ["c"]}))
 

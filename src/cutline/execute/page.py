@@ -50,6 +50,8 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
         shell.user_ns.update(page_variables(attachments))
     stdout, stderr = Capture("stdout", 1), Capture("stderr", 2)
     warnings.filterwarnings("ignore", "FigureCanvas.* is non-interactive")
+    # The log gives the step's place, which says more than a line inside a library.
+    warnings.formatwarning = lambda message, category, *_, **__: f"{category.__name__}: {message}\n"
     warnings.filterwarnings("ignore", "To exit: use")  # IPython's advice for a terminal
 
     log: list[Fault] = []

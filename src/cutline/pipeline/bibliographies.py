@@ -7,16 +7,16 @@ from cutline.article import Work
 from cutline.errors import CutlineError, Fault, Place
 from cutline.execute.inputs import digest
 from cutline.page import Page
-from cutline.pipeline.cache import Cache
 from cutline.pipeline.course import Course
+from cutline.pipeline.memos import Memos
 from cutline.read.reading import decoded
 
 ENTRY = "the bibliographies"
 
 
 class Bibliographies:
-    def __init__(self, course: Course, cache: Cache | None, software: str) -> None:
-        self._course, self._cache, self._software = course, cache, software
+    def __init__(self, course: Course, memos: Memos) -> None:
+        self._course, self._memos = course, memos
         self._parsed: dict[str, dict[str, Work]] = {}
 
     def files_of(self, page: Page) -> list[str]:
@@ -40,13 +40,11 @@ class Bibliographies:
         if path.suffix.lower() not in (".bib", ".bibtex"):
             raise CutlineError(Fault("Only BibTeX can be a bibliography.", "Export it as a .bib file.", Place(file)))
         content = path.read_bytes()
-        version = digest(content, self._software)
-        stored = (self._cache.load(ENTRY, dict) if self._cache else None) or {}
-        if stored.get(file, ("",))[0] != version:
+        version, stored = digest(content), self._memos.load(ENTRY)
+        if file not in stored or stored[file][0] != version:
             from cutline.read.bibliography import read_bibliography
 
-            stored[file] = version, read_bibliography(decoded(content, file), file)
-            if self._cache:
-                self._cache.store(ENTRY, stored)
+            stored = stored | {file: (version, read_bibliography(decoded(content, file), file))}
+            self._memos.store(ENTRY, stored)
         works: dict[str, Work] = stored[file][1]
         return works

@@ -17,14 +17,16 @@ from cutline.page import Dialect
 from cutline.pipeline.bibliographies import Bibliographies
 from cutline.pipeline.cache import Cache
 from cutline.pipeline.course import Course
+from cutline.pipeline.memos import Memos
 from cutline.pipeline.page_files import PageFile
 from cutline.pipeline.progress import Progress
-from cutline.pipeline.records import ArticleRecord, PageCache, PageState, StoredBody
+from cutline.pipeline.records import ArticleRecord, PageCache, PageState, StoredBody, code_entry
 from cutline.pipeline.running import RunPhase
 
 if TYPE_CHECKING:
     from cutline.write.templates import Templates
 
+TEMPLATES_ENTRY = "the compiled templates"
 _SIGNS_OF_STEPS = (b"{{", b"{python}", b"{code-cell}", b'"code"', b"%%")
 
 
@@ -51,7 +53,9 @@ class PagePhases:
         self.running = RunPhase(course, software, cache, progress, restore)
         self._keep_documents = keep_documents
         self.cache = PageCache(cache)
-        self.bibliographies = Bibliographies(course, cache, software)
+        self._memos = Memos(cache, software)
+        self._templates: Templates | None = None
+        self.bibliographies = Bibliographies(course, self._memos)
         self.templates_version = folder_digest(course.templates)
         settings = course.settings
         self._surroundings = digest(
@@ -66,7 +70,14 @@ class PagePhases:
         )
 
     def templates(self) -> "Templates":
-        return _templates(self._course.templates, self._course.settings.language, self.templates_version)
+        if self._templates is None:
+            self._templates = _templates(self._course.templates, self._course.settings.language, self.templates_version)
+            self._templates.compiled |= self._memos.load(TEMPLATES_ENTRY) | self._templates.compiled
+        return self._templates
+
+    def keep_compiled_templates(self) -> None:
+        if self._templates:
+            self._memos.store(TEMPLATES_ENTRY, self._templates.compiled)
 
     def compare_with_cache(self) -> list[PageState]:
         states = [self.cache.load_state(file) for file in self._course.pages]
@@ -108,6 +119,7 @@ class PagePhases:
         from cutline.document.context import Surroundings
         from cutline.execute.bundles import settled
         from cutline.write.article import write_article
+        from cutline.write.code import Highlighter
         from cutline.write.notebook import NotebookPlace
 
         page, file, computed, settings = state.page, state.file, state.computed, self._course.settings
@@ -116,6 +128,7 @@ class PagePhases:
         if not page.well_formed or (computed and computed.faults and not computed.results):
             return
         place = NotebookPlace(file.name, file.to_root, settings.url + quote(file.folder), settings.url, settings.repo)
+        highlighter = Highlighter(self._memos.load(code_entry(file)))
         bibliography = self.bibliographies.files_of(page)
         try:
             works = self.bibliographies.works(bibliography)
@@ -126,7 +139,7 @@ class PagePhases:
                 page, computed.results if computed else None, surroundings, bool(computed and computed.faults)
             )
             article, state.body = write_article(
-                document, self.templates(), place, computed.attachments if computed else {}
+                document, self.templates(), place, computed.attachments if computed else {}, highlighter
             )
         except (CutlineError, RecursionError) as error:
             state.faults += _faults_in(error, file)
@@ -140,6 +153,7 @@ class PagePhases:
         version = digest(self._made_from(file), included, run_version)
         state.written = ArticleRecord(self._made_from(file), included, run_version, article, state.faults, version)
         if not any(fault.severity is Severity.ERROR for fault in state.faults):
+            self._memos.store(code_entry(file), highlighter.used)
             self.cache.store_body(state, StoredBody(version, state.body))
             self.cache.store_state(state)
         if self._keep_documents:

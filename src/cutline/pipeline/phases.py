@@ -12,7 +12,7 @@ from cutline.pipeline.cache import FOLDER, Cache
 from cutline.pipeline.changes import Change
 from cutline.pipeline.course import SOURCE_FOLDERS, Course
 from cutline.pipeline.links import Links
-from cutline.pipeline.pages import PagePhases
+from cutline.pipeline.pages import TEMPLATES_ENTRY, PagePhases
 from cutline.pipeline.progress import Progress
 from cutline.pipeline.publishing import DamagedCache, Site
 from cutline.pipeline.records import PageCache, PageState, RunRecord
@@ -64,8 +64,9 @@ def build(
                 faults += error.faults
             except DamagedCache:  # the pages that it lost are forgotten now, and so are made again
                 return build(course, out, pool, progress, clean=clean, restore=restore)
+        pages.keep_compiled_templates()
         names = [name for file in course.pages for name in PageCache.entry_names(file)]
-        cache.keep_only([*publishing.ENTRIES, bibliographies.ENTRY, *names])
+        cache.keep_only([*publishing.ENTRIES, bibliographies.ENTRY, TEMPLATES_ENTRY, *names])
     return _outcome(states, pages.running, links, site.version, in_order(faults))
 
 

@@ -65,6 +65,10 @@ class PageRecords(NamedTuple):
     written: ArticleRecord | None = None
 
 
+def code_entry(file: PageFile) -> str:
+    return f"highlighted code of {file.file}"
+
+
 class PageCache:
     """Keeps the large parts of a page apart, so that a build loads only those that it needs. None stores nothing."""
 
@@ -73,7 +77,7 @@ class PageCache:
 
     @staticmethod
     def entry_names(file: PageFile) -> list[str]:
-        return [file.file, f"results of {file.file}", f"body of {file.file}"]
+        return [file.file, f"results of {file.file}", f"body of {file.file}", code_entry(file)]
 
     def load_state(self, file: PageFile) -> PageState:
         records = self._cache.load(file.file, PageRecords) if self._cache else None

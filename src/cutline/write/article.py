@@ -8,6 +8,7 @@ from cutline.document import tree
 from cutline.document.assembly import Document
 from cutline.document.roles import glued_text
 from cutline.page import Dialect
+from cutline.write.code import Highlighter
 from cutline.write.files import PageFiles
 from cutline.write.html import HtmlWriter
 from cutline.write.inline_html import brief_html
@@ -21,14 +22,20 @@ _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")  # Chinese and J
 
 
 def write_article(
-    document: Document, templates: Templates, place: NotebookPlace | None, attachments: dict[str, bytes]
+    document: Document,
+    templates: Templates,
+    place: NotebookPlace | None,
+    attachments: dict[str, bytes],
+    highlighter: Highlighter | None = None,
 ) -> tuple[Article, Body]:
     """Without a `place` in a site, as for a report, the page holds its downloads itself."""
     page, outline = document.page, document.outline
     files = PageFiles(place.to_root, place.name) if place else PageFiles(None)
     headings = [node for node in tree.walk(document.nodes) if isinstance(node, tree.Heading)]
     body = Body(
-        html=HtmlWriter(document, templates, files, place.links() if place else {}).page(),
+        html=HtmlWriter(
+            document, templates, files, place.links() if place else {}, highlighter or Highlighter({})
+        ).page(),
         sections=sections_of(document.nodes),
         files=files.beside | document.files | attachments,
         assets=files.assets,

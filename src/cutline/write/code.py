@@ -1,7 +1,11 @@
 """Highlights code."""
 
-from functools import lru_cache
+from functools import cache
 from html import escape
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
 
 # The theme colours these kinds of token. Marking up every name and bracket would only add weight.
 _CLASSES = {
@@ -18,16 +22,36 @@ _CLASSES = {
     "Generic.Inserted": "s",
     "Generic.Deleted": "k",
 }
+_OTHER_NAMES = dict.fromkeys(("ipython", "ipython2", "ipython3"), "python") | {"none": "", "default": "python"}
+Highlights = dict[tuple[str, str], str]  # HTML, by the code and its language
 
 
-@lru_cache(maxsize=512)
-def highlighted(code: str, language: str) -> str:
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
+class Highlighter:
+    """Pygments is slow to load, so code that the page had before takes its HTML from `earlier`."""
 
-    try:
-        lexer = get_lexer_by_name(language or "text", stripnl=False, ensurenl=False)
-    except ClassNotFound:
+    def __init__(self, earlier: Highlights) -> None:
+        self._earlier = earlier
+        self.used: Highlights = {}
+
+    def html(self, code: str, language: str) -> str:
+        key = code, language
+        self.used[key] = self.used.get(key) or self._earlier.get(key) or _highlighted(code, language)
+        return self.used[key]
+
+
+@cache
+def _lexer(language: str) -> "Lexer | None":
+    """Only Pygments' own: to look for a plugin reads every installed package."""
+    from pygments.lexers import get_all_lexers, get_lexer_by_name
+
+    is_known = any(language in names for _, names, *_ in get_all_lexers(plugins=False))
+    return get_lexer_by_name(language, stripnl=False, ensurenl=False) if is_known else None
+
+
+def _highlighted(code: str, language: str) -> str:
+    language = _OTHER_NAMES.get(language.lower(), language.lower())
+    lexer = _lexer(language) if language else None
+    if lexer is None:
         return escape(code, quote=False)
     runs: list[tuple[str, list[str]]] = []
     for kind, text in lexer.get_tokens(code):

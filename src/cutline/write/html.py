@@ -14,7 +14,7 @@ from cutline.errors import Fault, Place
 from cutline.read import marks
 from cutline.read.block_kinds import CALLOUTS
 from cutline.write import inline_html
-from cutline.write.code import highlighted
+from cutline.write.code import Highlighter
 from cutline.write.exhibits import Exhibits
 from cutline.write.files import PageFiles
 from cutline.write.inline_html import attributes_html
@@ -26,12 +26,17 @@ class HtmlWriter:
     """Faults are added to the document's, so that one run reports them all."""
 
     def __init__(
-        self, document: Document, templates: Templates, files: PageFiles, notebook_links: dict[str, str]
+        self,
+        document: Document,
+        templates: Templates,
+        files: PageFiles,
+        notebook_links: dict[str, str],
+        highlighter: Highlighter,
     ) -> None:
         self._document, self._templates, self._notebook_links = document, templates, notebook_links
         self._exhibits = Exhibits(templates, files, self._with_maths)
         self._outputs = OutputWriter(document, templates, self._exhibits)
-        self._language = templates.language
+        self._language, self._highlighter = templates.language, highlighter
         self._questions = self._tab_sets = 0
 
     def page(self) -> str:
@@ -163,7 +168,9 @@ class HtmlWriter:
         return f'<div class="scroll" tabindex="0" role="group" aria-label="{name}"><table>\n{content}</table></div>\n'
 
     def _code(self, code: str, language: str) -> Markup:
-        return self._templates.render("parts/code.html", code=Markup(highlighted(code, language)), language=language)
+        return self._templates.render(
+            "parts/code.html", code=Markup(self._highlighter.html(code, language)), language=language
+        )
 
     def _cell(self, node: tree.CodeCell) -> str:
         options, outputs = node.cell.options, self.nodes(node.children)

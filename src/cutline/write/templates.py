@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import (
+    BytecodeCache,
     ChoiceLoader,
     Environment,
     FileSystemLoader,
@@ -13,6 +14,7 @@ from jinja2 import (
     TemplateNotFound,
     TemplateSyntaxError,
 )
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from cutline.errors import CutlineError, Fault, Place
@@ -23,10 +25,25 @@ from cutline.theme.languages import load_language
 FILTERS = {"num": num, "pct": pct, "listing": listing, "counted": counted}
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Jinja checks each one against its source before it uses it."""
+
+    def __init__(self, compiled: dict[str, bytes]) -> None:
+        self._compiled = compiled
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if bucket.key in self._compiled:
+            bucket.bytecode_from_string(self._compiled[bucket.key])
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._compiled[bucket.key] = bucket.bytecode_to_string()
+
+
 class Templates:
     """A course's template replaces the theme's of the same name, and can extend it as 'theme/NAME'."""
 
     def __init__(self, own: Path | None = None, language: str = "en") -> None:
+        self.compiled: dict[str, bytes] = {}  # a build keeps these for the next
         self._own, self.language = own, load_language(language, own)
         theme = FileSystemLoader(FOLDER / "templates")
         loaders = [FileSystemLoader([own] if own else [], "utf-8-sig"), theme, PrefixLoader({"theme": theme})]
@@ -37,6 +54,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=_CompiledTemplates(self.compiled),
         )
         self._environment.filters.update(FILTERS)
         # Not gettext's usual "_", which templates also use for a value that they don't need.
