@@ -139,3 +139,18 @@ def test_a_port_that_is_taken(course):
     with previewed(course.root) as (address, _):
         done = cutline("serve", course.root, "--port", urlsplit(address).port)
     assert done.returncode == 1 and "Choose another with --port" in done.stderr
+
+
+def test_a_books_own_folders_are_watched(tmp_path):
+    (tmp_path / "part").mkdir()
+    for name, text in {"_toc.yml": "root: intro\n", "intro.md": "# Intro\n", "part/one.md": "# One\n"}.items():
+        (tmp_path / name).write_text(text)
+    with previewed(tmp_path) as (address, _):
+        assert get(address, "/part/one/")[0] == 404
+        (tmp_path / "_toc.yml").write_text("root: intro\nchapters:\n- file: part/one\n")
+        wait_for(lambda: get(address, "/part/one/")[0] == 200)
+        (tmp_path / "part/one.md").write_text("# One\n\nMore ![A dot](dot.svg)\n")
+        wait_for(lambda: "More" in get(address, "/part/one/")[1])
+        for colour in ("red", "teal"):
+            (tmp_path / "part/dot.svg").write_text(f"<svg fill='{colour}'/>")
+            wait_for(lambda colour=colour: colour in get(address, "/part/dot.svg")[1])

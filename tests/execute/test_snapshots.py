@@ -2,6 +2,7 @@
 
 import random
 import textwrap
+from importlib.util import find_spec
 
 import pytest
 from support import cell, cutline, hidden
@@ -75,12 +76,20 @@ STATES = {
         "model = RandomForestClassifier(3, random_state=0).fit([[0], [1], [2]], [0, 1, 1])",
         "model.predict_proba([[0.4]])",
     ),
+    "torch": (
+        "import torch; torch.manual_seed(0); net = torch.nn.Linear(2, 1)\n"
+        "optimiser = torch.optim.Adam(net.parameters())",
+        "def train():\n    optimiser.zero_grad(); net(torch.rand(3, 2)).sum().backward(); optimiser.step()\ntrain()",
+        "train(); net.weight.tolist()",
+    ),
     "attachment": ("", "name = attach('a.txt', 'one')", "name, attach('b.txt', 'two')"),
 }
 
 
 @pytest.mark.parametrize("state", STATES)
 def test_restored_values_equal_a_clean_runs(course, state):
+    if state == "torch" and not find_spec("torch"):
+        pytest.skip("PyTorch is too large for CI")
     course.write("content/helper.py", "seen, count = [], 0\ndef total(): return count + len(seen)")
     above, within, below = STATES[state]
     start = hidden(f"{above}\nprint('above')") + slow(f"{within}\nprint('within')")

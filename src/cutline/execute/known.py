@@ -188,6 +188,8 @@ SHARED_MODULES = (
 # A module with one of these in its name changes other modules as it loads, so the moment matters.
 NEVER_PRELOADED = ("experimental", "backends", "testing", "interactive")
 
+# Modules with a seed() for a generator of their own, whose state a fork would inherit.
+RESEEDED = ("numpy.random", "torch")
 SETTINGS = {
     "random": Setting(lambda m: m.getstate(), lambda m, state: m.setstate(state)),
     "decimal": Setting(lambda m: m.getcontext(), lambda m, context: m.setcontext(context)),

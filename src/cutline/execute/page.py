@@ -21,6 +21,7 @@ from cutline.execute.explanations import data_frames
 from cutline.execute.glue import provide_glue
 from cutline.execute.interpreter import Interpreter
 from cutline.execute.jobs import Computed, Job, Restored
+from cutline.execute.known import RESEEDED
 from cutline.execute.libraries import reload_user_styles
 from cutline.execute.shell import page_shell
 from cutline.execute.snapshots import Snapshots
@@ -37,8 +38,8 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
     os.chdir(folder)
     sys.path.insert(0, str(folder))
     sys.path += [str(job.root / name) for name in ("content", "", "figures")]
-    if "numpy.random" in sys.modules:
-        np.random.seed()  # a fork inherits its parent's state, which would make unseeded draws look repeatable
+    for module in sys.modules.keys() & RESEEDED:
+        sys.modules[module].seed()  # or unseeded draws would look repeatable
     is_native = job.dialect is Dialect.NATIVE
     if not is_native:
         use_page_style(themed=False)

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from functools import cache
+from importlib import import_module
 from typing import Any, Protocol
 
 from IPython.core.compilerop import CachingCompiler
@@ -99,7 +100,7 @@ class PageShell(InteractiveShell):
 
     def enable_matplotlib(self, gui: Any = None) -> tuple[str, str]:
         """%matplotlib, with any argument, draws into the page."""
-        sys.modules["matplotlib"].use(_BACKEND)
+        import_module("matplotlib.pyplot").switch_backend(_BACKEND)
         return "inline", _BACKEND
 
 

@@ -80,7 +80,7 @@ class _ForkServer:
                     self._start_page(descriptor)
             while self._pages:
                 time.sleep(_SECONDS_BETWEEN_CHECKS)
-        except ConnectionError:
+        except (ConnectionError, EOFError):
             pass  # the build has gone
         except Exception:
             traceback.print_exc()

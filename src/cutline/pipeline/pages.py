@@ -4,7 +4,9 @@ Readers, templates and writers are slow to import, so each phase imports its own
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -112,7 +114,7 @@ class PagePhases:
         return True
 
     def run(self, states: list[PageState], pool: Pool) -> Iterator[PageState]:
-        return self.running.run(states, self.read, pool)
+        return self.running.run(states, self.read, pool, self._prepare_to_write)
 
     def write(self, state: PageState) -> None:
         from cutline.document.assembly import assemble
@@ -160,6 +162,12 @@ class PagePhases:
             state.document = document
         else:
             state.page = state.computed = None  # so that memory holds one page's results at a time
+
+    def _prepare_to_write(self) -> None:
+        for module in ("cutline.document.assembly", "cutline.write.article", "cutline.pipeline.layout"):
+            import_module(module)
+        with suppress(CutlineError):  # writing reports it
+            self.templates().compile_ahead()
 
     def _is_likely_to_run(self, state: PageState) -> bool:
         if state.reason_to_run:

@@ -68,7 +68,9 @@ class RunPhase:
             job = job._replace(snapshots=SnapshotPlan(folder, self._software, self._restore, for_preview))
         return job
 
-    def run(self, states: list[PageState], read: Callable[[PageState], bool], pool: Pool) -> Iterator[PageState]:
+    def run(
+        self, states: list[PageState], read: Callable[[PageState], bool], pool: Pool, while_waiting: Callable[[], None]
+    ) -> Iterator[PageState]:
         """Gives each page that is not current as soon as it has its results, and again if they are replaced."""
         by_file = {state.file.file: state for state in states}
         tasks = [task for state in states if (task := self._task(state, read))]
@@ -80,6 +82,8 @@ class RunPhase:
                 schedule.begin(self._cache.originals if self._cache else stack.enter_context(_temporary_folder()))
             with self._progress.counting(len(held_back)) as count:
                 yield from (state for state in states if state.page and state.file.file not in held_back)
+                if held_back:
+                    while_waiting()
                 for task in schedule.results(self._course.settings.timeout):
                     assert task.computed and task.last_job
                     is_first_run = task.file not in self.ran

@@ -1,6 +1,7 @@
 """The theme's Jinja templates, under the course's own."""
 
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,13 @@ class Templates:
         # Not gettext's usual "_", which templates also use for a value that they don't need.
         self._environment.globals.update(say=self.language.html, site_language=self.language, in_its_language="")
         self.own_blocks = sorted(path.stem for path in own.glob("blocks/*.html")) if own else []
+
+    def compile_ahead(self) -> None:
+        """For when there is time to spare. A template's fault is reported when it is used."""
+        for name in self._environment.list_templates(["html"]):
+            if not name.startswith("theme/"):
+                with suppress(Exception):
+                    self._environment.get_template(name)
 
     def exists(self, name: str) -> bool:
         return name in self._environment.list_templates()
