@@ -117,3 +117,13 @@ def test_a_long_contents_list_shows_the_subsections_being_read(read, course):
         expect(page.locator(".contents .level-3:visible")).to_have_text(["Step 0"])
         page.locator("#part-7").evaluate("(heading) => heading.scrollIntoView()")
         expect(page.locator(".contents .level-3:visible")).to_have_text(["Step 7"])
+
+
+@pytest.mark.parametrize(
+    ("formula", "offered"),
+    [(r"\frac{a}{(b + c)}", False), (r"\left(\frac{a}{b}\right)", True), (r"\sqrt{a}", True), (r"\hat{a}", True)],
+)
+def test_the_maths_font_is_offered_only_where_it_is_needed(read, formula, offered):
+    with read(f"So ${formula}$.") as page:
+        family = page.locator("math").evaluate("(math) => getComputedStyle(math).fontFamily")
+        assert ("Shipped Math" in family) == offered

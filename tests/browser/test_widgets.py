@@ -3,7 +3,8 @@ import pytest
 from playwright.sync_api import expect
 from support import probe
 
-from cutline import Ranking, explorer, num
+from cutline import Ranking, explorer
+from cutline.formatting import proportion
 
 EVERY_STATE = probe("every_state")
 
@@ -25,7 +26,7 @@ def test_every_state_equals_python(visit, name):
     for seen, state, row in zip(shown, widget.states, widget.table.rows, strict=True):
         assert (seen["spoken"], seen["summary"], seen["texts"]) == (state.spoken, state.summary, row)
         cut = ranking.at(np.inf if state.value == "above all" else float(state.value))
-        assert seen["texts"][2:4] == [num(cut.precision, 3), num(cut.recall, 3)]
+        assert seen["texts"][2:4] == [proportion(cut.precision), proportion(cut.recall)]
         assert seen["verdict"] == ("yes" if cut.flagged <= ranking.places(capacity) else "no")
     # Each dot's place is one linear function of its metric, in every state.
     cuts = [state.cut for state in widget.states[:-1]]
