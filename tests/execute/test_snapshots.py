@@ -138,6 +138,18 @@ def test_a_restored_page_still_depends_on_what_its_slow_cell_read(course):
     assert "222" in course.render(start + "{{ value }}")
 
 
+def test_a_figure_that_is_used_only_below_can_be_added_and_edited(course):
+    course.write("figures/above.py", "def above(): return 1\n")
+    start = slow("value, kept = above(), above")
+    preview(course, start)
+    for number in (2, 3):
+        course.write("figures/below.py", f"def below(n): return n + {number}\n")
+        preview(course, start + "{{ below(value) }} {{ kept is sameas above }}")
+        assert course.text() == f"{1 + number} True" and runs(course) == 1
+    course.write("figures/above.py", "def above(): return 5\n")
+    assert "8" in preview(course, start + "{{ below(value) }}") and runs(course) == 2
+
+
 def test_results_before_a_failing_cell_are_kept(course):
     course.write("content/index.md", slow("value = 5") + hidden("1 / 0"))
     assert course.attempt(restore=Restore.SLOW).faults

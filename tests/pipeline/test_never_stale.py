@@ -297,6 +297,23 @@ def test_an_input_that_changes_after_its_page_ran_is_caught_before_the_site_is_w
     assert "222" in course.text("a")
 
 
+def test_an_input_that_never_stops_changing_is_a_warning(course):
+    log, stop = course.write("content/log.txt", ""), threading.Event()
+
+    def grow():
+        while not stop.wait(0.01):
+            with log.open("a") as file:
+                file.write("x")
+
+    course.write("content/index.md", hidden("import time; open('log.txt').read(); time.sleep(0.5)"))
+    threading.Thread(target=grow).start()
+    try:
+        [warning] = course.build().warnings
+    finally:
+        stop.set()
+    assert "content/log.txt changed" in warning.cause
+
+
 def test_the_slowest_page_starts_first(course, capsys):
     def order(**options):
         course.build(verbose=True, **options)

@@ -59,6 +59,7 @@ class Interpreter:
             self._run(steps)
         finally:
             on_false_claim.reset(token)
+            self._current = None
 
     def results(self) -> list[Result]:
         return [result._replace(outputs=tuple(outputs)) for result, outputs in self._results]

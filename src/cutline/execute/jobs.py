@@ -56,7 +56,7 @@ class Job(NamedTuple):
     dialect: Dialect = Dialect.NATIVE
     declared_inputs: tuple[str, ...] | None = None  # patterns of files, where the front matter has a list
     notebook: str = ""  # when set, the steps run as that notebook would: without Cutline's names or the figures
-    figures: tuple[str, ...] = ()  # the files in figures/ that it uses
+    figures: tuple[tuple[str, int], ...] = ()  # each file in figures/ that it uses, and the first of `steps` to do so
     figure_names: tuple[str, ...] = ()  # what any file there defines, to suggest for a misspelling
     snapshots: SnapshotPlan | None = None
     originals: Originals | None = None

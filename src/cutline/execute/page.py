@@ -7,8 +7,6 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +16,7 @@ from cutline.draw.figures import use_page_style
 from cutline.errors import CutlineError, Fault, warning
 from cutline.execute.cells import CellRunner
 from cutline.execute.explanations import data_frames
+from cutline.execute.figures import FigureLoader
 from cutline.execute.glue import provide_glue
 from cutline.execute.interpreter import Interpreter
 from cutline.execute.jobs import Computed, Job, Restored
@@ -73,14 +72,14 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
         tracker.declare(posixpath.normpath(posixpath.join(beside, pattern)) for pattern in job.declared_inputs)
     reload_user_styles()
     begin(0)
-    for path in (job.root / file for file in job.figures):
-        with interpreter.reporting(defines=path):
-            shell.user_ns.update(_load_figures(path))
     restored = Restored.NOTHING
+    figures = FigureLoader(job, interpreter)
     if job.snapshots:
-        restored = Snapshots(job, interpreter, tracker, shell.user_ns, attachments).run()
+        restored = Snapshots(job, interpreter, tracker, figures, shell.user_ns, attachments).run()
     else:
-        interpreter.run_steps(job.steps)
+        for position, step in enumerate(job.steps):
+            shell.user_ns.update(figures.load_for(position))
+            interpreter.run_steps((step,))
     results = interpreter.results()
     footprint = tracker.finish(repr((job.code(), results)))
     begin(running)
@@ -99,16 +98,6 @@ def page_variables(attachments: dict[str, bytes]) -> dict[str, Any]:
 
     public = {name: getattr(cutline, name) for name in cutline.__all__}
     return {"attach": attach, **public}
-
-
-def _load_figures(path: Path) -> dict[str, Any]:
-    """The public functions that a file defines. It is loaded by path, so its name can't hide a library's."""
-    spec = spec_from_file_location(f"_figure_{path.stem}", path)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    defined = {name: value for name, value in vars(module).items() if getattr(value, "__module__", "") == spec.name}
-    return {name: value for name, value in defined.items() if not name.startswith("_")}
 
 
 def _numbers(variables: dict[str, Any]) -> Iterator[tuple[str, float]]:

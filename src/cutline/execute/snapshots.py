@@ -13,6 +13,7 @@ from itertools import accumulate
 from typing import Any
 
 from cutline.execute.claim_words import signatures
+from cutline.execute.figures import FigureLoader
 from cutline.execute.inputs import Unseen, digest
 from cutline.execute.interpreter import Interpreter
 from cutline.execute.jobs import Job, Restore, Restored
@@ -33,12 +34,13 @@ class Snapshots:
         job: Job,
         interpreter: Interpreter,
         tracker: Tracker,
+        figures: FigureLoader,
         variables: dict[str, Any],
         attachments: dict[str, bytes],
     ) -> None:
         assert job.snapshots
         self._job, self._plan, self._interpreter, self._tracker = job, job.snapshots, interpreter, tracker
-        self._variables, self._attachments = variables, attachments
+        self._figures, self._variables, self._attachments = figures, variables, attachments
         self._given = dict(variables)  # what every run of the page starts with
         self._files = SnapshotFiles(job.snapshots.folder)
         self._is_preview = self._plan.restore in (Restore.SLOW, Restore.SLOW_AND_UNSEEN)
@@ -50,8 +52,11 @@ class Snapshots:
     @cached_property
     def _keys(self) -> list[str]:
         job, remaining = self._job, iter(signatures(self._job.every_step))
-        links = ([next(remaining) for _ in every_step((step,))] for step in job.steps)
-        start = digest(self._plan.software, str(job.root), job.dialect, job.figures, job.declared_inputs)
+        links = (
+            ([next(remaining) for _ in every_step((step,))], [file for file, first in job.figures if first == position])
+            for position, step in enumerate(job.steps)
+        )
+        start = digest(self._plan.software, str(job.root), job.dialect, job.declared_inputs)
         return list(accumulate(links, digest, initial=start))[1:]
 
     def run(self) -> Restored:
@@ -59,6 +64,7 @@ class Snapshots:
         for position in range(self._resume() if self._is_preview else 0, len(steps)):
             if self._restored is Restored.FAILED:
                 break
+            self._load_figures(position)
             if _is_marked(steps[position]) and not self._interpreter.faults and (header := self._usable(position)):
                 self._restore(position, header)
                 unsaved = 0
@@ -81,6 +87,11 @@ class Snapshots:
                 self._files.keep_only(set(self._keys))
         return self._restored
 
+    def _load_figures(self, position: int) -> None:
+        names = self._figures.load_for(position)
+        self._given |= names
+        self._variables.update(names)
+
     def _has_files(self) -> bool:
         with paused():
             return self._plan.folder.is_dir()
@@ -88,7 +99,8 @@ class Snapshots:
     def _resume(self) -> int:
         """Goes straight to the last snapshot that holds, and gives the position after it."""
         for position in reversed(range(len(self._job.steps))) if self._has_files() else ():
-            if not self._interpreter.faults and (header := self._usable(position)):
+            if header := self._usable(position):
+                self._load_figures(position)
                 # The cells at the top set up libraries in ways that a snapshot may not capture.
                 quick = self._job.steps[: min(header.quick_steps, position)]
                 self._interpreter.replay(tuple(step for step in quick if not isinstance(step, Expr)))

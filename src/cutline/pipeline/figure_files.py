@@ -2,8 +2,11 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+
+from cutline.page import Step, every_step
 
 _LOOKS_UP_BY_TEXT = re.compile(r"\b(globals|locals|vars|eval|exec)\(")
 
@@ -21,11 +24,19 @@ class FigureFiles:
     def names(self) -> tuple[str, ...]:
         return tuple(sorted(name for names in self._names_by_file.values() for name in names or ()))
 
-    def used_by(self, code: str) -> tuple[str, ...]:
-        """A file that can't be parsed may define anything, so every page loads it and meets its fault."""
-        words, uses_any = set(re.findall(r"\w+", code)), _LOOKS_UP_BY_TEXT.search(code)
-        files = self._names_by_file.items()
-        return tuple(file for file, names in files if uses_any or names is None or not words.isdisjoint(names))
+    def used_by(self, steps: Sequence[Step]) -> tuple[tuple[str, int], ...]:
+        """Each file with the position of the first step to use it.
+
+        A file that can't be parsed may define anything, so every page loads it and meets its fault.
+        """
+        first_use: dict[str, int] = {}
+        for position, step in enumerate(steps) if self._names_by_file else ():
+            code = "\n".join(inner.source for inner in every_step((step,)))
+            words, uses_any = set(re.findall(r"\w+", code)), _LOOKS_UP_BY_TEXT.search(code)
+            for file, names in self._names_by_file.items():
+                if uses_any or names is None or not words.isdisjoint(names):
+                    first_use.setdefault(file, position)
+        return tuple(sorted(first_use.items()))
 
 
 def _defined_in(path: Path) -> set[str] | None:

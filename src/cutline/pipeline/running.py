@@ -60,7 +60,7 @@ class RunPhase:
     def job(self, page: Page) -> Job:
         job = job_for(self._course.root, page)
         if page.dialect is Dialect.NATIVE and not self._course.is_book:
-            job = job._replace(figures=self._figures.used_by(job.code()), figure_names=self._figures.names)
+            job = job._replace(figures=self._figures.used_by(job.steps), figure_names=self._figures.names)
         if self._cache:
             # Nobody previews on a build server, whose cache is uploaded after every build.
             for_preview = not os.environ.get("CI")
@@ -167,7 +167,7 @@ def _until_checked(footprint: Footprint) -> Footprint:
 
 
 def _steps_digest(job: Job) -> str:
-    return digest(signatures(job.every_step), job.dialect, job.declared_inputs, job.figures)
+    return digest(signatures(job.every_step), job.dialect, job.declared_inputs, [file for file, _ in job.figures])
 
 
 def _with_current_words(computed: Computed, job: Job) -> Computed:

@@ -29,7 +29,7 @@ from cutline.execute.pool import Pool
 from cutline.pipeline.sharing import Sharing
 from cutline.pipeline.source_folders import is_source_folder
 
-_MOST_ROUNDS = 4
+_MOST_ROUNDS = 8
 # Rough seconds for each sign of work in a page's code.
 _COSTS = {
     r"\b(GridSearchCV|RandomizedSearchCV|cross_val\w+|\w+_curve|epochs?)\b": 2.0,
@@ -54,6 +54,8 @@ class Task:
         self.reason = reason  # why it must run, whatever the state of its inputs
         self.last_job: Job | None = None
         self.computed: Computed | None = None  # once it has run in this build
+        self.was_repeated = False  # for an input that changed during the build
+        self.outdated_by = ""  # a further such change
         self.start = self.end = 0  # in the order of events; a page that is found fresh takes no time
 
 
@@ -116,7 +118,7 @@ class Schedule:
             self._states.after_run(NO_FOOTPRINT)
             # With no round left, nothing may be put back, as no page would write it again.
             if round_number + 1 < _MOST_ROUNDS:
-                self.pending = self._out_of_order() | self._with_changed_inputs()
+                self.pending = self._out_of_order() or self._with_changed_inputs()
             if not self.pending:
                 break
 
@@ -124,6 +126,9 @@ class Schedule:
         found = []
         for page, task in enumerate(self._tasks):
             at = Place(task.file, 1)
+            if task.outdated_by:
+                cause = f"This page ran twice and is out of date again: {task.outdated_by}."
+                found.append(warning(cause, "Build once its inputs have stopped changing.", at))
             for given, state in task.footprint.reads.items():
                 writers = self._sharing.writers_of(given) if given.kind == "file" else []
                 if writers and writers[0] > page and given in self._tasks[writers[0]].footprint.writes:
@@ -225,13 +230,23 @@ class Schedule:
         """The last look before the site is written, which catches an edit made during the build."""
         changed = self._require_appenders()
         for page, task in enumerate(self._tasks):
-            if task.computed and Unseen.CHANGE in task.footprint.unseen:
-                task.reason = task.reason or task.footprint.unseen[Unseen.CHANGE]
+            if not (change := self._change_since_run(page)):
+                task.outdated_by = ""
+            elif task.was_repeated:  # a file that never stops changing would hold up the build for ever
+                task.outdated_by = change
+            else:
+                task.reason, task.was_repeated = task.reason or change, True
                 changed.add(page)
-            for given, state in task.footprint.reads.items():
-                if self._states[given] != state and not self._is_written_from(page, given):
-                    changed.add(page)
         return self._with_followers(changed)
+
+    def _change_since_run(self, page: int) -> str:
+        task = self._tasks[page]
+        if task.computed and Unseen.CHANGE in task.footprint.unseen:
+            return task.footprint.unseen[Unseen.CHANGE]
+        for given, state in task.footprint.reads.items():
+            if self._states[given] != state and not self._is_written_from(page, given):
+                return describe_change(given)
+        return ""
 
     def _is_written_from(self, page: int, given: Input) -> bool:
         """Whether this page or a later one changes the input, as is their right."""
