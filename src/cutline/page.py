@@ -111,6 +111,13 @@ Node = Prose | Boundary | Maths | Block | Step
 Nodes = tuple[Node, ...]
 
 
+class Chapter(NamedTuple):
+    """A page's place in a book that numbers its chapters."""
+
+    number: str = ""  # as in "7", "7.2" or "A"
+    heading_levels: int = 0  # how many levels of its headings are numbered too
+
+
 class Page(NamedTuple):
     file: str
     dialect: Dialect
@@ -123,6 +130,9 @@ class Page(NamedTuple):
     attachments: dict[tuple[int, str], tuple[str, str]]  # by a notebook's cell and name: a MIME type and base64
     macros: dict[str, str]  # of LaTeX, from the settings
     included: list[str]  # the other files that it was read from
+    variables: Mapping[str, Any] = {}  # Quarto's metadata, from the project down to the page
+    profiles: tuple[str, ...] = ()  # Quarto's active ones
+    runs_in_root: bool = False  # its cells run in the course's folder, rather than in its own
 
 
 class Result(NamedTuple):

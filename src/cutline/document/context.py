@@ -8,7 +8,7 @@ from cutline.document.stand_ins import StandIns
 from cutline.document.tree import Footnote
 from cutline.errors import Fault, Place, suggestion
 from cutline.outputs import FAILED, Output
-from cutline.page import Page, Result
+from cutline.page import Chapter, Page, Result
 from cutline.read.reading import severity_in
 from cutline.theme.languages import ENGLISH, Language
 
@@ -23,6 +23,7 @@ class Surroundings(NamedTuple):
     macros: Mapping[str, str] = {}
     language: Language = ENGLISH
     settle: Callable[[Output], Output] = lambda output: output  # chooses the form of an output that a notebook saved
+    chapter: Chapter = Chapter()
 
 
 class Context:

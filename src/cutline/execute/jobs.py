@@ -60,6 +60,7 @@ class Job(NamedTuple):
     figure_names: tuple[str, ...] = ()  # what any file there defines, to suggest for a misspelling
     snapshots: SnapshotPlan | None = None
     originals: Originals | None = None
+    runs_in_root: bool = False
 
     @property
     def every_step(self) -> list[Step]:
@@ -85,7 +86,7 @@ class Computed(NamedTuple):
 
 def job_for(root: Path, page: Page) -> Job:
     declared = tuple(page.meta["inputs"]) if "inputs" in page.meta else None
-    return Job(root, page.file, steps_of(page.nodes), page.dialect, declared)
+    return Job(root, page.file, steps_of(page.nodes), page.dialect, declared, runs_in_root=page.runs_in_root)
 
 
 def send(stream: IO[bytes], message: object) -> None:

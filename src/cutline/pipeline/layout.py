@@ -96,10 +96,10 @@ class Layout:
             files[path] = _linked(notebook, targets, addresses, words).encode()
         return files
 
-    def redirect(self, number: int) -> bytes:
+    def redirect(self, number: int, old_path: str) -> bytes:
         """The page for an old address, which leads to the new one."""
         page, title = self._course.pages[number], self._articles[number].title.text
-        address = quote(posixpath.relpath(f"/{page.path}", f"/{posixpath.dirname(page.name)}"))
+        address = quote(posixpath.relpath(f"/{page.path}", f"/{posixpath.dirname(old_path)}"))
         return self._templates.render("moved.html", **self._shared, title=title, address=address).encode()
 
     def search_entry(self, number: int, body: Body) -> str:

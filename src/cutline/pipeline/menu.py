@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from cutline.page import Chapter
 from cutline.pipeline.contents import Entry, every_entry
 
 _NEIGHBOURS = 12  # each way at each level, so that a page doesn't grow with the course
@@ -40,8 +41,8 @@ class Menus:
     def heading_above(self, name: str) -> str:
         """A page's number, and the title of the part or chapter that it is in."""
         *above, own = self._ancestors(name) or [Entry()]
-        titles = [self._branch(entry._replace(number="")).title for entry in above[-1:]]
-        return " · ".join(filter(None, [own.number, *titles]))
+        titles = [self._branch(entry._replace(chapter=Chapter())).title for entry in above[-1:]]
+        return " · ".join(filter(None, [own.chapter.number, *titles]))
 
     def _level(self, entries: tuple[Entry, ...], route: tuple[int, ...]) -> list[Branch]:
         middle = route[0] if route else 0
@@ -63,7 +64,7 @@ class Menus:
         page = self._pages.get(entry.page, {})
         title = entry.title or page.get("title") or entry.url
         return Branch(
-            title=f"{entry.number}. {title}" if entry.number else title,
+            title=f"{entry.chapter.number}. {title}" if entry.chapter.number else title,
             url=page.get("url") or entry.url,
             children=[self._branch(child, whole) for child in entry.children] if whole else [],
             is_part=not entry.page and not entry.url,

@@ -4,17 +4,20 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
 from cutline.errors import CutlineError, Fault, Place, Severity, suggestion, warning
+from cutline.page import Chapter
 from cutline.pipeline.contents import Entry
 from cutline.read.reading import read_limited
 
 SUFFIXES = (".md", ".qmd", ".ipynb", ".py")  # of two files with one name, the first here is the page
-_NOT_SEARCHED = ("data", "node_modules")
+_OTHER_FORMATS = (".rst", ".rmd")
 _MARKS_OF_OTHER_FOLDERS = (".cutline-files.json", "pyvenv.cfg", "conda-meta")  # a built site, or an environment
+_MOST_SUGGESTIONS = 10
 _PERCENT_SCRIPT = re.compile(rb"^# ?%%.*\[(markdown|md)\]|^# +jupytext:", re.M)
 
 
@@ -23,6 +26,7 @@ class PageFile(NamedTuple):
     file: str  # its path in the course
     content: bytes
     folder: str  # in the site: '' for the home page, or else like 'intro/'
+    chapter: Chapter = Chapter()
 
     @property
     def path(self) -> str:
@@ -82,7 +86,7 @@ class PageFinder:
         return sorted(set(self._candidates()) - set(self.found.values()), key=order)
 
     def in_other_formats(self) -> list[str]:
-        return sorted(self._files((".rst", ".rmd")))
+        return sorted(self._files(_OTHER_FORMATS))
 
     def read(self, names: list[str], home_title: str = "") -> list[PageFile]:
         """The first is the home page, which has only `home_title` if it has no file."""
@@ -97,7 +101,7 @@ class PageFinder:
                     Fault(f"This page and {other.file} have the same address.", "Rename one.", Place(file, 1))
                 )
                 continue
-            content = f"---\ntitle: {json.dumps(home_title)}\n---\n".encode() if home_title else b""
+            content = self.title_page(name, home_title).content
             try:
                 content = read_limited(self._root / file, file) if name in self.found else content
             except CutlineError as error:
@@ -105,10 +109,18 @@ class PageFinder:
             pages[folder.casefold()] = PageFile(name, file, content, folder)
         return list(pages.values())
 
+    def title_page(self, name: str, title: str) -> PageFile:
+        """A home page for a course that has none."""
+        content = f"---\ntitle: {json.dumps(title)}\n---\n".encode() if title else b""
+        return PageFile(name, f"{self._prefix}{name}.md", content, "")
+
     def _path_of(self, entry: Entry) -> str:
         typed = posixpath.normpath(entry.page.strip().replace("\\", "/").lstrip("/"))
         has_suffix = posixpath.splitext(typed)[1].lower() in SUFFIXES
         paths = [typed] if has_suffix else [typed + s for suffix in SUFFIXES for s in (suffix, suffix.upper())]
+        if not has_suffix and not self._prefix:  # Quarto's menus may also name a page by its address
+            stem = typed.removesuffix(".html")
+            paths += [posixpath.normpath(name + suffix) for name in (stem, f"{stem}/index") for suffix in SUFFIXES]
         if typed.startswith("../"):
             cause, remedy = f"{typed} is outside the course, so it can't be a page.", "Move it, or link to its folder."
         elif path := next((path for path in paths if (self._content / path).is_file()), ""):
@@ -116,11 +128,16 @@ class PageFinder:
         elif typed in ("index", "index.md") and self._prefix:
             return ""
         else:
-            names = [posixpath.splitext(path)[0] for path in self._candidates()]
             cause = f"There is no page {self._prefix}{typed if has_suffix or not self._prefix else paths[0]}."
-            remedy = suggestion(typed, names).strip() or "Remove it from the list, or write the page."
+            remedy = self._suggestion(typed) or "Remove it from the list, or write the page."
         self.faults.append(Fault(cause, remedy, entry.at, Severity.ERROR if self._prefix else Severity.WARNING))
         return ""
+
+    def _suggestion(self, typed: str) -> str:
+        """Each one searches the whole course, so only the first few faults get one."""
+        if len(self.faults) >= _MOST_SUGGESTIONS:
+            return ""
+        return suggestion(typed, map(without_suffix, self._candidates())).strip()
 
     def _candidates(self) -> Iterator[str]:
         for path in self._files(SUFFIXES):
@@ -133,11 +150,30 @@ class PageFinder:
             if folder != str(self._content) and any(mark in (*files, *folders) for mark in _MARKS_OF_OTHER_FOLDERS):
                 folders.clear()
                 continue
-            folders[:] = [n for n in folders if not n.startswith((".", "_")) and n.lower() not in _NOT_SEARCHED]
             start = os.path.relpath(folder, self._content).replace(os.sep, "/")
+            wanted = suffixes
+            if posixpath.basename(start).lower() == "data":  # it may be huge, and a note beside data is no page
+                folders.clear()
+                wanted = () if self._prefix else tuple({".ipynb", ".qmd"} & set(suffixes))
+            folders[:] = [name for name in folders if not name.startswith((".", "_")) and name != "node_modules"]
             for file in files:
-                if file.lower().endswith(suffixes) and not file.startswith((".", "_")):
+                if file.lower().endswith(wanted) and not file.startswith((".", "_")):
                     yield file if start == "." else f"{start}/{file}"
+
+
+def without_suffix(path: str) -> str:
+    stem, suffix = posixpath.splitext(path)
+    return stem if suffix.lower() in (*SUFFIXES, *_OTHER_FORMATS) else path
+
+
+def matches(path: str, patterns: Iterable[str]) -> bool:
+    """Whether a pattern names the file, or a folder that it is in."""
+    for typed in filter(None, patterns):
+        pattern = typed.removeprefix("./").strip("/")
+        for form in (pattern, pattern.replace("**/", "")):
+            if fnmatch(path, form) or fnmatch(path, f"{form}/*"):
+                return True
+    return False
 
 
 def read_start(path: Path) -> bytes:

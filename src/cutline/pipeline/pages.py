@@ -135,7 +135,7 @@ class PagePhases:
         try:
             works = self.bibliographies.works(bibliography)
             surroundings = Surroundings(
-                self.templates().own_blocks, works, page.macros, self.templates().language, settled
+                self.templates().own_blocks, works, page.macros, self.templates().language, settled, file.chapter
             )
             document = assemble(
                 page, computed.results if computed else None, surroundings, bool(computed and computed.faults)
@@ -181,7 +181,7 @@ class PagePhases:
         return self.running.input_states[given]
 
     def _made_from(self, file: PageFile) -> str:
-        return digest(file.content, file.folder, self._surroundings)
+        return digest(file.content, file.folder, file.chapter, self._surroundings)
 
 
 def _faults_in(error: CutlineError | RecursionError, file: PageFile) -> list[Fault]:

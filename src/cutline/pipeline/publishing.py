@@ -9,6 +9,7 @@ from cutline.execute.inputs import digest, file_digest
 from cutline.pipeline.cache import Cache
 from cutline.pipeline.course import Course
 from cutline.pipeline.links import Links
+from cutline.pipeline.old_addresses import old_addresses
 from cutline.pipeline.output import Files, Intact, OutputFolder, digest_of
 from cutline.pipeline.pages import PagePhases
 from cutline.pipeline.records import PageState
@@ -44,7 +45,14 @@ class Site:
         published = {path: file_digest(file) for path, file in sorted(links.published.items())}
         versions = [(state.file.name, state.written.version) for state in states if state.written]
         parts = digest(
-            software, pages.templates_version, course.settings, course.contents, versions, links.targets, published
+            software,
+            pages.templates_version,
+            course.settings,
+            course.contents,
+            course.redirects,
+            versions,
+            links.targets,
+            published,
         )
         self.version = parts
         if not clean and parts == self._last.parts and self._folder.holds(self._last.digests):
@@ -70,16 +78,14 @@ def lay_out(
 
     records = [state.written for state in states if state.written]
     layout = Layout(course, [record.article for record in records], pages)
-    taken = {"404.html", *links.published, *(page.path for page in course.pages)}
+    moved_from = old_addresses(course, [record.article for record in records], links.published)
     files: Files = {}
     laid_out: dict[str, PageInSite] = {}
     faults: list[Fault] = []
     is_damaged = False
     for number, (state, record) in enumerate(zip(states, records, strict=True)):
         name, targets = state.file.name, links.targets[state.file.name]
-        # Other tools publish a/b.md as a/b.html, and readers' bookmarks should still lead to it.
-        has_old_address = not record.article.is_native and f"{name}.html" not in taken
-        version = digest(layout.version, record.version, targets, has_old_address)
+        version = digest(layout.version, record.version, targets, moved_from[name])
         if name in earlier and earlier[name].version == version and not differing(earlier[name].digests):
             laid_out[name] = earlier[name]
             files |= {path: Intact(known) for path, known in earlier[name].digests.items()}
@@ -89,8 +95,7 @@ def lay_out(
             except CutlineError as error:
                 faults += error.faults
                 continue
-            if has_old_address:
-                own[f"{name}.html"] = layout.redirect(number)
+            own |= {path: layout.redirect(number, path) for path in moved_from[name]}
             digests = {path: digest_of(content) for path, content in own.items()}
             laid_out[name] = PageInSite(version, digests, layout.search_entry(number, body))
             files |= own

@@ -13,6 +13,15 @@ def dig(settings: Any, *keys: str) -> Any:
     return settings
 
 
+def merged(general: Any, specific: Any) -> Any:
+    """Two layers of settings as one. Groups are merged and lists joined, as in Quarto and MyST."""
+    if isinstance(general, Mapping) and isinstance(specific, Mapping):
+        return {**general, **{name: merged(general.get(name), value) for name, value in specific.items()}}
+    if isinstance(general, list) and isinstance(specific, list):
+        return general + specific
+    return general if specific is None else specific
+
+
 def cell_defaults(settings: Any) -> dict[str, Any]:
     defaults: dict[str, Any] = {}
     for group in (

@@ -19,11 +19,14 @@ class Defaults(NamedTuple):
 
     dialect: Dialect = Dialect.NATIVE  # of its .md files
     cell_options: Mapping[str, Any] = {}
-    variables: Mapping[str, Any] = {}  # MyST's substitutions
+    variables: Mapping[str, Any] = {}  # MyST's substitutions, or Quarto's metadata
     macros: Mapping[str, str] = {}
     executes: bool = True  # a page's own front matter can say otherwise
     may_execute: bool = True  # False with --no-execute, which nothing overrides
     not_executed: tuple[str, ...] = ()  # patterns of files
+    hidden_directives: tuple[str, ...] = ()
+    profiles: tuple[str, ...] = ()
+    runs_in_root: bool = False
 
 
 class Reading:
@@ -58,6 +61,9 @@ class Reading:
             attachments=self.attachments,
             macros=self.macros,
             included=self._included,
+            variables=self.variables,
+            profiles=self.defaults.profiles,
+            runs_in_root=self.defaults.runs_in_root,
         )
 
     def fault(self, cause: str, remedy: str, at: Place) -> None:

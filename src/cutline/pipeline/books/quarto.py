@@ -1,0 +1,122 @@
+"""Quarto: _quarto.yml with its profiles, and what a page's own top says about its place in the book."""
+
+import os
+import posixpath
+import re
+from pathlib import Path
+from typing import Any
+
+from cutline.page import Dialect
+from cutline.pipeline.books.book import Book, site_settings
+from cutline.pipeline.books.settings_files import listed, load_first, load_named, text, texts, words_of_footer
+from cutline.pipeline.books.toc import TocReader
+from cutline.pipeline.contents import Entry, with_numbering
+from cutline.pipeline.page_files import SUFFIXES
+from cutline.read.book_settings import cell_defaults, dig, merged
+from cutline.read.reading import Defaults
+from cutline.read.yaml_text import switch
+
+
+def read_quarto_project(root: Path, quarto: Any) -> Book:
+    profiles = _active_profiles(quarto)
+    quarto = _with_metadata_files(root, quarto)
+    for stem in (f"_quarto-{profile}" for profile in reversed(profiles)):
+        quarto = merged(quarto, _with_metadata_files(root, load_first(root, stem) or {}))
+    site = dig(quarto, "book") or dig(quarto, "website")
+    patterns = texts(dig(quarto, "project", "render"))
+    excluded = tuple(pattern[1:] for pattern in patterns if pattern.startswith("!"))
+    excluded += tuple(folder for folder in texts(dig(quarto, "project", "output-dir")) if folder.strip("./"))
+    reader = TocReader(root, excluded)
+    settings = site_settings(
+        site or quarto,
+        pages=_chapters(quarto, reader) or _menus(root, site, reader),
+        language=dig(quarto, "lang"),
+        url=dig(site, "site-url"),
+        logo=dig(site, "sidebar", "logo") or dig(site, "navbar", "logo"),
+        favicon=dig(site, "favicon"),
+        repo=dig(site, "repo-url"),
+        bibliography=dig(quarto, "bibliography") or dig(site, "bibliography"),
+    )
+    footer = dig(site, "page-footer")
+    notices = [footer, *(dig(footer, side) for side in ("left", "center", "right"))]
+    settings = settings._replace(license=settings.license or words_of_footer(" ".join(texts(notices))))
+    defaults = Defaults(
+        dialect=Dialect.QUARTO,
+        cell_options=cell_defaults(quarto),
+        variables=_without_lists(quarto),
+        executes=False not in (switch(dig(quarto, "execute")), switch(dig(quarto, "execute", "enabled"))),
+        profiles=profiles,
+        runs_in_root=dig(quarto, "project", "execute-dir") == "project",
+    )
+    # A website has every page that it renders, whether or not its menus list it.
+    rendered = tuple(pattern for pattern in patterns if not pattern.startswith("!")) or ("*",)
+    unlisted = () if dig(quarto, "book") else rendered
+    return Book(settings, defaults, excluded, unlisted, drafts=texts(dig(site, "drafts")))
+
+
+def is_draft(front_matter: str, file: str, folder_settings: dict[str, Any]) -> bool:
+    """Whether a page's front matter, or else the nearest _metadata.yml that says, makes it a draft."""
+    if own := re.search(r"""^["']?draft["']? *: *["']?(\w+)""", front_matter, re.M):
+        return bool(switch(own[1]))
+    folder = posixpath.dirname(file)
+    while (setting := dig(folder_settings.get(folder), "draft")) is None and folder:
+        folder = posixpath.dirname(folder)
+    return bool(switch(setting))
+
+
+def is_unnumbered(front_matter: str, body: str) -> bool:
+    """Whether a chapter has no title, or one that says that it has no number."""
+    title = re.search(r"^title *:.*", front_matter, re.M) or re.search(r"^#+ .*", body, re.M)
+    if title is None or re.search(r"^number-sections *: *false", front_matter, re.M):
+        return True
+    return bool(re.search(r"\{(?:[^{}]* )?(?:\.unnumbered|-)(?: [^{}]*)?\}", title[0]))
+
+
+def _active_profiles(quarto: Any) -> tuple[str, ...]:
+    """The first has the last word. One of each group is always active."""
+    active = re.findall(r"[\w.-]+", os.environ.get("QUARTO_PROFILE", ""))
+    active = active or re.findall(r"[\w.-]+", " ".join(texts(dig(quarto, "profile", "default"))))
+    groups = dig(quarto, "profile", "group")
+    if not (isinstance(groups, list) and any(isinstance(group, list) for group in groups)):
+        groups = [groups]
+    for group in map(texts, groups):
+        if not set(group) & set(active):
+            active += group[:1]
+    return tuple(active)
+
+
+def _with_metadata_files(root: Path, settings: Any) -> Any:
+    for name in listed(dig(settings, "metadata-files")):
+        settings = merged(settings, load_named(root, name))
+    return settings
+
+
+def _chapters(quarto: Any, reader: TocReader) -> tuple[Entry, ...]:
+    chapters = reader.entries(dig(quarto, "book", "chapters"))
+    appendices = reader.entries(dig(quarto, "book", "appendices"))
+    if switch(dig(quarto, "format", "html", "number-sections") or dig(quarto, "number-sections")) is not False:
+        depth = text(dig(quarto, "format", "html", "number-depth") or dig(quarto, "number-depth"))
+        levels = int(depth) if depth in tuple("123456") else 6
+        chapters = with_numbering(chapters, "1", levels, parents_are_parts=True)
+        appendices = with_numbering(appendices, "A", levels, parents_are_parts=True)
+    if appendices:
+        chapters += (Entry(title="Appendices", children=appendices),)
+    return chapters
+
+
+def _menus(root: Path, site: Any, reader: TocReader) -> tuple[Entry, ...]:
+    """A website's home page, sidebars and navbar, as one list."""
+    sidebars = dig(site, "sidebar")
+    pages = reader.entries(sidebars if isinstance(sidebars, list) else dig(sidebars, "contents"))
+    for side in ("left", "right"):
+        pages += tuple(entry for entry in reader.entries(dig(site, "navbar", side)) if not entry.url)
+    if any((root / f"index{suffix}").is_file() for suffix in SUFFIXES):
+        return (Entry("index"), *pages)
+    return pages
+
+
+def _without_lists(settings: Any) -> Any:
+    """No page can show a list, and with the list of chapters every page would be written again when it changes."""
+    if not isinstance(settings, dict):
+        return settings
+    return {name: _without_lists(value) for name, value in settings.items() if not isinstance(value, list)}

@@ -1,0 +1,39 @@
+"""Everything in a course that a reference can lead to, or that a page can paste."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cutline.article import Article, Label, keys_to_try
+from cutline.pipeline.page_files import PageFile
+
+
+class Labelled(NamedTuple):
+    page: PageFile
+    article: Article
+    label: Label
+
+    def words(self, link_kind: str, wording: str, from_page: PageFile) -> str:
+        """What a link to it shows. A page without a number counts from 1, so a link from elsewhere names the page."""
+        label, title = self.label, self.article.title.text
+        words = label.words(link_kind, wording)
+        is_ambiguous = label.number and self.page is not from_page and not self.page.chapter.number
+        if not is_ambiguous or wording or words == label.title:
+            return words
+        return f"{words}, “{title}”" if label.kind == "equation" else f"{words} ({title})"
+
+
+class Labels:
+    def __init__(self, articles: Iterable[tuple[PageFile, Article]]) -> None:
+        self._by_key: dict[str, list[Labelled]] = {}
+        self.glued: dict[str, str] = {}
+        for page, article in articles:
+            self.glued |= article.glued
+            for key, label in article.labels.items():
+                self._by_key.setdefault(key, []).append(Labelled(page, article, label))
+
+    def find(self, name: str, link_kind: str) -> list[Labelled]:
+        """Everything that has the label, in reading order."""
+        return next((self._by_key[key] for key in keys_to_try(name, link_kind) if key in self._by_key), [])
+
+    def names(self) -> Iterable[str]:
+        return (key.rpartition("\n")[2] for key in self._by_key)

@@ -1,0 +1,80 @@
+"""The files that are published because a page links to them or lists them."""
+
+import os
+import posixpath
+import re
+from functools import cached_property
+from pathlib import Path
+
+from cutline.article import Link
+from cutline.errors import CutlineError, Fault
+from cutline.execute.inputs import digest
+from cutline.pipeline.course import Course
+from cutline.pipeline.page_files import SUFFIXES, without_suffix
+
+_REMOVES_SOMETHING = re.compile(rb"remove[-_](?:cell|input|output)|\| ?(?:echo|include|output): *false")
+
+
+def broken(link: Link, why: str, remedy: str = "") -> CutlineError:
+    return CutlineError(Fault(f'The link "{link.target}" is broken: {why}', remedy))
+
+
+class LinkedFiles:
+    """Paths start from the course's content folder. `published` has each file by its path in the site."""
+
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._listings: dict[Path, set[str]] = {}
+        self.published: dict[str, Path] = dict(course.branding)
+
+    def exists(self, path: str) -> bool:
+        """Whether it is a file in this very letter case, as on the server, even where the disk ignores case."""
+        folder = self._course.content
+        for name in path.split("/"):
+            if folder not in self._listings:
+                self._listings[folder] = set(os.listdir(folder)) if folder.is_dir() else set()
+            if name not in self._listings[folder] and not (name == ".." and self._course.is_book):
+                return False
+            folder /= name
+        return folder.is_file()
+
+    def beside(self, path: str) -> list[str]:
+        """What is in the folder where `exists` looked for it."""
+        folder = posixpath.dirname(path)
+        return [posixpath.join(folder, name) for name in self._listings.get(self._course.content / folder, ())]
+
+    def publish(self, path: str, link: Link) -> str:
+        """Gives the file's path in the site."""
+        course = self._course
+        file = (course.content / path).resolve()
+        if not (file.is_relative_to(course.boundary) or file.is_relative_to(course.content.resolve())):
+            how = "" if path.startswith("../") else " through a symbolic link"
+            remedy = f"Copy the file into {'the course' if course.is_book else 'content/'}."
+            raise broken(link, f"it leads out of the course{how}.", remedy)
+        if file.suffix.lower() in SUFFIXES:
+            self._check_it_hides_nothing(file, link)
+        if path.startswith("../"):
+            path = f"files/{digest(path)[:10]}/{file.name}"
+        self.published[path] = file
+        return path
+
+    def _check_it_hides_nothing(self, file: Path, link: Link) -> None:
+        if file in self._pages:
+            why = "a page's own file is not published, as it holds what the page leaves out."
+            raise broken(link, why, "Link to a copy.")
+        if not self._course.is_book:
+            return
+        if any(file == (self._course.root / draft).resolve() for draft in self._course.drafts):
+            raise broken(link, "it leads to a draft.", "Publish that page, or remove the link.")
+        is_asked_for = link.kind == "file" and without_suffix(str(file)) not in self._stems_of_pages
+        if not is_asked_for and _REMOVES_SOMETHING.search(file.read_bytes()):
+            why = "the file is not a page, and as it is it holds cells that are marked to be removed."
+            raise broken(link, why, "Add it to the contents, or link to a copy without them.")
+
+    @cached_property
+    def _pages(self) -> set[Path]:
+        return {(self._course.root / page.file).resolve() for page in self._course.pages}
+
+    @cached_property
+    def _stems_of_pages(self) -> set[str]:
+        return {without_suffix(str(file)) for file in self._pages}

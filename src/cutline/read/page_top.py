@@ -1,0 +1,46 @@
+"""A quick look at the top of a page, for what every build must know before any page is read."""
+
+import json
+import re
+from typing import NamedTuple
+
+from cutline.read.front_matter import front_matter_text
+
+_MOST_CHARACTERS = 20_000
+_MOST_CELLS = 4
+_CELLS = re.compile(r'"cells"\s*:\s*\[\s*')
+_COMMA = re.compile(r"\s*,?\s*")
+_NOT_PROSE = re.compile(r"^(`{3,}).*?(?:^\1|\Z)|<!--.*?(?:-->|\Z)|\A\s*---$.*?^---$", re.S | re.M)
+
+
+class PageTop(NamedTuple):
+    front_matter: str
+    prose: str
+
+
+def page_top(file: str, content: bytes) -> PageTop:
+    """A malformed page has an empty top. Its fault is reported when it is read."""
+    if file.lower().endswith(".ipynb"):
+        text = _first_cells(content.decode("utf-8", "replace"))
+    else:
+        text = content[:_MOST_CHARACTERS].decode("utf-8-sig", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    if file.lower().endswith(".py"):
+        text = re.sub(r"(?m)^# ?(?:%%.*)?|^(?:\"\"\"|''')$", "", text)
+    return PageTop(front_matter_text(text), _NOT_PROSE.sub("", text))
+
+
+def _first_cells(notebook: str) -> str:
+    """The prose among a notebook's first cells. The rest of its JSON is not parsed."""
+    sources = []
+    start = _CELLS.search(notebook)
+    try:
+        for _ in range(_MOST_CELLS):
+            if start:
+                cell, end = json.JSONDecoder().raw_decode(notebook, start.end())
+                if cell["cell_type"] != "code":
+                    sources.append("".join(cell["source"]))
+                start = _COMMA.match(notebook, end)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    return "\n\n".join(sources)
