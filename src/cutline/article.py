@@ -31,11 +31,12 @@ class Label(NamedTuple):
     def words(self, link_kind: str, wording: str = "") -> str:
         """What a link to it shows."""
         if wording:
-            return wording.replace("{number}", self.number).replace("{name}", self.title)
+            number = self.number or f"“{self.title or self.id}”"  # a section may have none
+            return wording.replace("{number}", number).replace("{name}", self.title)
         if self.kind == "equation" and link_kind != "number":
             return f"({self.number})"
-        by_caption = self.kind in ("figure", "table") and link_kind not in ("number", "mention") and self.title
-        if self.number and not by_caption:
+        by_title = self.kind in ("figure", "table", "section") and link_kind not in ("number", "mention") and self.title
+        if self.number and not by_title:
             return f"{self.word} {self.number}"
         return self.title or self.id
 

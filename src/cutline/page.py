@@ -59,6 +59,8 @@ class CellOptions(NamedTuple):
     label: str = ""
     prints_markdown: bool = False
     removed: bool = False  # it runs, and nothing else of it is published
+    shows_printed: bool = True
+    listing_label: str = ""  # of its code, where `label` is of its outputs
 
     @property
     def shows_output(self) -> bool:
@@ -127,9 +129,10 @@ class Page(NamedTuple):
     faults: list[Fault]
     well_formed: bool  # or else its steps can't be told apart, and none is run
     executes: bool  # False where the page or its book turns running off
-    attachments: dict[tuple[int, str], tuple[str, str]]  # by a notebook's cell and name: a MIME type and base64
+    attachments: dict[tuple[Place, str], tuple[str, str]]  # by a notebook's cell and name: a MIME type and base64
     macros: dict[str, str]  # of LaTeX, from the settings
     included: list[str]  # the other files that it was read from
+    bibliography: tuple[str, ...] = ()  # its own files, from the course's folder
     variables: Mapping[str, Any] = {}  # Quarto's metadata, from the project down to the page
     profiles: tuple[str, ...] = ()  # Quarto's active ones
     runs_in_root: bool = False  # its cells run in the course's folder, rather than in its own

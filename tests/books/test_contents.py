@@ -173,3 +173,53 @@ def test_a_thousand_warnings_stay_readable(book):
     done = cutline("build", book.root)
     assert done.returncode == 0 and len(done.stderr.splitlines()) == 8 and done.stderr.count("and 497 more") == 2
     assert len(cutline("build", book.root, "--verbose").stderr.splitlines()) == 1000
+
+
+def test_subfolders_nest_in_the_menu(book):
+    titled(book, "README", "week-1/a", "week-1/b", "week-2/index", "week-2/c", "week-3/only")
+    book.write("data/d.ipynb", '{"cells": []}')
+    book.write("data/notes.md", "Not a page")
+    assert book.build().warnings == ()
+    everything = re.search(r'<ol class="all-pages">(.*)</ol>', book.html(), re.S)[1]
+    expected = "D Week 1 ( week-1/a week-1/b ) week-2/index ( week-2/c ) week-3/only"
+    assert outline(everything).replace("Page ", "") == expected
+
+
+def test_an_orphan_is_published_outside_the_menu(book):
+    book.write("start.md", "# Start\n[](extra.md)")
+    book.write("extra.md", "---\norphan: true\n---\n# Extra")
+    book.write("_toc.yml", "root: start")
+    assert book.build().warnings == () and book.text().startswith("Extra")
+    assert "all-pages" not in book.html()
+
+
+def test_old_names_lead_to_the_page(book, myst):
+    myst("# Page", "sphinx: {config: {rediraffe_redirects: {old/a.md: page.md}, redirects: {old/b: ../page.html}}}")
+    assert all('url=../page/index.html"' in (book.site / f"old/{name}.html").read_text("utf-8") for name in "ab")
+
+
+def test_aliases_take_no_other_pages_address(book, quarto):
+    quarto("---\naliases: [/was/, ../../out.html, /index.html]\n---\n")
+    assert 'url=../page/index.html"' in book.html("was") and ">Home</h1>" in book.html()
+    assert not list(book.root.parent.parent.rglob("out.html"))
+
+
+def test_a_missing_chapter_is_reported_at_its_line(book):
+    titled(book, "start")
+    book.write("_quarto.yml", "book:\n  chapters:\n  - start.md\n  - gone.qmd")
+    assert [fault.at[:2] for fault in book.build().warnings] == [("_quarto.yml", 4)]
+
+
+def test_a_footers_notice_is_kept(book, myst):
+    myst("# Page", "html: {extra_footer: '<p>Under <a href=\"x\">CC-BY</a>.</p><script>odd()</script>'}")
+    assert "Under CC-BY." in book.html("page") and "odd()" not in book.html("page")
+
+
+def test_cells_run_where_quarto_runs_them(book):
+    book.write("where.txt", "top")
+    book.write("part/where.txt", "beside")
+    book.write("part/a.qmd", "`{python} open('where.txt').read()`")
+    for setting, shown in (("file", "beside"), ("project", "top")):
+        book.write("_quarto.yml", f"project: {{execute-dir: {setting}}}")
+        book.build()
+        assert book.text("part/a") == shown

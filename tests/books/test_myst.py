@@ -249,3 +249,52 @@ def test_a_failing_page_stops_at_its_line_and_names_the_way_out(book, myst):
     book.write("page.md", "# Page\n\n" + code_cell(":tags: [hide-input]\n\nx = 1\n1 / 0") + code_cell("[][0]"))
     [fault] = book.attempt().faults
     assert fault.at[:2] == ("page.md", 7) and "--no-execute" in fault.remedy
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "```{container} toggle\nBody\n```",
+        "```{div}\n:class: dropdown\nBody\n```",
+        "```{note}\n:collapsible: closed\nBody\n```",
+        "```{table} T\n:class: dropdown\n| a |\n|---|\n```",
+        ":::dropdown Title\nBody\n:::",
+    ],
+)
+def test_each_way_to_fold(myst, source):
+    html, warnings = myst(f"# Page\n{source}")
+    assert re.match(r'<details class="callout \w+">', html) and warnings == []
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("```{centered} Middle\n```", "Middle"),
+        ("```{card} Title\n:header: Head\n:footer: Foot\nBody\n```", "Title Head Body Foot"),
+        ("```{button-ref} intro\n```", "Intro"),
+        ("````{tab-set-code}\n```r\nx\n```\n````", "r x"),
+        ("{.lead #here}\nWords {octicon}`star`", "Words"),
+    ],
+)
+def test_no_part_of_a_directive_is_lost(myst, source, shown):
+    html, warnings = myst(f"# Page\n{source}")
+    assert (text_of(html), warnings) == (shown, [])
+
+
+def test_outputs_pasted_from_a_removed_cell(myst):
+    html, warnings = myst(
+        "# Page\n```{code-cell}\n:tags: [remove-cell]\n:label: made\n"
+        "from IPython.display import Markdown, Math\nfrom myst_nb import glue\n"
+        "glue('m', Markdown('*so*'), display=False); glue('e', Math('x'), display=False)\nprint('Printed')\n```\n"
+        "{glue:md}`m`\n```{glue:math} e\n:label: sum\n```\n{eq}`sum`\n\n![](#made)\n"
+    )
+    assert (text_of(html), warnings) == ("so x(1) (1) Printed", []) and "<em>so</em>" in html
+
+
+def test_an_included_file_has_its_own_lines_and_folder(book, myst):
+    book.write("_parts/a.svg", "<svg/>")
+    book.write("_parts/a.md", "Above\n<!-- from -->\n![A](a.svg)\n\n{odd}`x`\n")
+    source = "```{include} _parts/a.md\n:start-after: <!-- from\n```\n```{include} _parts/a.md\n:end-before: gone\n```"
+    html, warnings = myst(source)
+    assert 'src="../_parts/a.svg"' in html and "Above" not in html
+    assert sorted(line for line, _ in warnings) == [4, 5]

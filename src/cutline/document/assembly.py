@@ -1,21 +1,19 @@
 """Makes a page's document from what its author wrote and what its steps gave."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from cutline.article import Work
 from cutline.document import tree
 from cutline.document.builder import TreeBuilder
+from cutline.document.citations import listed_without_citing
 from cutline.document.context import Context, Surroundings
-from cutline.document.inlines import text_with_maths
+from cutline.document.headings import number_headings, start_headings_at_two, take_title
 from cutline.document.outline import Outline
 from cutline.document.tree import Node
 from cutline.document.words import word_for
 from cutline.errors import Fault, Place
-from cutline.formatting import sentence_case
 from cutline.outputs import Output
 from cutline.page import Dialect, Page, Result
 from cutline.theme.languages import Language
@@ -43,22 +41,37 @@ def assemble(
     nodes = builder.blocks(context.stand_ins.passages(page.nodes, Place(page.file, 1)))
 
     nodes = _tidied(nodes)
-    title = _take_title(page, nodes, context.language)
-    if page.dialect is Dialect.MYST and isinstance(page.meta.get("label"), str):
-        title.other_labels.append(page.meta["label"])
+    title = take_title(nodes, builder)
     if page.dialect is not Dialect.NATIVE:
-        _start_headings_at_two(nodes)
+        start_headings_at_two(nodes)
+        number_headings(title, nodes, context)
+        page = _with_plain_description(page, builder)
     _balance_tags(nodes)
     nodes += _gather_footnotes([title, *nodes], context)
-    cited = sorted(context.cited.values(), key=lambda work: work.order)
+    # What is cited or attached only in a part that was left out must not be published either.
+    addresses = _addresses_in([title, *nodes])
+    files = {name: content for name, content in context.files.items() if name in addresses}
+    works = {work for work in context.cited.values() if f"#{work.id}" in addresses} | listed_without_citing(context)
+    cited = sorted(works, key=lambda work: (work.order, work.key))
     _list_references(nodes, cited, context.language)
 
     outline = Outline(context)
     outline.number([title, *nodes])
     outline.resolve([title, *nodes])
-    return Document(
-        page, title, nodes, outline, cited, context.stand_ins.glued, context.files, context.was_run, context.faults
-    )
+    return Document(page, title, nodes, outline, cited, context.stand_ins.glued, files, context.was_run, context.faults)
+
+
+def _with_plain_description(page: Page, builder: TreeBuilder) -> Page:
+    """A book's is Markdown, and templates show it as text."""
+    if "description" not in page.meta:
+        return page
+    words = builder.markdown_line(page.meta["description"], Place(page.file, 1))
+    return page._replace(meta=page.meta | {"description": tree.plain_text(_tidied(words))})
+
+
+def _addresses_in(nodes: list[Node]) -> set[str]:
+    addresses = (node.address if isinstance(node, tree.Hyperlink) else node for node in tree.walk(nodes))
+    return {address.target for address in addresses if isinstance(address, tree.Address)}
 
 
 def _tidied(nodes: list[Node]) -> list[Node]:
@@ -86,38 +99,6 @@ def _tidied(nodes: list[Node]) -> list[Node]:
                 break
         kept.append(node)
     return kept
-
-
-def _take_title(page: Page, nodes: list[Node], language: Language) -> tree.Heading:
-    """The front matter's title, or else an opening `# heading`, or else the name of the file."""
-    at = page.meta_places.get("title", Place(page.file, 1))
-    given = str(page.meta.get("title", ""))
-    if page.dialect is Dialect.NATIVE:
-        first = next((node for node in nodes if not isinstance(node, tree.HtmlBlock | tree.CodeCell)), None)
-    else:  # a book's page may open with a banner, and at any level of heading
-        first = next((node for node in nodes if isinstance(node, tree.Heading)), None)
-    if isinstance(first, tree.Heading) and given in ("", tree.plain_text(first.children)):
-        top = min(node.level for node in nodes if isinstance(node, tree.Heading))
-        if first.level == 1 or (page.dialect is not Dialect.NATIVE and first.level == top):
-            nodes.remove(first)
-            first.level = 1
-            return first
-    path = PurePosixPath(page.file)
-    name = path.stem
-    if name == "index":
-        name = word_for("home", language) if path.parent.name in ("", "content") else path.parent.name
-    words = text_with_maths(given or sentence_case(re.sub("[-_]", " ", name)), at)
-    return tree.Heading(at=at, level=1, id="cl-title", children=words)
-
-
-def _start_headings_at_two(nodes: list[Node]) -> None:
-    """The title is the page's only heading of level 1, and no level is skipped, as Sphinx also sees to."""
-    above: list[int] = []
-    for heading in (node for node in tree.walk(nodes) if isinstance(node, tree.Heading)):
-        while above and above[-1] >= heading.level:
-            above.pop()
-        above.append(heading.level)
-        heading.level = min(len(above) + 1, 6)
 
 
 def _balance_tags(nodes: list[Node]) -> None:

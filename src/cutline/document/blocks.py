@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from cutline.document import tree
+from cutline.document.cells import pasted_outputs
 from cutline.document.context import Context
 from cutline.document.inlines import image_style
 from cutline.document.questions import QUESTIONS, read_question
@@ -16,6 +17,7 @@ from cutline.page import Block, Dialect
 if TYPE_CHECKING:
     from cutline.document.builder import TreeBuilder
 
+_DEFINITION = re.compile(r"\\(?:\w*command|def|DeclareMathOperator)\b")
 _CLASSES = {"columns": "columns", "column": "column", "aside": "aside", "card": "card-block", "rubric": "rubric"}
 
 
@@ -26,6 +28,8 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
         return [_box(block, title, children)]
     match block.kind:
         case "omitted":
+            formulas = (node.latex for node in tree.walk(children) if isinstance(node, tree.Formula))
+            context.hidden_definitions += filter(_DEFINITION.search, formulas)
             return []
         case "group":
             return [*anchor, *_titled(title, block), *children]
@@ -52,7 +56,9 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
             link = tree.Hyperlink(at=at, address=address_of(options["src"], at, context), children=words)
             return [*anchor, tree.Paragraph(at=at, children=[link]), *children]
         case "glued":
-            return [_as_block(node) for node in glued(options["name"], at, context)]
+            return [_as_block(node, options["equation"]) for node in glued(options["name"], at, builder)]
+        case "pasted":
+            return pasted_outputs(options["name"], at, builder)
         case "figure" | "table" | "listing":
             return _captioned(block, title, children, context)
         case "list-table":
@@ -62,7 +68,9 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
         case "tabs":
             return [*anchor, _tabs(block, children)]
         case "references":
-            return [*anchor, *children, tree.References(at=at, scope=options.get("scope", "page"))]
+            # A Quarto book has one list, for all its chapters.
+            scope = options.get("scope", "course" if "book" in context.page.variables else "page")
+            return [*anchor, *children, tree.References(at=at, scope=scope)]
         case "subpages":
             return [tree.Subpages(at=at)]
         case "choice" | "numeric" | "predict":
@@ -91,7 +99,9 @@ def _titled(title: list[Node], block: Block) -> list[Node]:
     return [tree.Paragraph(at=block.at, children=[tree.Element(at=block.at, tag="strong", children=title)])]
 
 
-def _as_block(node: Node) -> Node:
+def _as_block(node: Node, equation_label: str) -> Node:
+    if isinstance(node, tree.Formula):
+        node.display, node.label = True, equation_label
     return node if isinstance(node, tree.Displayed) else tree.Paragraph(at=node.at, children=[node])
 
 
@@ -110,10 +120,11 @@ def _captioned(block: Block, caption: list[Node], children: list[Node], context:
     if not caption and len(children) > 1:
         # MyST types the caption after the picture, and Quarto last.
         position = {"attributes": -1, "directive": 1}.get(block.options.get("form", ""))
-        if position is not None and isinstance(children[position], tree.Paragraph):
+        if position is not None and _is_prose(children[position]):
             caption = children.pop(position).children
     exhibits = [node for node in tree.walk(children) if isinstance(node, tree.Displayed) and node.output.kind]
-    if len(exhibits) == 1:
+    has_parts = any(isinstance(node, tree.Captioned) for node in tree.walk(children))
+    if len(exhibits) == 1 and not has_parts:
         [exhibit] = exhibits
         exhibit.title, exhibit.label = caption or exhibit.title, block.label or exhibit.label
         exhibit.alt, exhibit.numbered_as = block.options.get("alt") or exhibit.alt, block.kind
@@ -122,14 +133,20 @@ def _captioned(block: Block, caption: list[Node], children: list[Node], context:
         context.fault(f"This block holds {len(exhibits)} figures or tables.", "Give each its own.", block.at)
     if not caption and not block.label and context.dialect is not Dialect.NATIVE:
         return children
+    if any(name.startswith("layout") for name in block.options):
+        children = [tree.Element(at=block.at, tag="div", attributes={"class": "columns"}, children=children)]
     return [tree.Captioned(at=block.at, kind=block.kind, label=block.label, title=caption, children=children)]
+
+
+def _is_prose(node: Node) -> bool:
+    return isinstance(node, tree.Paragraph) and not all(isinstance(part, tree.Image) for part in node.children)
 
 
 def _with_attribution(children: list[Node]) -> list[Node]:
     """An epigraph's last line names its author, after two hyphens."""
     for node in tree.walk(children[-1:]):
-        if isinstance(node, tree.Text) and node.text.startswith("--"):
-            node.text = "— " + node.text.lstrip("- ")
+        if isinstance(node, tree.Text) and node.text.startswith(("--", "–")):
+            node.text = "— " + node.text.lstrip("-– ")
     return children
 
 
@@ -161,6 +178,9 @@ def _tabs(block: Block, children: list[Node]) -> Node:
     for node in children:
         if isinstance(node, tree.Box) and node.kind == "tab":
             tabs.children.append(node)
+        elif isinstance(node, tree.CodeBlock) and block.options.get("of") == "code":
+            title: list[Node] = [tree.Text(at=node.at, text=node.language)]
+            tabs.children.append(tree.Box(at=node.at, kind="tab", title=title, children=[node]))
         elif isinstance(node, tree.Heading) and node.level <= level:
             tabs.children.append(tree.Box(at=node.at, kind="tab", label=node.label, title=node.children))
         elif tabs.children:

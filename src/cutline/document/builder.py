@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from cutline.document import tree
 from cutline.document.blocks import block_nodes
-from cutline.document.cells import cell_nodes
+from cutline.document.cells import cell_nodes, pasted_outputs
 from cutline.document.divs import read_opening
 from cutline.document.inlines import InlineBuilder
 from cutline.document.raw_html import read_html
@@ -18,13 +18,14 @@ from cutline.errors import Place, warning
 from cutline.outputs import FAILED
 from cutline.page import Block, Dialect
 from cutline.read import marks
-from cutline.read.attributes import split_attributes
+from cutline.read.attributes import ATTRIBUTES, read_attributes, split_attributes
 from cutline.read.formats import scan_computed_markdown
 
 _BOX = re.compile(rf"\[([ xX]|{marks.SLOT.pattern})\] +")
 _TICKED = {" ": False, "x": True, "X": True, "False": False, "True": True, FAILED: True}
 _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*(\n|$)", re.I)
-_TABLE_CAPTION = re.compile(r"(?:Table)?: +(.+)", re.S)
+_TABLE_CAPTION = re.compile(r"((?:[Tt]able)?: +)(.+)", re.S)
+_LINE_BLOCK = re.compile(r"(?:\|(?: .*(?<!\|))?(?:\n|$))+")
 _LANGUAGE = re.compile(r"[{.\s]*([\w+#-]*)")
 
 
@@ -38,6 +39,13 @@ class _Opening(Node):
 @dataclass(eq=False, kw_only=True)
 class _Closing(Node):
     pass
+
+
+@dataclass(eq=False, kw_only=True)
+class _TableCaption(tree.Paragraph):
+    """A paragraph that is a table's caption, if there is a table beside it."""
+
+    marker: str
 
 
 class TreeBuilder(InlineBuilder):
@@ -65,6 +73,11 @@ class TreeBuilder(InlineBuilder):
             return [_Opening(at=block.at, block=block, title=title), *children]
         return block_nodes(block, title, children, self)
 
+    def markdown_line(self, text: str, at: Place) -> list[Node]:
+        """A title or a description from a book page's front matter."""
+        nodes = scan_computed_markdown(text, at, self.context.dialect, is_line=True)
+        return self.inline(self.context.stand_ins.line(nodes), [at])
+
     def _passage(self, passage: Passage) -> list[Node]:
         root = Node(at=passage.place(0))
         open_nodes = [root]
@@ -83,7 +96,7 @@ class TreeBuilder(InlineBuilder):
                 open_nodes[-1].children += self.inline(text, places or [at])
             else:
                 open_nodes[-1].children += self._single(token, at)
-        return root.children
+        return _with_table_captions(root.children)
 
     def _start(self, token: Token, at: Place, passage: Passage, parent: Node) -> Node:
         match token.type.removesuffix("_open"):
@@ -94,7 +107,7 @@ class TreeBuilder(InlineBuilder):
             case "bullet_list":
                 return tree.List(at=at, start=None)
             case "ordered_list":
-                return tree.List(at=at, start=int(token.attrs.get("start", 1)))
+                return tree.List(at=at, start=int(token.attrs.get("start", 1)), style=str(token.attrs.get("type", "")))
             case "list_item":
                 return tree.Item(at=at)
             case "table":
@@ -115,6 +128,7 @@ class TreeBuilder(InlineBuilder):
         if isinstance(node, tree.Heading):
             words, attributes = split_attributes(text)
             node.label = self.context.stand_ins.plain(attributes.id)
+            node.is_unnumbered = "unnumbered" in attributes.classes
             return words if node.label or self.context.dialect is not Dialect.NATIVE else text
         if not isinstance(node, tree.Paragraph):
             return text
@@ -125,22 +139,37 @@ class TreeBuilder(InlineBuilder):
         if is_quotation and not parent.children and (alert := _ALERT.match(text)):
             open_nodes[-2] = tree.Box(at=parent.at, kind=alert[1].lower())
             return text[alert.end() :]
-        follows_table = bool(parent.children) and isinstance(parent.children[-1], tree.Table)
-        if self.context.dialect is Dialect.QUARTO and follows_table and (caption := _TABLE_CAPTION.fullmatch(text)):
-            words, attributes = split_attributes(caption[1])
-            table, title = parent.children.pop(), self.inline(words, [node.at])
-            parent.children.append(
-                tree.Captioned(at=table.at, kind="table", label=attributes.id, title=title, children=[table])
-            )
-            return ""
+        if self.context.dialect is Dialect.QUARTO:
+            return self._take_pandoc_markers(text, open_nodes)
+        first_line, _, rest = text.partition("\n")
+        if self.context.dialect is Dialect.MYST and ATTRIBUTES.fullmatch(first_line.strip()):  # of the next block
+            if label := read_attributes(first_line).id:
+                parent.children.append(tree.Anchor(at=node.at, label=label))
+            return rest
         return text
 
+    def _take_pandoc_markers(self, text: str, open_nodes: list[Node]) -> str:
+        if caption := _TABLE_CAPTION.fullmatch(text):
+            words, attributes = split_attributes(" " + caption[2])
+            open_nodes[-1] = _TableCaption(at=open_nodes[-1].at, label=attributes.id, marker=caption[1])
+            return words.strip()
+        if _LINE_BLOCK.fullmatch(text):  # verse or an address, whose line breaks and indents are kept
+            lines = [line[2:] for line in text.split("\n")]
+            return "\\\n".join("\xa0" * (len(line) - len(line.lstrip())) + line.lstrip() for line in lines)
+        return text.replace("\\ ", "\xa0") if "`" not in text else text
+
     def _end(self, node: Node) -> list[Node]:
-        node.children = self._paired(node.children)
-        if isinstance(node, tree.Footnote) or (isinstance(node, tree.Paragraph) and not node.children):
+        node.children = self._paired(_with_table_captions(node.children))
+        if isinstance(node, tree.Footnote) or (type(node) is tree.Paragraph and not node.children):
             return []
-        if isinstance(node, tree.Paragraph) and len(node.children) == 1:
+        if type(node) is tree.Paragraph and len(node.children) == 1:
             [image] = node.children
+            if (
+                isinstance(image, tree.Image)
+                and image.address.target.startswith("#")
+                and self.context.dialect is Dialect.MYST
+            ):
+                return pasted_outputs(image.address.target[1:], node.at, self)
             # Pandoc makes a figure of an image that stands alone, with its words as the caption.
             if isinstance(image, tree.Image) and (image.title or image.label.startswith("fig-")):
                 figure = tree.Captioned(
@@ -209,3 +238,24 @@ class TreeBuilder(InlineBuilder):
         if any(cell.strip() for cell in escapedSplit(typed)[columns:]):
             cause = f"This row has more cells than the table's {columns} columns, and the rest is lost."
             self.context.faults.append(warning(cause, "Write \\| for a bar inside a cell.", passage.place(line)))
+
+
+def _with_table_captions(nodes: list[Node]) -> list[Node]:
+    """Joins each caption to the table above it or, failing that, to the one below."""
+    joined: list[Node] = []
+    for node in nodes:
+        pair = [*joined[-1:], node]
+        table = next((each for each in pair if isinstance(each, tree.Table)), None)
+        caption = next((each for each in pair if isinstance(each, _TableCaption)), None)
+        if table and caption:
+            joined[-1] = tree.Captioned(
+                at=table.at, kind="table", label=caption.label, title=caption.children, children=[table]
+            )
+        else:
+            joined.append(node)
+    return [
+        tree.Paragraph(at=node.at, children=[tree.Text(at=node.at, text=node.marker), *node.children])
+        if isinstance(node, _TableCaption)
+        else node
+        for node in joined
+    ]

@@ -1,5 +1,8 @@
 """Citations, in the author-year style, and references to what is numbered."""
 
+import re
+
+from cutline.article import Work
 from cutline.document.context import Context
 from cutline.document.tree import Address, Hyperlink, Node, Text
 from cutline.errors import Place
@@ -15,6 +18,14 @@ def is_mention(key: str, context: Context) -> bool:
     if context.dialect is Dialect.MYST:
         return "-" in key or ":" in key
     return context.dialect is Dialect.QUARTO and bool(works)
+
+
+def listed_without_citing(context: Context) -> set[Work]:
+    """The works that Pandoc's `nocite` adds to a page's list, where @* is all of them."""
+    works, keys = context.surroundings.works, re.findall(r"@([^\s,;\]']+)", str(context.page.meta.get("nocite", "")))
+    if "*" in keys:
+        return set(works.values())
+    return {works[key.lower()] for key in keys if key.lower() in works}
 
 
 def reference(label: str, at: Place, kind: str = "number", wording: str = "") -> Hyperlink:
@@ -50,7 +61,11 @@ def _cite(item: Cited, form: str, at: Place, context: Context) -> list[Node]:
     elif item.may_be_label and context.dialect is Dialect.MYST:
         link = reference(item.key, at, "mention")
     elif item.may_be_label and is_label(item.key):
-        link = reference(item.key, at, wording="{number}" if item.year_only else "")
+        # On a native page @def-con may be someone's handle, so there it is a reference only if the label exists.
+        may_be_handle = context.dialect is Dialect.NATIVE and not item.key.startswith(("fig-", "tbl-", "eq-"))
+        # In [Chapter @sec-a], the author's word takes the place of ours.
+        has_own_word = item.year_only or (item.before and context.dialect is Dialect.QUARTO)
+        link = reference(item.key, at, "mention" if may_be_handle else "number", "{number}" if has_own_word else "")
     else:
         remedy = context.suggestion(item.key, (work.key for work in works.values())) or "Add it, or correct the key."
         context.fault(f'The bibliography has no work "{item.key}".', remedy, at)

@@ -9,6 +9,8 @@ from cutline.document.tree import Footnote
 from cutline.errors import Fault, Place, suggestion
 from cutline.outputs import FAILED, Output
 from cutline.page import Chapter, Page, Result
+from cutline.read.attributes import Attributes
+from cutline.read.conditions import is_left_out
 from cutline.read.reading import severity_in
 from cutline.theme.languages import ENGLISH, Language
 
@@ -38,7 +40,11 @@ class Context:
         self.files: dict[str, bytes] = {}  # to publish beside the page
         self.stand_ins = StandIns(page.dialect, results, self.faults, surroundings.settle)
         self.cited: dict[str, Work] = {}
+        self.hidden_definitions: list[str] = []  # LaTeX that defines macros, from blocks that are left out
         self.footnotes: dict[str, Footnote] = {}
+
+    def leaves_out(self, attributes: Attributes) -> bool:
+        return bool(attributes.classes) and is_left_out(attributes, self.page.variables, self.page.profiles)
 
     def suggestion(self, wrong: str, choices: Iterable[str]) -> str:
         """Each one searches all the choices, so a page with many faults gets them for its first few."""

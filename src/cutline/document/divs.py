@@ -3,11 +3,10 @@
 import re
 
 from cutline.document.context import Context
-from cutline.document.inlines import is_left_out
 from cutline.errors import Place, suggestion
 from cutline.formatting import listing
 from cutline.page import Block, Dialect
-from cutline.read.attributes import Attributes, read_attributes
+from cutline.read.attributes import Attributes, read_attributes, split_attributes
 from cutline.read.block_kinds import CALLOUTS, STATEMENTS
 
 _OPENING = re.compile(r"([\w-]+)\s*(?:\{?#([\w-]+)\}?)?\s*(.*)")
@@ -43,6 +42,7 @@ _BY_LABEL = {
     "alg": "algorithm",
     "refs": "references",
 }
+_CALLOUT_LABELS = ("nte", "tip", "wrn", "imp", "cau")
 _FOLDS = {"true": "closed", "false": "open"}
 
 
@@ -51,7 +51,8 @@ def read_opening(text: str, at: Place, context: Context) -> tuple[Block, str]:
     if text.startswith("{"):
         return _from_attributes(read_attributes(text), at, context)
     if context.dialect is Dialect.QUARTO:
-        return _from_attributes(Attributes("", text.split(), {}), at, context)
+        classes, attributes = split_attributes(text)
+        return _from_attributes(attributes._replace(classes=classes.split() + attributes.classes), at, context)
     match = _OPENING.fullmatch(text)
     name, label, title = match.groups("") if match else (text, "", "")
     kind = _known(name.lower(), at, context)
@@ -70,10 +71,12 @@ def _from_attributes(attributes: Attributes, at: Place, context: Context) -> tup
         known = tuple(name.removeprefix("callout-") for name in attributes.classes if name.startswith("callout-"))
     kind = next((name for name in classes if name in known), "")
     kind = kind or next((_BY_CLASS[name] for name in classes if name in _BY_CLASS), "")
-    if is_left_out(attributes):
+    if context.leaves_out(attributes):
         kind = "omitted"
     elif not kind and label.partition("-")[0] in _BY_LABEL:
         kind, options["numbered"] = _BY_LABEL[label.partition("-")[0]], "true"
+    elif label.partition("-")[0] in _CALLOUT_LABELS and kind in CALLOUTS:
+        options["numbered"] = "true"
     elif not kind and any(name.startswith("layout") for name in values):
         kind = "columns"
     elif not kind and context.dialect is Dialect.NATIVE and classes and not classes[0].startswith("content-"):

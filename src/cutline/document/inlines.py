@@ -87,6 +87,8 @@ class InlineBuilder:
                 open_nodes.append(open_nodes[-1].children[-1])
             elif token.nesting == -1:
                 open_nodes.pop()
+                if token.type == "link_close" and self.context.leaves_out(token.meta.get("attributes", _NO_ATTRIBUTES)):
+                    open_nodes[-1].children.pop()
             else:
                 open_nodes[-1].children += self._leaf(token, at)
             line += 1 if token.type in ("softbreak", "hardbreak") else token.content.count("\n")
@@ -98,11 +100,13 @@ class InlineBuilder:
             return Hyperlink(at=at, address=address, tooltip=self._plain(token.attrs.get("title", "")))
         attributes: Attributes = token.meta.get("attributes", _NO_ATTRIBUTES)
         tag = next((_SPAN_TAGS[name] for name in attributes.classes if name in _SPAN_TAGS), token.tag)
-        if is_left_out(attributes):
+        if self.context.leaves_out(attributes):
             tag = "omitted"
         kept = {
             name: self._plain(value) for name, value in attributes.values.items() if name in ("style", "lang", "title")
         }
+        if "smallcaps" in attributes.classes:
+            kept["style"] = "font-variant:small-caps"
         return Element(at=at, tag=tag, label=attributes.id, attributes=kept)
 
     def _leaf(self, token: Token, at: Place) -> list[Node]:
@@ -112,6 +116,8 @@ class InlineBuilder:
                 return [Text(at=at, text="\n")]
             case "hardbreak":
                 return [Element(at=at, tag="br")]
+            case "code_inline" | "image" if context.leaves_out(token.meta.get("attributes", _NO_ATTRIBUTES)):
+                return []
             case "code_inline":
                 return [Code(at=at, text=self._plain(token.content))]
             case "html_inline":
@@ -125,7 +131,7 @@ class InlineBuilder:
             case "citations":
                 return citations.in_brackets(token.meta["cited"], at, context)
             case "role":
-                return role_nodes(token.info, self._plain(token.content), at, context)
+                return role_nodes(token.info, self._plain(token.content), at, self)
         return self.expand(token.content, at, in_sentence=True)
 
     def _image(self, token: Token, at: Place) -> Image:
@@ -152,19 +158,6 @@ class InlineBuilder:
 
     def _plain(self, text: object) -> str:
         return self.context.stand_ins.plain(str(text))
-
-
-def is_left_out(attributes: Attributes) -> bool:
-    """Whether Quarto's conditional content is for another format or profile than this site."""
-    conditions = []
-    for name, value in attributes.values.items():
-        sense, _, subject = name.partition("-")
-        if sense in ("when", "unless"):
-            holds = subject == "format" and value.partition(":")[0] in ("html", "html4", "html5")
-            conditions.append(holds == (sense == "when"))
-    if "content-visible" in attributes.classes:
-        return not all(conditions)
-    return "hidden" in attributes.classes or ("content-hidden" in attributes.classes and all(conditions))
 
 
 def image_style(options: Mapping[str, str]) -> dict[str, str]:

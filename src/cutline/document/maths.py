@@ -43,9 +43,9 @@ class _Row:
 class PageMaths:
     """Give it a page's formulas in reading order: macros and equation numbers carry on from one to the next."""
 
-    def __init__(self, macros: dict[str, str] | None = None, name: str = "Formula") -> None:
-        """`name` is what a screen reader calls the box in which a formula scrolls."""
-        self._name = name
+    def __init__(self, macros: dict[str, str] | None = None, name: str = "Formula", prefix: str = "") -> None:
+        """`name` is what a screen reader calls the box in which a formula scrolls. `prefix` starts each number."""
+        self._name, self._prefix = name, prefix
         self._macros = Macros(macros or {})
         self._colours: dict[str, str] = {}
         self._last_number = 0
@@ -112,7 +112,7 @@ class PageMaths:
             return None
         if row.tag is None:
             self._last_number += 1
-            number = str(self._last_number)
+            number = f"{self._prefix}{self._last_number}"
         else:
             rewriter = Rewriter(self._colours)
             number = plain_text(mathml.convert(rewriter.text(row.tag), rewriter, display=False))

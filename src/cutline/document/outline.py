@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
+from contextlib import suppress
+from string import ascii_lowercase
 
 from markdown_it.common.normalize_url import normalizeLink, validateLink
 
@@ -24,7 +26,10 @@ _TO_LABELS = ("label", "mention", "number", "equation", "term")
 class Outline:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._maths = PageMaths(dict(context.surroundings.macros), context.surroundings.language.say("Formula"))
+        chapter = context.surroundings.chapter.number
+        self._prefix = f"{chapter}." if chapter else ""
+        self._maths = PageMaths(dict(context.surroundings.macros), context.language.say("Formula"), self._prefix)
+        self._parts: dict[Node, Number] = {}  # the numbers of the parts of a figure or table
         self._counts: Counter[str] = Counter()
         self._equations: dict[str, str] = {}
         self._labelled: dict[str, Node] = {}
@@ -34,6 +39,9 @@ class Outline:
 
     def number(self, nodes: list[Node]) -> None:
         everything = list(tree.walk(nodes))
+        for latex in self._context.hidden_definitions:
+            with suppress(CutlineError):  # a formula that needs one has its own fault
+                self._maths.typeset(latex, display=True)
         for node in everything:  # first, as a heading's anchor is made from the words of its formulas
             if isinstance(node, tree.Formula):
                 self.typeset(node)
@@ -45,6 +53,7 @@ class Outline:
                 self._anchor_heading(node)
             elif isinstance(node, tree.Captioned):
                 node.number = self._next(node.kind, node)
+                self._letter_parts(node, node.number)
             elif isinstance(node, tree.Displayed):
                 node.number = self._number_output(node, id(node) in inside_figures)
             elif isinstance(node, tree.Box) and node.numbered:
@@ -109,11 +118,23 @@ class Outline:
         return self._next("chart", node)._replace(shown=False) if kind == "figure" else None
 
     def _next(self, kind: str, node: Node) -> Number:
+        if part := self._parts.get(node):
+            node.id = self._claim(node.label, node) if node.label else self._fresh_id(part.stem)
+            return part._replace(id=node.id)
         self._counts[kind] += 1
         stem = f"{kind}-{self._counts[kind]}"
         node.id = self._claim(node.label, node) if node.label else self._fresh_id(stem)
         word = word_for(kind, self._context.language) or kind.capitalize()
-        return Number(node.id, kind, word, str(self._counts[kind]))
+        return Number(node.id, kind, word, f"{self._prefix}{self._counts[kind]}")
+
+    def _letter_parts(self, whole: tree.Captioned, number: Number) -> None:
+        if number.letter or self._context.dialect is Dialect.NATIVE:
+            return
+        exhibits = (node for node in tree.walk(whole.children) if isinstance(node, tree.Captioned | tree.Displayed))
+        parts = [node for node in exhibits if node.title or node.label or getattr(node, "numbered_as", "")]
+        self._parts |= {
+            part: number._replace(letter=letter) for part, letter in zip(parts, ascii_lowercase, strict=False)
+        }
 
     def _claim(self, label: str, node: Node) -> str:
         id_ = anchor(label)
@@ -170,6 +191,10 @@ class Outline:
                 f'The computed address "{target[:40]}" would run a script.', "Check the data.", address.at
             )
             address.target = ""
+        elif target.startswith("xref:") and self._context.dialect is Dialect.MYST:
+            cause = f'The reference "{target}" is to another project, and is not followed.'
+            self._context.fault(cause, "Write the page's full address.", address.at)
+            address.target = ""
         elif FAILED in target:
             address.target = ""
         elif (
@@ -219,7 +244,12 @@ def slug(text: str) -> str:
 def _label_of(node: Node, id_: str, language: Language) -> Label:
     title = tree.plain_text(node.children if isinstance(node, tree.Heading) else node.title)
     if isinstance(node, tree.Captioned | tree.Displayed | tree.Box) and node.number:
-        return Label(id_, node.number.kind, node.number.word, node.number.value, title)
+        return Label(id_, node.number.kind, node.number.word, node.number.full_value, title)
+    if isinstance(node, tree.Heading) and node.number:
+        word = "section" if "." in node.number or node.level > 1 else "chapter"
+        return Label(
+            id_, "section", word_for("appendix" if node.number.isalpha() else word, language), node.number, title
+        )
     if isinstance(node, tree.Box):
         title = title or word_for(node.kind, language)
     return Label(id_, title=title)

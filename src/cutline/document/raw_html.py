@@ -41,7 +41,7 @@ def address_of(target: str, at: Place, context: Context) -> Address:
 def _attachment(name: str, at: Place, context: Context) -> str:
     """Publishes a picture that a notebook's cell holds, and gives its address."""
     try:
-        mime, text = context.page.attachments[at.cell, name]
+        mime, text = context.page.attachments[at._replace(line=0), name]
         content = text.encode() if text.lstrip().startswith("<") else b64decode(text)
     except (KeyError, ValueError):
         context.fault(f'This cell has no attachment "{name}".', "Paste the picture into it again.", at)

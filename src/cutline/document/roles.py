@@ -2,14 +2,19 @@
 
 import ast
 import re
+from typing import TYPE_CHECKING
 
 from cutline.article import formatted
 from cutline.document import citations
 from cutline.document.context import Context
+from cutline.document.stand_ins import Value
 from cutline.document.tree import Address, Code, Displayed, Element, Formula, Hyperlink, Node, Text
 from cutline.errors import Place, suggestion
-from cutline.outputs import TEXT, Output
+from cutline.outputs import LATEX, MARKDOWN, TEXT, Output
 from cutline.read.inline_syntax import Cited
+
+if TYPE_CHECKING:
+    from cutline.document.inlines import InlineBuilder
 
 _WORDS_AND_TARGET = re.compile(r"(.*?)\s*<([^<>]+)>\s*", re.S)
 _CITED = re.compile(r"\s*(?:\{(.*?)\})?\s*([^\s{},;]+)\s*(?:\{(.*?)\})?\s*[,;]?", re.S)
@@ -36,7 +41,8 @@ _CITATION_FORMS = {"author": "{authors}", "year": "{year}", "yearpar": "({year})
 _OTHERS = ("math", "abbr", "index", "cite", "cite:p", "cite:t", "eval", "glue")
 
 
-def role_nodes(name: str, content: str, at: Place, context: Context) -> list[Node]:
+def role_nodes(name: str, content: str, at: Place, builder: "InlineBuilder") -> list[Node]:
+    context = builder.context
     name, content = name.lower(), " ".join(content.split())
     family, _, variant = name.partition(":")
     match = _WORDS_AND_TARGET.fullmatch(content)
@@ -52,34 +58,43 @@ def role_nodes(name: str, content: str, at: Place, context: Context) -> list[Nod
     if name in ("abbr", "abbreviation"):
         short, _, meaning = content.removesuffix(")").partition(" (")
         return [Element(at=at, tag="abbr", attributes={"title": meaning}, children=[Text(at=at, text=short)])]
-    if name == "button":
+    if family in ("octicon", "fa", "fas", "far", "fab") or family.startswith("material-"):
+        return []  # an icon only decorates the words beside it
+    if name in ("button", "bdg-link") or name.startswith("bdg-link-"):
         return [_link("address", words or target, target, at)]
+    if name.startswith("bdg-ref"):
+        return [_link("address", words, target, at)]
     if name == "index" or family.startswith(("bdg", "badge")):
         return [Text(at=at, text=words or target)]
     if family in ("cite", "footcite"):
         return _citations(variant, content, at, context)
     if family == "glue":
-        return glued(content, at, context, as_text=variant in ("text", "md"))
+        return glued(content, at, builder, as_text=variant == "text")
     remedy = suggestion(name, (*_LINK_KINDS, *_TAGS, *_OTHERS)) or "Its content is shown as plain text."
     context.fault(f'There is no role "{name}".', remedy, at)
     return [Text(at=at, text=words or target)]
 
 
-def glued(name: str, at: Place, context: Context, as_text: bool = False) -> list[Node]:
+def glued(name: str, at: Place, builder: "InlineBuilder", as_text: bool = False) -> list[Node]:
     """What a cell stored with glue(). A text may have a format after a colon, as in `mean:.2f`."""
-    key, _, form = name.rpartition("::")[2].partition(":") if as_text else (name.rpartition("::")[2], "", "")
+    context = builder.context
+    key, form = name.rpartition("::")[2], ""  # before the two colons is the page that has it
+    if key not in context.stand_ins.glued and ":" in key:
+        key, _, form = key.rpartition(":")
     output = context.stand_ins.glued.get(key)
     if output is None and not context.was_run:
         return [Code(at=at, text=key)]
     if output is None:  # another page may have it
         return [citations.reference(key, at, "glued", form)]
+    if output.mime in (MARKDOWN, LATEX):
+        return builder.slot_nodes(Value(output, at), in_sentence=True)
     if as_text or output.mime == TEXT:
         return [Text(at=at, text=formatted(glued_text(output), form), computed=True)]
     return [Displayed(at=at, output=output)]
 
 
 def glued_text(output: Output) -> str:
-    text = str(output.data.get(TEXT, ""))
+    text = str(output.data.get(MARKDOWN) or output.data.get(TEXT, ""))
     try:
         value = ast.literal_eval(re.sub(r"^np\.\w+\((.*)\)$", r"\1", text))
     except (SyntaxError, ValueError):

@@ -79,6 +79,7 @@ class StandIns:
         self._results = None if results is None else iter(results)
         self.slots: list[Slot] = []
         self.glued: dict[str, Output] = {}  # outputs that a cell stored under a name, to show elsewhere
+        self.labelled_outputs: dict[str, tuple[Output, ...]] = {}  # by the label of their cell
         self.definitions: dict[str, Any] = {}  # of links and footnotes, which hold for the whole page
 
     def passages(self, nodes: Nodes, at: Place) -> list[Passage]:
@@ -168,8 +169,13 @@ class StandIns:
         else:
             outputs = self._result().outputs if cell.options.eval else ()
         self.glued |= {output.meta["glue"]: output for output in outputs if "glue" in output.meta}
-        shown = [output for output in outputs if cell.options.shows_output and not output.meta.get("hidden")]
-        return Shown(cell, tuple(shown), [(text.name, self.line(text.nodes)) for text in cell.texts], cell.at)
+        outputs = tuple(output for output in outputs if not output.meta.get("hidden"))
+        if not cell.options.shows_printed:
+            outputs = tuple(output for output in outputs if "stream" not in output.meta)
+        shown = outputs if cell.options.shows_output else ()
+        if cell.options.label:
+            self.labelled_outputs[cell.options.label] = shown
+        return Shown(cell, shown, [(text.name, self.line(text.nodes)) for text in cell.texts], cell.at)
 
     def _latex(self, maths: Maths) -> str:
         parts = []

@@ -14,17 +14,22 @@ class Number(NamedTuple):
     id: str
     kind: str  # "figure"
     word: str  # "Figure"
-    value: str  # "2"
+    value: str  # "2" or, in a book that numbers its chapters, "7.2"
     shown: bool = True  # a book's figure without a caption has a name only for screen readers
+    letter: str = ""  # of one part of a figure or table
+
+    @property
+    def full_value(self) -> str:
+        return f"{self.value} ({self.letter})" if self.letter else self.value
 
     @property
     def name(self) -> str:
-        return f"{self.word} {self.value}"
+        return f"{self.word} {self.full_value}"
 
     @property
     def stem(self) -> str:
         """For ids and the names of files, in any language."""
-        return f"{self.kind}-{self.value}"
+        return f"{self.kind}-{self.value.replace('.', '-')}{self.letter}"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -154,6 +159,8 @@ class Paragraph(Node):
 @dataclass(eq=False, kw_only=True)
 class Heading(Node):
     level: int
+    number: str = ""  # as in "7.2"
+    is_unnumbered: bool = False  # even where the others have numbers
     other_labels: list[str] = field(default_factory=list)  # those typed above it, as MyST does
     other_ids: list[str] = field(default_factory=list)
 
@@ -161,6 +168,7 @@ class Heading(Node):
 @dataclass(eq=False, kw_only=True)
 class List(Node):
     start: int | None  # None for bullets
+    style: str = ""  # "a", "A", "i" or "I", where it doesn't count in digits
 
 
 @dataclass(eq=False, kw_only=True)

@@ -63,6 +63,11 @@ class Job(NamedTuple):
     runs_in_root: bool = False
 
     @property
+    def folder(self) -> Path:
+        """Where its steps run."""
+        return self.root if self.runs_in_root else (self.root / self.file).parent
+
+    @property
     def every_step(self) -> list[Step]:
         """A step's position in this list is its key."""
         return list(every_step(self.steps))

@@ -33,7 +33,7 @@ _CUT_NUMBERS = ("precision", "recall", "flagged", "tp", "fp", "fn", "tn")
 
 
 def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
-    folder = job.root if job.runs_in_root else (job.root / job.file).parent
+    folder = job.folder
     os.chdir(folder)
     sys.path.insert(0, str(folder))
     sys.path += [str(job.root / name) for name in ("content", "", "figures")]

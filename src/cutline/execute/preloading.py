@@ -41,5 +41,5 @@ def _imported_by(code: str) -> set[str]:
 
 def _is_in_course(package: str, job: Job) -> bool:
     """A module beside the page takes the place of an installed one."""
-    folder = (job.root / job.file).parent
+    folder = job.folder
     return any(Path(folder, name).exists() for name in (f"{package}.py", f"{package}/__init__.py"))

@@ -1,6 +1,5 @@
-"""Loads a course's BibTeX files. Parsing one is slow, so the cache keeps it."""
+"""Loads a course's bibliographies. Parsing one is slow, so the cache keeps it."""
 
-import posixpath
 from collections.abc import Iterable
 
 from cutline.article import Work
@@ -20,9 +19,7 @@ class Bibliographies:
         self._parsed: dict[str, dict[str, Work]] = {}
 
     def files_of(self, page: Page) -> list[str]:
-        folder = posixpath.dirname(page.file)
-        own = [posixpath.normpath(posixpath.join(folder, name)) for name in page.meta.get("bibliography", ())]
-        return [*self._course.settings.bibliography, *own]
+        return [*self._course.settings.bibliography, *page.bibliography]
 
     def works(self, files: Iterable[str]) -> dict[str, Work]:
         """By their keys in lower case."""
@@ -37,8 +34,12 @@ class Bibliographies:
         path = self._course.root / file
         if not path.is_file():
             return {}  # each citation that it leaves unknown is a fault at its own line
-        if path.suffix.lower() not in (".bib", ".bibtex"):
-            raise CutlineError(Fault("Only BibTeX can be a bibliography.", "Export it as a .bib file.", Place(file)))
+        if path.suffix.lower() not in (".bib", ".bibtex", ".json", ".yml", ".yaml"):
+            raise CutlineError(
+                Fault(
+                    "A bibliography must be BibTeX, or CSL as JSON or YAML.", "Export it as a .bib file.", Place(file)
+                )
+            )
         content = path.read_bytes()
         version, stored = digest(content), self._memos.load(ENTRY)
         if file not in stored or stored[file][0] != version:

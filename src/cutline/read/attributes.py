@@ -22,7 +22,9 @@ def read_attributes(text: str) -> Attributes:
             id_ = item["name"]
         elif item["sign"] == ".":
             classes.append(item["name"])
-        elif item["key"]:
+        elif item[0] == "-":
+            classes.append("unnumbered")
+        else:
             value = item["value"]
             values[item["key"]] = value[1:-1].replace("\\" + value[0], value[0]) if value[:1] in ('"', "'") else value
     return Attributes(id_, classes, values)

@@ -1,4 +1,4 @@
-"""Reads BibTeX into the few facts that a citation and a list of references show."""
+"""Reads BibTeX or CSL into the few facts that a citation and a list of references show."""
 
 import codecs
 import re
@@ -6,10 +6,49 @@ from typing import Any
 
 from cutline.article import Work
 from cutline.errors import CutlineError, Fault, Place
+from cutline.read.book_settings import dig
+from cutline.read.yaml_text import load_as_text
 
 
 def read_bibliography(text: str, file: str) -> dict[str, Work]:
     """The works by their keys in lower case, as BibTeX ignores case. Of two with one key, the first counts."""
+    return _read_bibtex(text, file) if file.lower().endswith((".bib", ".bibtex")) else _read_csl(text, file)
+
+
+def _read_csl(text: str, file: str) -> dict[str, Work]:
+    """The JSON or YAML that Zotero and Pandoc write."""
+    loaded = load_as_text(text.replace("\t", " "), Place(file, 1), "This bibliography")
+    items = dig(loaded, "references") or loaded
+    if not isinstance(items, list) or not all(isinstance(dig(item, "id"), str) for item in items):
+        raise CutlineError(
+            Fault("This is not a list of works that each have an id.", "Export it again.", Place(file, 1))
+        )
+    return {item["id"].lower(): _work_from_csl(item) for item in reversed(items)}
+
+
+def _work_from_csl(item: dict[str, Any]) -> Work:
+    def text(group: Any, *names: str) -> str:
+        found = next((dig(group, name) for name in names if isinstance(dig(group, name), str)), "")
+        return re.sub(r"</?\w[^<>]*>", "", found)
+
+    people = item.get("author") or item.get("editor")
+    names = [
+        (f"{text(person, 'non-dropping-particle')} {text(person, 'family', 'literal')}".strip(), text(person, "given"))
+        for person in (people if isinstance(people, list) else ())
+    ]
+    year = re.search(r"\d{4}", str(item.get("issued")))
+    return _work(
+        str(item["id"]),
+        names,
+        year=year[0] if year else "",
+        title=text(item, "title"),
+        container=text(item, "container-title", "publisher"),
+        numbers=(text(item, "volume"), text(item, "issue"), text(item, "page")),
+        url=_address(text(item, "DOI", "doi"), text(item, "URL", "url")),
+    )
+
+
+def _read_bibtex(text: str, file: str) -> dict[str, Work]:
     from pybtex import errors
     from pybtex.database.input.bibtex import Parser
     from pybtex.exceptions import PybtexError
@@ -29,36 +68,54 @@ def read_bibliography(text: str, file: str) -> dict[str, Work]:
     ]
     if faults:
         raise CutlineError(*faults)
-    return {key.lower(): _work(key, entry) for key, entry in parser.data.entries.items()}
+    return {key.lower(): _work_from_bibtex(key, entry) for key, entry in parser.data.entries.items()}
 
 
-def _work(key: str, entry: Any) -> Work:
+def _work_from_bibtex(key: str, entry: Any) -> Work:
     def first(*names: str) -> str:
         return next((_plain(entry.fields[name]) for name in names if entry.fields.get(name)), "")
 
-    surnames, authors = [], []
-    for person in entry.persons.get("author") or entry.persons.get("editor") or ():
-        surname = _plain(" ".join(person.prelast_names + person.last_names))
-        given = _plain(" ".join(person.first_names + person.middle_names))
-        initials = " ".join(f"{name[0]}." for name in re.findall(r"[^\s.]+", given))
-        surnames.append(surname)
-        authors.append(f"{surname}, {initials}" if initials else surname)
-    volume, number = first("volume"), first("number")
-    if volume and number:
-        volume = f"{volume}({number})"
-    url = entry.fields.get("url", "").replace("\\", "").strip()
-    if doi := entry.fields.get("doi", "").replace("\\", "").strip():
-        url = doi if doi.startswith("http") else f"https://doi.org/{doi}"
-    return Work(
-        key=key,
-        surnames=tuple(surnames),
-        authors=tuple(authors),
-        year=first("year") or first("date")[:4] or "n.d.",
+    names = [
+        (_plain(" ".join(p.prelast_names + p.last_names)), _plain(" ".join(p.first_names + p.middle_names)))
+        for p in entry.persons.get("author") or entry.persons.get("editor") or ()
+    ]
+    doi, url = (entry.fields.get(name, "").replace("\\", "").strip() for name in ("doi", "url"))
+    return _work(
+        key,
+        names,
+        year=first("year") or first("date")[:4],
         title=first("title"),
         container=first("journal", "journaltitle", "booktitle", "publisher", "school", "institution", "howpublished"),
-        details=", ".join(filter(None, (volume, first("pages")))),
-        url=url if url.startswith(("http://", "https://")) else "",
+        numbers=(first("volume"), first("number"), first("pages")),
+        url=_address(doi, url),
     )
+
+
+def _work(
+    key: str,
+    names: list[tuple[str, str]],
+    year: str,
+    title: str,
+    container: str,
+    numbers: tuple[str, str, str],
+    url: str,
+) -> Work:
+    """`names` has each surname with its given names, and `numbers` the volume, the issue and the pages."""
+    authors = []
+    for surname, given in names:
+        initials = " ".join(f"{name[0]}." for name in re.findall(r"[^\s.]+", given))
+        authors.append(f"{surname}, {initials}" if initials else surname)
+    volume, issue, pages = numbers
+    if volume and issue:
+        volume = f"{volume}({issue})"
+    surnames, details = tuple(surname for surname, _ in names), ", ".join(filter(None, (volume, pages)))
+    return Work(key, surnames, tuple(authors), year or "n.d.", title, container, details, url)
+
+
+def _address(doi: str, url: str) -> str:
+    if doi:
+        url = doi if doi.startswith("http") else f"https://doi.org/{doi}"
+    return url if url.startswith(("http://", "https://")) else ""
 
 
 def _plain(latex: str) -> str:

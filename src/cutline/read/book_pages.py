@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from cutline.errors import Place
-from cutline.page import Dialect, Nodes
-from cutline.read.book_settings import cell_defaults, dig, macros_of
+from cutline.page import Block, Boundary, Dialect, Nodes
+from cutline.read.book_settings import cell_defaults, dig, macros_of, merged
 from cutline.read.front_matter import take_front_matter
 from cutline.read.myst import MystScanner
 from cutline.read.quarto import QuartoScanner
 from cutline.read.reading import Reading
 from cutline.read.scanner import Scanner
-from cutline.read.yaml_text import load_typed, switch
+from cutline.read.shortcodes import filled_in
+from cutline.read.yaml_text import switch
 
 
 def read_markdown(text: str, reading: Reading) -> Nodes:
@@ -28,22 +29,53 @@ def scanner_for(reading: Reading, text: str, at: Place) -> Scanner:
 def take_settings(text: str, at: Place, reading: Reading) -> tuple[str, Place]:
     """Applies the front matter, and gives the rest of the text and its place."""
     rest = take_front_matter(text, at, reading)
-    apply_settings(reading.meta, reading, at)
-    if isinstance(reading.meta.get("subtitle"), str):
-        reading.meta.setdefault("description", reading.meta["subtitle"])
+    meta = reading.meta
+    if reading.dialect is Dialect.QUARTO:
+        files = meta.get("metadata-files")
+        for name in files if isinstance(files, list) else ():
+            _apply_file(reading.path_of(str(name), at), reading)
+    apply_settings(meta, reading, at)
+    if isinstance(meta.get("subtitle"), str):
+        meta.setdefault("description", meta["subtitle"])
+    if reading.dialect is Dialect.QUARTO:
+        meta |= {key: filled_in(meta[key], at, reading) for key in ("title", "description") if key in meta}
+    if switch(meta.get("draft")) and reading.defaults.dialect is Dialect.NATIVE:
+        remedy = "To leave a page out, start its file's name with _."
+        reading.fatal('Among native pages there is no setting "draft".', remedy, reading.meta_places.get("draft", at))
     return rest
+
+
+def with_front_matter_content(nodes: Nodes, reading: Reading) -> Nodes:
+    """Adds what the front matter asks to show: an abstract first, and a list of the pages under this one last."""
+    abstract = reading.meta.get("abstract") or dig(reading.meta, "parts", "abstract")
+    at = reading.meta_places.get("abstract", Place(reading.file, 1))
+    if isinstance(abstract, str):
+        nodes = (Block("aside", at, body=scanner_for(reading, abstract, at).scan()), Boundary(at), *nodes)
+    if "listing" in reading.meta and reading.dialect is Dialect.QUARTO:
+        nodes = (*nodes, Boundary(at), Block("subpages", at))
+    return nodes
 
 
 def apply_folder_settings(reading: Reading) -> None:
     """Quarto's _metadata.yml holds for every page under its folder."""
-    folders = posixpath.dirname(reading.file).split("/")
-    for depth in range(len(folders) + 1 if reading.dialect is Dialect.QUARTO else 0):
-        at = Place(posixpath.join(*folders[:depth], "_metadata.yml"), 1)
-        apply_settings(load_typed(reading.optional_file(at.file), at, "This file"), reading, at)
+    if reading.dialect is Dialect.QUARTO:
+        folders = reading.file.split("/")[:-1]
+        for depth in range(len(folders) + 1):
+            _apply_file(posixpath.join(*folders[:depth], "_metadata.yml"), reading)
+
+
+def _apply_file(file: str, reading: Reading) -> None:
+    settings = reading.settings_file(file)
+    apply_settings(settings, reading, Place(file, 1))
+    named = dig(settings, "bibliography")
+    for name in named if isinstance(named, list) else filter(None, [named]):
+        reading.bibliography.append(reading.path_of(str(name), Place(file)))
 
 
 def apply_settings(settings: Any, reading: Reading, at: Place) -> None:
     """Those of a page's front matter, a notebook's metadata or a folder."""
+    if reading.dialect is Dialect.QUARTO and isinstance(settings, Mapping):
+        reading.variables = merged(reading.variables, settings)
     reading.cell_defaults |= cell_defaults(settings)
     reading.macros |= macros_of(dig(settings, "math"))
     for variables in (dig(settings, "substitutions"), dig(settings, "myst", "substitutions")):

@@ -42,6 +42,8 @@ def cell_defaults(settings: Any) -> dict[str, Any]:
     ):
         if str(dig(settings, *keys)).lower() in ("true", "yes", "on"):
             defaults[option] = when_on
+    if str(dig(settings, "settings", "output_stdout")).startswith("remove"):
+        defaults["stdout"] = False
     return defaults
 
 

@@ -1,7 +1,7 @@
 """A cell's options: the `#|` lines at its top, and a notebook's tags."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from cutline.errors import CutlineError, Place, suggestion
@@ -12,20 +12,24 @@ from cutline.read.yaml_text import load_as_text, switch
 
 _SWITCHES = ("echo", "output", "eval", "include", "error", "cache", "code-fold")
 _TEXTS = ("fig-cap", "fig-alt", "tbl-cap", "code-summary")
+_TEXTS_OF_BOOKS = ("fig-subcap", "tbl-subcap", "lst-cap")
 _ROLES = ("starter", "solution", "check")
 _NATIVE = (*_SWITCHES, "role", "label", *_TEXTS)
-_OTHER_NAMES = {"caption": "fig-cap"}
+_OTHER_NAMES = {"caption": "fig-cap", "name": "label", "alt": "fig-alt"}
 _OTHER_WORDS = {"code-fold": "show", "echo": "fenced", "output": "asis"}
 # Other tools' options that only steer a layout, an editor or the log, so that nothing is lost without them.
 _WITHOUT_EFFECT = re.compile(
     r"(fig|tbl|out|code|lst|layout|cap|class|attr)-.*|layout|column|classes|panel|warning|message|freeze|daemon|enabled"
     r"|tags|scrolled|vscode|collapsed|colab|id|outputId|trusted|jupyter|slideshow|editable|deletable|execution.*"
     r"|ExecuteTime|mystnb|linenos|number-lines|lineno-start|emphasize-lines|class|results|keep-.*|output-fold|hide-output"
+    r"|output-location|filename|stdout"
 )
 _TAGS: dict[str, dict[str, str]] = {
     "remove-cell": {"include": "false"},
     "remove-input": {"echo": "false"},
     "remove-output": {"output": "false"},
+    "remove-stdout": {"stdout": "false"},
+    "remove-stderr": {},
     "hide-input": {"code-fold": "true"},
     "hide-output": {"output-fold": "true"},
     "hide-cell": {"code-fold": "true", "output-fold": "true"},
@@ -46,12 +50,18 @@ class Option(NamedTuple):
 
 
 def options_of_tags(tags: object) -> dict[str, str]:
-    if isinstance(tags, str):
-        tags = re.findall(r"[\w-]+", tags)
-    options: dict[str, str] = {}
-    for tag in tags if isinstance(tags, Iterable) else ():
-        options |= _TAGS.get(str(tag).replace("_", "-").lower(), {})
-    return options
+    return {name: value for tag in _tag_names(tags) for name, value in _TAGS.get(tag, {}).items()}
+
+
+def _tag_names(tags: object) -> list[str]:
+    """From a list or a text, and even from one tag that was typed as two, such as "hide-input, hide-output"."""
+    typed = " ".join(map(str, tags)) if isinstance(tags, list | tuple) else str(tags or "")
+    return re.findall(r"[^\W_][\w-]*", typed.replace("_", "-").lower())
+
+
+def is_removed_prose(tags: object) -> bool:
+    """Whether its tags remove a cell that is not code, and so has nothing but its input."""
+    return bool({"include", "echo"} & options_of_tags(tags).keys())
 
 
 def read_cell(
@@ -76,37 +86,50 @@ def read_cell(
         options = {_OTHER_NAMES.get(name, name.replace(".", "-")): option for name, option in options.items()}
     options = {name: option for name, option in options.items() if _is_valid(name, option, reading)}
     values = reading.cell_defaults | {name: option.value for name, option in options.items()}
-    values |= options_of_tags(dict(given or {}).get("tags")) | options_of_tags(values.get("tags"))
+    tags = _tag_names(dict(given or {}).get("tags")) + _tag_names(values.get("tags"))
+    values |= options_of_tags(tags)
+    for tag in dict.fromkeys(tags):
+        if tag.startswith("remove") and tag not in _TAGS:  # what it was meant to remove is about to be published
+            remedy = f"The tags that remove are {listing([name for name in _TAGS if name.startswith('remove')])}."
+            reading.fault(f'The tag "{tag}" removes nothing.', remedy, at)
     texts = []
-    for name in _TEXTS:
+    for name in (*_TEXTS, *_TEXTS_OF_BOOKS):
         if values.get(name):
             place = options[name].at if name in options else at
             one_for_each_output = values[name] if isinstance(values[name], list) else [values[name]]
             texts += [CellText(name, scan_text(str(text).strip(), place)) for text in one_for_each_output]
     return Cell(
-        "\n".join(lines[top:]).rstrip(), at.down(top), _cell_options(values), tuple(texts), (), reading.language
+        "\n".join(lines[top:]).rstrip(),
+        at.down(top),
+        _cell_options(values, reading.dialect),
+        tuple(texts),
+        (),
+        reading.language,
     )
 
 
-def _cell_options(values: Mapping[str, Any]) -> CellOptions:
+def _cell_options(values: Mapping[str, Any], dialect: Dialect) -> CellOptions:
     def is_on(name: str, default: bool) -> bool:
         return switch(values.get(name, default)) is not False
 
+    may_be_embedded = dialect is Dialect.MYST and bool(values.get("label"))  # elsewhere, though it is removed
     code_fold = ""
     if is_on("code-fold", False):
         code_fold = "open" if values["code-fold"] == "show" else "closed"
     return CellOptions(
         eval=is_on("eval", True),
         echo=is_on("echo", True) and is_on("include", True),
-        output=is_on("output", True) and is_on("include", True),
+        output=is_on("output", True) and (is_on("include", True) or may_be_embedded),
         error=is_on("error", False),
         cache=is_on("cache", False),
         code_fold=code_fold,
         output_fold="closed" if is_on("output-fold", False) else "",
         role=str(values.get("role") or "").lower(),
         label=str(values.get("label") or ""),
-        prints_markdown=values.get("output") == "asis",
+        prints_markdown="asis" in (values.get("output"), values.get("results")),
         removed=not is_on("include", True),
+        shows_printed=is_on("stdout", True) and values.get("results") != "hide",
+        listing_label=str(values.get("lst-label") or ""),
     )
 
 

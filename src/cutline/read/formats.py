@@ -29,15 +29,18 @@ def read_page(root: Path, file: str, content: bytes, defaults: Defaults, boundar
     reader = {".ipynb": notebook.read_notebook, ".py": percent.read_percent_script}.get(
         suffix, book_pages.read_markdown
     )
-    nodes = reader(text, reading)
-    if any(fnmatch(file, pattern) or fnmatch(file, f"*/{pattern}") for pattern in defaults.not_executed):
+    nodes = book_pages.with_front_matter_content(reader(text, reading), reading)
+    # As in MyST-NB, a pattern may name only the end of a path.
+    patterns = [start + pattern.removeprefix("**/") for pattern in defaults.not_executed for start in ("", "*/")]
+    if any(fnmatch(file, pattern) for pattern in patterns):
         reading.executes = False
     return reading.page(nodes)
 
 
-def scan_computed_markdown(text: str, at: Place, dialect: Dialect) -> Nodes:
+def scan_computed_markdown(text: str, at: Place, dialect: Dialect, is_line: bool = False) -> Nodes:
     """Markdown or LaTeX that a cell made. Nothing in it is run or included."""
-    return JupyterScanner(Reading(Path(), at.file, dialect, Defaults(), Path()), text, at).scan()
+    scanner = JupyterScanner(Reading(Path(), at.file, dialect, Defaults(), Path()), text, at)
+    return scanner.scan_line() if is_line else scanner.scan()
 
 
 def _dialect_of(text: str, suffix: str, defaults: Defaults) -> Dialect:

@@ -10,7 +10,9 @@ from cutline.read.attributes import ATTRIBUTES, read_attributes
 
 _KEY = r"\w(?:\w|[:.#$%&+?/-](?=\w))*"
 _MENTION = re.compile(rf"(?<![\w@./])@({_KEY})")
-_LABEL = re.compile(r"(?:fig|tbl|eq|sec|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg)-[\w-]*\w", re.I)
+_LABEL = re.compile(
+    r"(?:fig|tbl|eq|sec|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|nte|tip|wrn|imp|cau)-[\w-]*\w", re.I
+)
 _IN_BRACKETS = re.compile(r"\[([^\[\]]*@[^\[\]]*)\]")
 _CITED = re.compile(rf"\s*(?P<before>[^@]*?)\s*(?<!\w)(?P<year_only>-?)@(?P<key>{_KEY})(?P<after>[^@]*)", re.S)
 _ROLE = re.compile(r"\{([a-zA-Z0-9_+:-]+)\}(`+)(?!`)(.+?)(?<!`)\2(?!`)", re.S)

@@ -1,4 +1,4 @@
-"""Reads MyST Markdown. `myst_directives` says what each directive means."""
+"""Reads MyST Markdown. `directives` says what each directive means."""
 
 import json
 import re
@@ -7,12 +7,13 @@ from markdown_it.token import Token
 
 from cutline.errors import Place
 from cutline.page import Block, Expr, Nodes
-from cutline.read.cell_options import options_of_tags
-from cutline.read.myst_directives import directive_nodes
-from cutline.read.myst_options import read_directive
+from cutline.read.attributes import read_attributes
+from cutline.read.cell_options import is_removed_prose
+from cutline.read.directives import READERS, directive_nodes
+from cutline.read.directives.directive import read_directive
 from cutline.read.scanner import OPENING, JupyterScanner
 
-_DIRECTIVE = re.compile(r"\s*\{\s*([\w:.+-]+)([^{}]*)\}\s*(.*)")
+_DIRECTIVE = re.compile(r"\s*\{\s*(\w[\w:.+-]*)([^{}]*)\}\s*(.*)")
 _SUBSTITUTION = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _LABEL_AFTER_MATHS = re.compile(r"[ \t]*\(([^()\s$]+)\)(?=[ \t]*\n)")
 _EVAL = "{eval}"
@@ -37,7 +38,7 @@ class MystScanner(JupyterScanner):
             if _removes_cell(token.content):
                 self.take(start)
                 self._removed_from = len(self.nodes)
-        elif match := _DIRECTIVE.fullmatch(token.info):
+        elif match := _DIRECTIVE.fullmatch(_with_braces(token)):
             name = match[1].lower()
             if name in ("code-cell", "raw-cell"):
                 self._end_removed_prose(start)
@@ -46,7 +47,8 @@ class MystScanner(JupyterScanner):
             self.nodes += directive_nodes(directive, self)
         elif token.type == "colon_fence":
             self.take_fence(token, start, end)
-            self.nodes.append(Block("group", at, body=self.nested(token.content, at.down(1))))
+            label = read_attributes(token.info).id
+            self.nodes.append(Block("group", at, label, body=self.nested(token.content, at.down(1))))
         else:
             super().fence(token, start, end)
 
@@ -81,10 +83,16 @@ class MystScanner(JupyterScanner):
             self._removed_from = None
 
 
+def _with_braces(fence: Token) -> str:
+    """What follows a fence's opening, where `:::tip Title` is taken as `:::{tip} Title`."""
+    name, _, argument = fence.info.strip().partition(" ")
+    return f"{{{name}}} {argument}" if fence.type == "colon_fence" and name in READERS else fence.info
+
+
 def _removes_cell(metadata: str) -> bool:
     """Whether a `+++ {"tags": [...]}` line starts a cell of prose that is not to be published."""
     try:
         tags = json.loads(metadata).get("tags")
     except (ValueError, AttributeError):
         tags = metadata
-    return "include" in options_of_tags(tags)
+    return is_removed_prose(tags)

@@ -7,7 +7,7 @@ from typing import Any
 from cutline.errors import Place
 from cutline.page import Nodes
 from cutline.read.book_pages import take_settings
-from cutline.read.notebook import NotebookCell, cell_nodes
+from cutline.read.notebook import NotebookCell, page_of_cells
 from cutline.read.reading import Reading
 
 _MARKER = re.compile(r"^[ \t]*# ?%{2,}(?:[ \t]+(.*))?$\n?", re.M)
@@ -31,16 +31,23 @@ def read_percent_script(text: str, reading: Reading) -> Nodes:
             cells.append(_cell(options, source, Place(reading.file, line)))
         if marker:
             start, options, line = marker.end(), marker[1] or "", line + source.count("\n") + 1
-    return cell_nodes(cells, reading)
+    return page_of_cells(cells, reading)
 
 
 def _cell(options: str, source: str, at: Place) -> NotebookCell:
-    kind = _KIND.search(options)
+    kind, metadata = _KIND.search(options), _metadata(options)
+    if "ipynb" not in str(metadata.get("active", "ipynb")) or "active-py" in str(metadata.get("tags")):
+        return NotebookCell("raw", "", at, {})  # it is only for running the file as a script
     if not kind:
-        return NotebookCell("code", _COMMENTED_MAGIC.sub(r"\1", source), at, _metadata(options))
+        if metadata.get("language", "python") != "python":  # a cell magic, such as %%bash
+            magic = f"%%{metadata['language']} {metadata.get('magic_args', '')}".strip()
+            return NotebookCell("code", f"{magic}\n{_uncommented(source)}", at.down(-1), metadata)
+        if metadata.get("active") == "ipynb" or "active-ipynb" in str(metadata.get("tags")):
+            source = _uncommented(source)
+        return NotebookCell("code", _COMMENTED_MAGIC.sub(r"\1", source), at, metadata)
     quoted = _QUOTED.fullmatch(source)
     text = quoted[2] if quoted else _uncommented(source)
-    return NotebookCell("raw" if kind[1] == "raw" else "markdown", text, at, _metadata(options))
+    return NotebookCell("raw" if kind[1] == "raw" else "markdown", text, at, metadata)
 
 
 def _metadata(options: str) -> dict[str, Any]:

@@ -1,32 +1,41 @@
-"""Reads Quarto's Markdown: its cells, inline code, shortcodes and grid tables."""
+"""Reads Quarto's Markdown: its cells, inline code, raw blocks and shortcodes."""
 
 import re
-import shlex
 from copy import copy
-from itertools import pairwise
 
 from markdown_it.token import Token
 
 from cutline.errors import Place
 from cutline.page import Block, Cell, Expr, Nodes, Prose
+from cutline.read import shortcodes
 from cutline.read.attributes import read_attributes
-from cutline.read.book_settings import dig
 from cutline.read.cell_options import read_cell
+from cutline.read.conditions import is_left_out
 from cutline.read.front_matter import without_front_matter
+from cutline.read.reading import Reading
 from cutline.read.scanner import OPENING, Scanner, looks_like_prices
-from cutline.read.yaml_text import load_as_text
+from cutline.read.text_tables import with_pipe_tables
 
 _CELL = re.compile(r"\{\s*([a-zA-Z]\w*)(.*)\}")
-_SHORTCODE = re.compile(r"\{\{<\s*(.*?)\s*>\}\}", re.S)
-_GRID_TABLE = re.compile(r"\+[-=:+]+\+ *\n(?:[|+].*\n)+")
+_RAW_FORMAT = re.compile(r"\{=(\w+)\}")
 _INLINE_MATHS = re.compile(
     r"\$(?:(?!\s)((?:\\text\{[^{}]*\}|\\.|[^\\$`])+?)(?<!\s)|( [^$`\n]*\\[a-z]{2}[^$`\n]*))\$(?!\d)", re.S
 )
 _DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n[ \t>]*\n(?![ \t]*\$\$))[^\\])+?)\$\$", re.S)
+# Pandoc reads LaTeX outside formulas too. In HTML it applies the definitions, and leaves out what is for paper.
+_DEFINITION = re.compile(r"\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator|def)\b.*(?:\n(?:[ \t]+\S|\}).*)*")
+_FOR_PAPER = re.compile(
+    r"\\(?:(?:newpage|pagebreak|clearpage|cleardoublepage|noindent|(?:big|med|small)skip|[hv]fill|centering"
+    r"|(?:front|main|back)matter|appendix|printindex|tiny|scriptsize|footnotesize|small|normalsize)\b"
+    r"|(?:index|[hv]space\*?)\{(?:[^{}\n]|\{[^{}\n]*\})*\})"
+)
 
 
 class QuartoScanner(Scanner):
-    opening = re.compile(OPENING + r"|\{\{\{?<|(?<![^\n])\+[-:]{2}")
+    opening = re.compile(OPENING + r"|\{\{\{?<|\\(?=[a-zA-Z]{3})")
+
+    def __init__(self, reading: Reading, text: str, at: Place) -> None:
+        super().__init__(reading, with_pipe_tables(text), at)
 
     def fence(self, token: Token, start: int, end: int) -> None:
         info, at = token.info.strip(), self.place(start)
@@ -36,128 +45,125 @@ class QuartoScanner(Scanner):
                 self.nodes.append(self._cell(cell[1].lower(), cell[2], token.content, at))
         elif info.startswith("{="):
             self.take_fence(token, start, end)
-            self.nodes.append(Block("html" if info.startswith("{=html") else "omitted", at, text=token.content))
-        elif info.startswith("{") and not info.startswith("{{"):
+            if info.startswith("{=html"):
+                self.nodes.append(Block("html", at, text=shortcodes.filled_in(token.content, at, self.reading)))
+            else:
+                self.nodes.append(Block("omitted", at))
+        elif ("{" in info or "{{<" in token.content) and not info.startswith("{{"):
             self.take_fence(token, start, end)
-            attributes = read_attributes(info)
-            caption = self.nested_line(attributes.values.get("lst-cap") or attributes.values.get("filename", ""), at)
-            options = {"language": next(iter(attributes.classes), "")}
-            self.nodes.append(
-                Block("code", at, attributes.id, caption, options=options, text=self._with_includes(token.content, at))
-            )
+            self.nodes.append(self._code(info, token.content, at))
         else:
             super().fence(token, start, end)
 
     def code_span(self, start: int, end: int, ticks: int) -> None:
         code = self.text[start + ticks : end - ticks]
-        if code.startswith("{python} "):
+        if code.startswith(("{python} ", "{python}\n")):
             self.take(start, resume=end)
             self.nodes.append(Expr(code.removeprefix("{python}").strip(), self.place(start), "python"))
-        elif raw := re.match(r"\{=(\w+)\}", self.text[end : end + 20]):
-            self.take(start, resume=end + raw.end())
-            if raw[1] == "html":
+        elif raw := _RAW_FORMAT.match(self.text, end):
+            self.take(start, resume=raw.end())
+            if raw[1].startswith("html"):
                 self.nodes.append(Prose(code, self.place(start)))
+        elif "{{<" in code:
+            self.take(start, resume=end)
+            filled = shortcodes.filled_in(self.text[start:end], self.place(start), self.reading)
+            self.nodes.append(Prose(filled, self.place(start)))
 
     def inline_maths(self, start: int, end: int) -> re.Match[str] | None:
         """Pandoc allows no space inside the dollar signs. With a command between them, maths was meant all the same."""
         match = _INLINE_MATHS.match(self.text, start, end)
-        return None if match and looks_like_prices(match[match.lastindex or 0]) and "\\" not in match[0] else match
+        if match and looks_like_prices(match[match.lastindex or 0]) and "\\" not in match[0]:
+            return None
+        return match
 
     def display_maths(self, start: int, end: int) -> re.Match[str] | None:
         return _DISPLAY_MATHS.match(self.text, start, end)
 
+    def add_maths(self, latex: str, at: Place, display: bool, label: str = "") -> None:
+        super().add_maths(shortcodes.filled_in(latex, at, self.reading), at, display, label)
+
     def comment(self, start: int, closer: str) -> int | None:
         """Quarto runs a cell even inside a comment, and later cells may rely on it."""
-        after = super().comment(start, closer)
+        after, at = super().comment(start, closer), self.place(start)
         if after and "{python}" in self.text[start:after]:
             inside = self.text[start + len("<!--") : self.text.index(closer, start)]
-            cells = [
-                node for node in QuartoScanner(self.reading, inside, self.place(start)).scan() if isinstance(node, Cell)
-            ]
+            cells = [node for node in QuartoScanner(self.reading, inside, at).scan() if isinstance(node, Cell)]
             hidden = [
                 cell._replace(options=cell.options._replace(output=False, removed=True), texts=()) for cell in cells
             ]
-            self.nodes += [Prose("\n", self.place(start)), *hidden, Prose("\n", self.place(start))]
+            self.nodes += [Prose("\n", at), *hidden, Prose("\n", at)]
         return after
 
     def own_syntax(self, start: int, opening: str, limit: int) -> int | None:
         at = self.place(start)
+        if opening == "\\":
+            return self._latex_command(start, limit)
         if opening == "{{{<":  # how a shortcode is written when it is only to be shown
-            end = self.text.find(">}}}", start, limit)
+            end = self.text.find(">}}}", start, self.block_end(start))
             if end < 0:
                 return None
             self.take(start, resume=end + len(">}}}"))
             self.nodes.append(Prose("{{\\<" + self.text[start + len(opening) : end] + ">}}", at))
-        elif match := (_GRID_TABLE if opening[0] == "+" else _SHORTCODE).match(self.text, start, limit):
+        elif match := shortcodes.SHORTCODE.match(self.text, start, limit):
             self.take(start, resume=match.end())
-            if opening[0] == "+":
-                self.nodes += QuartoScanner(self.reading, _as_pipe_table(match[0]), at).scan()
-            else:
-                self.nodes += self._shortcode(match[1], at)
+            self.nodes += self._shortcode(match[1], at)
         else:
             return None
         return self.taken
 
+    def _latex_command(self, start: int, limit: int) -> int | None:
+        if start < self.no_maths_before:
+            return None
+        if definition := _DEFINITION.match(self.text, start, limit):
+            self.take(start, resume=definition.end())
+            self.add_maths(definition[0], self.place(start), display=True)
+        elif for_paper := _FOR_PAPER.match(self.text, start, limit):
+            if self.text[start - 1].isalnum() and not for_paper[0].endswith("}"):
+                return None  # as in C:\Users\me\small
+            self.take(start, resume=for_paper.end())
+        else:
+            return None
+        return self.taken
+
+    def _code(self, info: str, content: str, at: Place) -> Block:
+        language, brace, rest = info.partition("{")
+        attributes, reading = read_attributes(brace + rest), self.reading
+        if is_left_out(attributes, reading.variables, reading.defaults.profiles):
+            return Block("omitted", at)
+        caption = self.nested_line(attributes.values.get("lst-cap") or attributes.values.get("filename", ""), at)
+        options = {"language": language.strip() or next(iter(attributes.classes), "")}
+        if attributes.values.get("shortcodes") != "false":
+            content = shortcodes.filled_in(content, at, reading)
+        return Block("code", at, attributes.id, caption, options=options, text=content)
+
     def _cell(self, language: str, header: str, content: str, at: Place) -> Cell | Block:
+        given = read_attributes(header.replace("fig.", "fig-")).values
         if language == "python":
-            given = read_attributes(header.replace("fig.", "fig-")).values
-            return read_cell(self._with_includes(content, at), at.down(1), self.reading, self.nested_line, given)
+            content = shortcodes.filled_in(content, at, self.reading)
+            return read_cell(content, at.down(1), self.reading, self.nested_line, given)
         # Its options are for another language, so only those that hide it matter, and none is a fault.
         unchecked = copy(self.reading)
         unchecked.faults = []
-        cell = read_cell(re.sub(r"(?m)^(//|%%)\|", "#|", content), at.down(1), unchecked, self.nested_line)
+        given = {name: {"F": "false", "T": "true"}.get(value, value) for name, value in given.items()}
+        cell = read_cell(re.sub(r"(?m)^(//|%%|--)\|", "#|", content), at.down(1), unchecked, self.nested_line, given)
         if cell.options.eval and self.reading.executes:
             remedy = "Its source is shown, unless its options hide that. Replace it, or give it eval: false."
             self.reading.fault(f'Only Python is run, and this cell is in "{language}".', remedy, at)
         return cell._replace(language=language, options=cell.options._replace(eval=False))
 
-    def _with_includes(self, code: str, at: Place) -> str:
-        def included(match: re.Match[str]) -> str:
-            with self.reading.including(match[1].strip("\"'"), at._replace(file=self.reading.file)) as (text, _):
-                return text.rstrip("\n")
-
-        return re.sub(r"(?m)^\{\{<\s*include\s+(.+?)\s*>\}\}$", included, code)
-
     def _shortcode(self, text: str, at: Place) -> Nodes:
-        try:
-            name, argument, *_ = *shlex.split(text), "", ""
-        except ValueError:
-            name, argument = text, ""
+        name, argument = shortcodes.words_of(text)
         reading = self.reading
         if name == "include":
             # Its path, like any link in it, starts from the page's folder, however deep the include.
             with reading.including(argument, at._replace(file=reading.file), reported_at=at) as (included, file):
+                if included and file.lower().endswith(".ipynb"):
+                    from cutline.read.notebook import read_included_notebook  # which imports this module
+
+                    return read_included_notebook(included, file, reading)
                 return QuartoScanner(reading, *without_front_matter(included, Place(file, 1))).scan()
         if name == "video":
             return (Block("video", at, options={"src": argument}),)
-        if name == "pagebreak":
+        if name in ("pagebreak", "fa", "bi", "iconify"):  # an icon only decorates the words beside it
             return ()
-        value: object = None
-        if name == "kbd":
-            value = f"<kbd>{argument.rpartition('=')[2]}</kbd>"
-        elif name == "meta":
-            value = dig(reading.meta, *argument.split("."))
-        elif name == "var":
-            variables = load_as_text(reading.optional_file("_variables.yml"), Place("_variables.yml", 1), "This file")
-            value = dig(variables, *argument.split("."))
-        if value is None:
-            reading.fault(f'The shortcode "{text}" gives nothing here.', "Replace it with its text.", at)
-        return (Prose(str(argument if value is None else value), at),)
-
-
-def _as_pipe_table(grid: str) -> str:
-    """A grid table, with the lines of each cell joined."""
-    lines = grid.splitlines()
-    edges = [position for position, sign in enumerate(lines[0]) if sign == "+"]
-    rows: list[list[str]] = []
-    has_header = any(line.startswith(("+=", "+:=")) for line in lines)
-    for line in lines:
-        if line.startswith("+"):
-            rows.append([""] * (len(edges) - 1))
-        else:
-            for column, (left, right) in enumerate(pairwise(edges)):
-                rows[-1][column] += " " + line[left + 1 : right].strip().replace("|", "\\|")
-    if not has_header:
-        rows.insert(0, [""] * (len(edges) - 1))
-    table = [rows[0], ["---"] * len(rows[0]), *(row for row in rows[1:] if any(row))]
-    return "\n".join(f"| {' | '.join(row)} |" for row in table)
+        return (Prose(shortcodes.text_for(text, at, reading), at),)

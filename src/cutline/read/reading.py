@@ -40,13 +40,15 @@ class Reading:
         self.cell_defaults = dict(defaults.cell_options)
         self.variables = dict(defaults.variables)
         self.language = "python"
-        self.attachments: dict[tuple[int, str], tuple[str, str]] = {}
+        self.bibliography: list[str] = []  # besides the course's and the front matter's
+        self.attachments: dict[tuple[Place, str], tuple[str, str]] = {}
         self.macros = dict(defaults.macros)
         self.executes = defaults.executes
         self.well_formed = True
         self.faults: list[Fault] = []
         self._included: list[str] = []
         self._including = [file]
+        self._settings_files: dict[str, Any] = {}
 
     def page(self, nodes: Nodes) -> Page:
         return Page(
@@ -61,6 +63,10 @@ class Reading:
             attachments=self.attachments,
             macros=self.macros,
             included=self._included,
+            bibliography=(
+                *self.bibliography,
+                *(self.path_of(name, Place(self.file)) for name in self.meta.get("bibliography", ())),
+            ),
             variables=self.variables,
             profiles=self.defaults.profiles,
             runs_in_root=self.defaults.runs_in_root,
@@ -77,23 +83,42 @@ class Reading:
         """A file's path in the course. It is typed from the folder of the file that names it, or from / for the top."""
         return posixpath.normpath(posixpath.join(posixpath.dirname(at.file), typed).lstrip("/"))
 
-    def optional_file(self, file: str) -> str:
-        """The text of a file that shapes the page if it is there, or nothing."""
-        if file not in self._included:
-            self._included.append(file)
-        return decoded(read_limited(self.root / file, file), file) if (self.root / file).is_file() else ""
+    def settings_file(self, file: str) -> Any:
+        """The values in a YAML file that shapes the page if it is there."""
+        from cutline.read.yaml_text import load_as_text
+
+        if file not in self._settings_files:
+            self._settings_files[file] = load_as_text(self._optional_file(file), Place(file, 1), "This file")
+        return self._settings_files[file]
+
+    def text_of(self, typed: str, at: Place) -> str:
+        """The text of a file that includes nothing in its turn."""
+        with self.including(typed, at) as (text, _):
+            return text
 
     @contextmanager
     def including(self, typed: str, at: Place, reported_at: Place | None = None) -> Iterator[tuple[str, str]]:
         """Gives another file's text and path. The text is empty, with a fault, where it can't be included."""
         file = self.path_of(typed, at)
         self._included.append(file)
+        if at.file != self.file and not (self.root / file).is_file():
+            # In an included file, tools differ on which folder a path starts from.
+            from_the_page = self.path_of(typed, Place(self.file))
+            self._included.append(from_the_page)
+            if (self.root / from_the_page).is_file():
+                file = from_the_page
         text = self._text_to_include(file, reported_at or at)
         self._including.append(file)
         try:
             yield text, file
         finally:
             self._including.pop()
+
+    def _optional_file(self, file: str) -> str:
+        """The text of a file that shapes the page if it is there, or nothing."""
+        if file not in self._included:
+            self._included.append(file)
+        return decoded(read_limited(self.root / file, file), file) if (self.root / file).is_file() else ""
 
     def _text_to_include(self, file: str, at: Place) -> str:
         path = self.root / file

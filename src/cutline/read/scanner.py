@@ -16,6 +16,7 @@ from cutline.read.reading import Reading
 from cutline.read.syntax import block_parser
 
 _ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?|aligned|[pbvBV]?matrix|array|cases"
+_VERBATIM = ("code_block", "myst_line_comment")
 _ESCAPES = ("\\\\", "\\`", "\\$", "\\{")
 OPENING = rf"\\[\\`${{]|`+|\$\$?|<!--|<(?:script|style|pre|code)\b|\\begin\{{(?:{_ENVIRONMENTS})\}}"
 # Not maths: '$5 to $10', '$5-$10' and '${{ low }}-${{ high }}'.
@@ -56,12 +57,12 @@ class Scanner:
         self._table_rows = {token.map[0] for token in tokens if token.map and token.type == "tr_open"}
         position = 0
         for token in tokens:
-            if token.map and token.type in (*self.fences, "code_block"):
+            if token.map and token.type in (*self.fences, *_VERBATIM):
                 start, end = (self.line_starts[line] for line in token.map)
-                # An indented line may turn out to be the inside of an expression or a formula.
-                position = self._scan_prose(position, start, len(self.text) if token.type == "code_block" else start)
+                # Such a line may turn out to be the inside of an expression or a formula.
+                position = self._scan_prose(position, start, len(self.text) if token.type in _VERBATIM else start)
                 if position <= start:
-                    if token.type != "code_block":
+                    if token.type not in _VERBATIM:
                         self.fence(token, start, end)
                     position = max(end, self.taken)
         self._scan_prose(position, len(self.text), len(self.text))
@@ -165,7 +166,7 @@ class Scanner:
         """Takes what starts here, and gives the position after it."""
         if opening[0] == "`":
             closer = re.compile(f"(?<!`){opening}(?!`)")
-            closing = closer.search(self.text, start + len(opening), self._block_end(start))
+            closing = closer.search(self.text, start + len(opening), self.block_end(start))
             if closing:
                 self.code_span(start, closing.end(), len(opening))
             return max(closing.end(), self.taken) if closing else None
@@ -183,7 +184,7 @@ class Scanner:
         before = self.text[self.line_starts[self._line(start)] : start]
         starts_line = not before.strip("> \t")
         if opening == "$":
-            match = self.inline_maths(start, self._block_end(start))
+            match = self.inline_maths(start, self.block_end(start))
         elif opening == "$$":
             match = self.display_maths(start, limit)
             if not match and starts_line and self.text[start + 2] in "\n\\":
@@ -205,7 +206,8 @@ class Scanner:
         self.add_maths(latex, self.place(start), opening != "$", label)
         return end
 
-    def _block_end(self, position: int) -> int:
+    def block_end(self, position: int) -> int:
+        """Where the paragraph, heading or row that holds the position ends."""
         following = bisect_right(self._block_ends, position)
         return self._block_ends[following] if following < len(self._block_ends) else len(self.text)
 

@@ -10,6 +10,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from cutline.page import Dialect
 from cutline.read import inline_syntax
 from cutline.read.marks import BLOCK_SLOT
+from cutline.read.pandoc_blocks import caption_ends_table, lettered_list, line_text
 
 _COLONS = re.compile(r":{3,}[ \t]*(.*?)[ \t:]*$")
 _ONLY_BLOCK_SLOTS = re.compile(rf"(?:{BLOCK_SLOT.pattern}[ \t]*)+$")
@@ -35,6 +36,9 @@ def block_parser(dialect: Dialect) -> MarkdownIt:
         from mdit_py_plugins.deflist import deflist_plugin
 
         markdown.use(deflist_plugin)
+    if dialect is Dialect.QUARTO:
+        markdown.block.ruler.after("list", "lettered_list", lettered_list, {"alt": ["paragraph"]})
+        markdown.block.ruler.after("list", "caption_ends_table", caption_ends_table, {"alt": ["blockquote"]})
     return markdown
 
 
@@ -80,10 +84,6 @@ def _with_scheme(_linkify: object, match: object) -> None:
     match.url = f"http://{match.url}"  # type: ignore[attr-defined]
 
 
-def _line_text(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
-
-
 def _push_line(state: StateBlock, line: int, kind: str, content: str) -> None:
     token = state.push(kind, "", 0)
     token.content, token.map = content, [line, line + 1]
@@ -92,7 +92,7 @@ def _push_line(state: StateBlock, line: int, kind: str, content: str) -> None:
 
 def _computed_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     """A line that holds only the stand-ins of cells, figures or directives."""
-    text = _line_text(state, line)
+    text = line_text(state, line)
     if not _ONLY_BLOCK_SLOTS.match(text):
         return False
     if not silent:
@@ -102,7 +102,7 @@ def _computed_line(state: StateBlock, line: int, _end: int, silent: bool) -> boo
 
 def _colon_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     """A `:::` line. Blocks are paired later, where a missing end can be reported."""
-    colons = _COLONS.match(_line_text(state, line))
+    colons = _COLONS.match(line_text(state, line))
     if not colons or state.is_code_block(line):
         return False
     if not silent:
@@ -112,10 +112,10 @@ def _colon_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
 
 def _html_up_to_colons(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """CommonMark's HTML block, which a `:::` line ends as an empty line does."""
-    text = _line_text(state, line)
+    text = line_text(state, line)
     if text.startswith("<") and not silent and not _HAS_ITS_OWN_END.match(text):
         for following in range(line + 1, end):
-            text = _line_text(state, following)
+            text = line_text(state, following)
             if not text or text.startswith(":::"):
                 end = following
                 break
@@ -124,11 +124,11 @@ def _html_up_to_colons(state: StateBlock, line: int, end: int, silent: bool) -> 
 
 def _pandoc_html(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Pandoc reads Markdown between tags, so the block ends at a line that is neither a tag nor indented."""
-    text = _line_text(state, line)
+    text = line_text(state, line)
     if text.startswith("<") and not silent and not _HAS_ITS_OWN_END.match(text):
         for following in range(line + 1, end):
             inside_a_tag = text.rfind("<") > text.rfind(">")
-            text = _line_text(state, following)
+            text = line_text(state, following)
             is_html = inside_a_tag or text.startswith("<") or state.is_code_block(following)
             if not text or not is_html:
                 end = following

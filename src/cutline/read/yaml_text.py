@@ -34,7 +34,11 @@ def load_as_text(text: str, at: Place, subject: str) -> Any:
         if count > _MOST_VALUES:
             raise ValueError(f"it holds over {_MOST_VALUES:,} values")
         if isinstance(node, yaml.MappingNode):
-            return {value_of(key): value_of(value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
+            own = {value_of(key): value_of(value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
+            inherited = own.pop("<<", [])  # YAML's way to share settings, as in <<: *defaults
+            for group in inherited if isinstance(inherited, list) else [inherited]:
+                own = group | own if isinstance(group, dict) else own
+            return own
         if isinstance(node, yaml.SequenceNode):
             return [value_of(item) for item in node.value]
         if node is None or node.tag.endswith(":null"):

@@ -11,7 +11,7 @@ from cutline.page import Dialect
 from cutline.write.code import Highlighter
 from cutline.write.files import PageFiles
 from cutline.write.html import HtmlWriter
-from cutline.write.inline_html import brief_html
+from cutline.write.inline_html import brief_html, number_html
 from cutline.write.notebook import NotebookPlace, write_notebooks
 from cutline.write.search import sections_of
 from cutline.write.templates import Templates
@@ -50,7 +50,7 @@ def write_article(
         title=title,
         meta={"description": "", **page.meta},
         opening=opening,
-        headings=[_heading(heading, brief_html(heading.children)) for heading in headings],
+        headings=[_heading(heading, number_html(heading) + brief_html(heading.children)) for heading in headings],
         has_maths="<math" in title.html + body.html,
         links=outline.links,
         listed=[

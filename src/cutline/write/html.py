@@ -123,11 +123,11 @@ class HtmlWriter:
         return self.nodes(nodes)
 
     def _heading(self, heading: tree.Heading) -> str:
-        id_ = escape(heading.id)
+        id_, words = escape(heading.id), inline_html.number_html(heading) + str(self.nodes(heading.children))
         name = escape(self._language.say("Link to the section {title}", title=tree.plain_text(heading.children)))
         return (
             f'<div class="heading">{_anchors(heading.other_ids)}'
-            f'<h{heading.level} id="{id_}">{self.nodes(heading.children)}</h{heading.level}>'
+            f'<h{heading.level} id="{id_}">{words}</h{heading.level}>'
             f'<a class="anchor" href="#{id_}" aria-label="{name}"></a></div>\n'
         )
 
@@ -149,7 +149,7 @@ class HtmlWriter:
                     *children[1:],
                 ]
             items.append(f"<li>{self.nodes(children).rstrip()}</li>\n")
-        return f"<{tag}{start}>\n{''.join(items)}</{tag}>\n"
+        return f"<{tag}{start}{attributes_html({'type': node.style})}>\n{''.join(items)}</{tag}>\n"
 
     def _table(self, table: tree.Table) -> str:
         parts, name = {"thead": "", "tbody": ""}, escape(word_for("table", self._language))

@@ -64,6 +64,10 @@ def tag_html(tag: tree.Tag) -> str:
     return html + ("/>" if tag.is_empty else ">")
 
 
+def number_html(heading: tree.Heading) -> str:
+    return f'<span class="section-number">{heading.number}</span> ' if heading.number else ""
+
+
 def mark_html(mark: tree.FootnoteMark) -> str:
     assert mark.note
     return f'<sup class="footnote-ref"><a href="#{mark.note.id}" id="{mark.id}">[{mark.note.number}]</a></sup>'

@@ -65,11 +65,11 @@ def is_draft(front_matter: str, file: str, folder_settings: dict[str, Any]) -> b
 
 
 def is_unnumbered(front_matter: str, body: str) -> bool:
-    """Whether a chapter has no title, or one that says that it has no number."""
+    """Whether a chapter says that it has no number."""
     title = re.search(r"^title *:.*", front_matter, re.M) or re.search(r"^#+ .*", body, re.M)
-    if title is None or re.search(r"^number-sections *: *false", front_matter, re.M):
+    if re.search(r"^number-sections *: *false", front_matter, re.M):
         return True
-    return bool(re.search(r"\{(?:[^{}]* )?(?:\.unnumbered|-)(?: [^{}]*)?\}", title[0]))
+    return bool(title and re.search(r"\{(?:[^{}]* )?(?:\.unnumbered|-)(?: [^{}]*)?\}", title[0]))
 
 
 def _active_profiles(quarto: Any) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from cutline.errors import CutlineError, Place
 from cutline.read.attributes import read_attributes
 from cutline.read.reading import Reading
-from cutline.read.yaml_text import load_as_text
+from cutline.read.yaml_text import load_as_text, switch
 
 _OPTION = re.compile(r"\s*:([\w-]+):(?:\s+(.*)|(?=[\[{])(.*)|)$")
 
@@ -23,13 +23,21 @@ class Directive(NamedTuple):
         """The text of the first of these options that it has."""
         return next((str(self.options[name] or "").strip() for name in names if name in self.options), "")
 
+    def is_on(self, flag: str) -> bool:
+        return flag in self.options and switch(self.option(flag)) is not False
+
+    def with_argument_in_body(self) -> "Directive":
+        if not self.argument:
+            return self
+        return self._replace(argument="", body=f"{self.argument}\n{self.body}", body_at=self.body_at.down(-1))
+
     @property
     def label(self) -> str:
         return self.option("label", "name")
 
     @property
     def classes(self) -> list[str]:
-        return self.option("class").replace(",", " ").split()
+        return re.findall(r"[\w-]+", self.option("class", "figclass"))
 
 
 def read_directive(name: str, in_braces: str, argument: str, content: str, at: Place, reading: Reading) -> Directive:
@@ -42,9 +50,11 @@ def read_directive(name: str, in_braces: str, argument: str, content: str, at: P
         options["class"] = " ".join(attributes.classes)
     lines = content.split("\n")
     ends = [number for number, line in enumerate(lines) if re.fullmatch(r"-{3,}\s*", line)]
-    if len(ends) > 1 and ends[0] == 0:
+    # In a cell nothing else starts with dashes, so there the options may follow an empty line.
+    first = len(lines) - len(content.lstrip("\n").split("\n")) if name == "code-cell" else 0
+    if len(ends) > 1 and ends[0] == first:
         used = ends[1] + 1
-        options |= _yaml_options("\n".join(lines[1 : ends[1]]), at.down(2), reading)
+        options |= _yaml_options("\n".join(lines[first + 1 : ends[1]]), at.down(first + 2), reading)
     else:
         used = _take_colon_options(lines, options)
     return Directive(name, argument, options, "\n".join(lines[used:]), at, at.down(1 + used))
@@ -67,8 +77,16 @@ def _take_colon_options(lines: list[str], options: dict[str, Any]) -> int:
             name, value = match[1], (match[2] or match[3] or "").strip()
             is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" and value[0] not in value[1:-1]
             options[name] = value[1:-1] if is_quoted else value
-        elif name and re.match(r": +\S", line):  # the value goes on, or nests
-            options[name] = f"{options[name]}\n{line[1:]}"
+        elif name and (
+            re.match(r": +\S|:- ", line) or _continues_a_list(options[name], line)
+        ):  # the value goes on, or nests
+            options[name] = f"{options[name]}\n{line.removeprefix(':')}"
         elif line.strip() or name:
             return number if name else 0
     return len(lines) if name else 0
+
+
+def _continues_a_list(value: str, line: str) -> bool:
+    return (
+        value.startswith("[") and "]" not in value and bool(re.fullmatch(r"""[\w\s,"'-]*\]?""", line) and line.strip())
+    )

@@ -1,0 +1,103 @@
+"""Rewrites Pandoc's grid, simple and multiline tables as pipe tables, before anything else reads the text.
+
+Their columns are found by position, which holds only while formulas and inline code are as typed.
+"""
+
+import re
+from itertools import pairwise
+
+_DASHES = r" {0,3}-{2,}(?: +-{2,})+ *\n"
+_RULE = r" {0,3}-{3,}(?: +-+)* *\n"
+_TEXT = r"(?! {0,3}-{2,}[- ]*\n|:::|```).*\S.*\n"
+_MAY_HAVE_TABLE = re.compile(r"^ {0,3}(?:\+[-:=]{2}|-{2,} +-{2})|^: ", re.M)
+_TABLE = re.compile(
+    r"(?P<verbatim>^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z))"
+    r"|(?P<grid>^ {0,3}\+[-=:+]+\+ *\n(?: {0,3}[|+].*\n)+)"
+    rf"|(?P<multiline>^ {{0,3}}-{{3,}} *\n(?:{_TEXT})++{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
+    rf"|(?P<headless>(?<!.\n)^{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
+    rf"|(?P<simple>^{_TEXT}{_DASHES}(?:{_TEXT})++(?:{_RULE})?)"
+    # Markdown would take a caption above a table for a definition of the paragraph above that.
+    r"|(?P<caption>^: (?=.*\n(?:\w.*\n){0,3}\n {0,3}(?:\||\+[-:]|-{3}|.*\n {0,3}:?-{2,}[ :|]+-)))",
+    re.M,
+)
+
+
+def with_pipe_tables(text: str) -> str:
+    """Every line outside the tables keeps its number."""
+    if not _MAY_HAVE_TABLE.search(text):
+        return text
+    return _TABLE.sub(_rewritten, text + "\n")[:-1]
+
+
+def pipe_table(rows: list[list[str]], alignments: list[str] | None = None) -> list[str]:
+    """The lines of a table whose first row is its header."""
+    width = max(1, *map(len, rows)) if rows else 1
+    cells = [[" ".join(re.sub(r"(?<!\\)\|", r"\\|", cell).split()) for cell in row] for row in rows]
+    header, *body = [row + [""] * (width - len(row)) for row in cells or [[]]]
+    return [f"| {' | '.join(row)} |" for row in (header, alignments or ["---"] * width, *body)]
+
+
+def _rewritten(match: re.Match[str]) -> str:
+    if match["verbatim"]:
+        return match[0]
+    if match["caption"]:
+        return "Table: "
+    lines = match[0].split("\n")[:-1]
+    table = _grid(lines) if match["grid"] else _dashed(lines, has_header=not match["headless"])
+    return "\n".join(table + [""] * (len(lines) - len(table))) + "\n"
+
+
+def _grid(lines: list[str]) -> list[str]:
+    """The lines of each cell are joined. The text of a merged cell goes in its first column."""
+    rules = [line for line in lines if line.lstrip().startswith("+")]
+    edges = sorted({position for rule in rules for position, sign in enumerate(rule) if sign == "+"})
+    rows: list[list[list[str]]] = []
+    for line in lines:
+        if line.lstrip().startswith("+"):
+            rows.append([[] for _ in edges[1:]])
+            continue
+        bars = [(column, edge) for column, edge in enumerate(edges) if line[edge : edge + 1] in ("|", "+")]
+        if len(line.rstrip()) == edges[-1] + 1:
+            cells = [(column, line[left + 1 : right]) for (column, left), (_, right) in pairwise(bars)]
+        else:  # wide characters have moved the bars
+            cells = list(enumerate(line.strip().strip("|").split("|", len(edges) - 2)))
+        for column, cell in cells:
+            if not re.fullmatch(r"[-=:]{3,}", cell):
+                rows[-1][column].append(cell.strip().removesuffix("\\"))
+    joined = [[" ".join(cell) for cell in row] for row in rows if any(row)]
+    under_header = next((rule for rule in rules if "=" in rule), "")
+    alignments = [re.sub("[-=]+", "---", part) for part in (under_header or rules[0]).strip().strip("+").split("+")]
+    is_sound = len(alignments) == len(edges) - 1 and all(re.fullmatch(":?---:?", part) for part in alignments)
+    return pipe_table(joined if under_header else [[], *joined], alignments if is_sound and joined else None)
+
+
+def _dashed(lines: list[str], has_header: bool) -> list[str]:
+    """A line of dashes marks the columns. Where empty lines part the rows, a row may have several lines."""
+    position = next(number for number, line in enumerate(lines) if re.fullmatch(_DASHES, line + "\n"))
+    spans = [run.span() for run in re.finditer("-+", lines[position])]
+    starts = [0, *(start for start, _ in spans[1:])]
+    header, body = (
+        [line for line in part if line.strip("- ") or not line.strip()]
+        for part in (lines[:position], lines[position + 1 :])
+    )
+    has_long_rows = position > 1 or not all(map(str.strip, body))
+    rows: list[list[str]] = [[]]
+    for line in body:
+        if line.strip():
+            rows[-1].append(line)
+        if not line.strip() or not has_long_rows:
+            rows.append([])
+
+    def cells(row: list[str]) -> list[str]:
+        return [" ".join(line[left:right] for line in row) for left, right in pairwise([*starts, None])]
+
+    sample = (header or body)[0] if header or body else ""
+    alignments = [_alignment(sample[left:right].ljust(right - left)) for left, right in spans]
+    return pipe_table([cells(header if has_header else []), *map(cells, filter(None, rows))], alignments)
+
+
+def _alignment(heading: str) -> str:
+    """By where a heading stands above its dashes."""
+    if not heading.startswith(" ") or not heading.strip():
+        return "---"
+    return ":---:" if heading.endswith(" ") else "---:"

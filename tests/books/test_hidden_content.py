@@ -1,0 +1,116 @@
+"""What an author removed, hid or left as a draft is in no file of the site."""
+
+import json
+
+import nbformat
+import pytest
+from nbformat import v4
+from support import snapshot
+
+BIBTEX = "@book{k, author={Secret, A.}, title={SECRET}, year=2000}"
+WITH_A_REMOVED_CELL = nbformat.writes(
+    v4.new_notebook(
+        cells=[v4.new_markdown_cell("Kept"), v4.new_code_cell("SECRET", metadata={"tags": ["remove-cell"]})]
+    )
+)
+
+
+def leaks(book):
+    return [path for path, content in snapshot(book.site).items() if b"SECRET" in content]
+
+
+@pytest.mark.parametrize(
+    ("source", "config"),
+    [
+        ("```{solution} a\nSECRET\n```", "sphinx: {config: {hide_solutions: true}}"),
+        ("```{solution-start} a\n```\nSECRET\n```{solution-end}\n```", "sphinx: {config: {hide_solutions: true}}"),
+        ("```{solution-start} a\n:hidden:\n```\nSECRET\n```{solution-end}\n```", ""),
+        ("```{todo}\nSECRET\n```", ""),
+        ("```{ifconfig} answers\nSECRET\n```", ""),
+        ("```{only} not (latex or html)\nSECRET\n```", ""),
+        ("```{only} latex\n{cite}`k`\n```", "bibtex_bibfiles: [a.bib]"),
+        ('+++ {"tags": ["remove-input"]}\nSECRET\n\n+++', ""),
+        ("```{raw-cell} html\n:tags: [remove-cell]\n<b>SECRET</b>\n```", ""),
+        ("```{code-cell}\n\n---\ntags: [remove-input]\n---\nSECRET\n```", ""),
+        ("```{code-cell}\n:tags: [hide-output,\n  remove-input]\nSECRET\n```", ""),
+        ("% SECRET $$ <!--", ""),
+        ("```{include} _other.ipynb\n```", ""),
+        ("[a](_other.ipynb) [b](page.ipynb) {download}`page.ipynb` [c](../book/page.md)\n\n% SECRET", ""),
+        ("```{literalinclude} _code.py\n:pyobject: Shown.kept\n```", ""),
+    ],
+)
+def test_in_myst(book, myst, source, config):
+    book.write("a.bib", BIBTEX)
+    book.write("_other.ipynb", WITH_A_REMOVED_CELL)
+    book.write("page.ipynb", WITH_A_REMOVED_CELL)
+    book.write("_code.py", "class Shown:\n    def kept(self): ...\n    def other(self): SECRET\n")
+    html, _ = myst(f"# Page\n\n{source}\n\nAfter\n", config, execute=False)
+    assert leaks(book) == [] and "After" in html
+
+
+@pytest.mark.parametrize(
+    ("source", "config"),
+    [
+        ('::: {.content-hidden when-meta="course.exam"}\nSECRET\n:::', "course: {exam: true}"),
+        ('::: {.content-visible unless-meta="exam"}\nSECRET\n:::', "exam: true"),
+        ('::: {.content-visible when-meta="answers"}\nSECRET\n:::', "answers: false"),
+        ('::: {.content-hidden when-profile="student"}\nSECRET\n:::', "profile: {default: student}"),
+        ('::: {.content-visible unless-profile="student"}\nSECRET\n:::', "profile: {group: [[student, staff]]}"),
+        ('```{.python .content-visible when-format="pdf"}\nSECRET\n```', ""),
+        ("`SECRET`{.hidden} [SECRET](index.qmd){.content-hidden} ![SECRET](a.png){.hidden}", ""),
+        ("```{python}\nSECRET\n```", "metadata-files: [_quarto-student.yml]"),
+        ("```{python}\nSECRET\n```", "profile: {default: student}"),
+        ("```{python}\nSECRET\n```", "shared: &a {echo: false}\nexecute: {<<: *a}"),
+        ("```{r setup, include=F}\nSECRET\n```", ""),
+        ("{{< include _other.ipynb >}}", ""),
+    ],
+)
+def test_in_quarto(book, quarto, source, config):
+    book.write("_quarto-student.yml", "execute: {echo: false}")
+    book.write("_other.ipynb", WITH_A_REMOVED_CELL)
+    html, _ = quarto(f"{source}\n\nAfter\n", config, execute=False)
+    assert leaks(book) == [] and "After" in html
+
+
+def test_a_profile_is_chosen_as_in_quarto(quarto, monkeypatch):
+    page = '::: {.content-visible when-profile="staff"}\nThe key\n:::'
+    assert "The key" not in quarto(page, "profile: {default: student}")[0]
+    monkeypatch.setenv("QUARTO_PROFILE", "staff")
+    assert "The key" in quarto(page, "profile: {default: student}")[0]
+
+
+def test_every_form_of_draft(book, quarto):
+    front_matter = "---\ntitle: SECRET\ndraft: True\n---\n"
+    book.write("a.qmd", front_matter.replace("\n", "\r\n"))
+    book.write("b.ipynb", json.dumps(v4.new_notebook(cells=[v4.new_raw_cell(front_matter)])))
+    book.write("c.py", "# %% [markdown]\n" + "".join(f"# {line}\n" for line in front_matter.splitlines()))
+    book.write("d.qmd", "SECRET")
+    book.write("later/_metadata.yml", "draft: true")
+    book.write("later/deep/e.qmd", "SECRET")
+    book.write("later/ready.qmd", "---\ndraft: false\n---\nReady")
+    _, warnings = quarto("[a](a.qmd)", "website: {drafts: [d.qmd]}")
+    assert leaks(book) == [] and book.text("later/ready") == "Ready"
+    assert [(line, "leads to a draft" in message) for line, message in warnings] == [(1, True)]
+
+
+def test_a_draft_beside_native_pages_stops_the_build(course):
+    course.write("content/a.qmd", "---\ndraft: true\n---\nSECRET")
+    assert [fault.at[:2] for fault in course.attempt().faults] == [("content/a.qmd", 2)]
+
+
+def test_printed_text_and_attachments(book):
+    printed = v4.new_output("stream", name="stdout", text="SECRET")
+    result = v4.new_output("display_data", {"text/plain": "Kept"})
+    picture = {"a.svg": {"image/svg+xml": "<svg>SECRET</svg>"}}
+    cells = [
+        v4.new_code_cell("f()", metadata={"tags": ["remove-stdout"]}, outputs=[printed, result]),
+        v4.new_markdown_cell("```{only} latex\n![](attachment:a.svg)\n```", attachments=picture),
+    ]
+    book.write("index.ipynb", nbformat.writes(v4.new_notebook(cells=cells)))
+    book.build(execute=False)
+    assert leaks(book) == [] and "Kept" in book.text()
+
+
+def test_a_misspelt_tag_is_reported(myst):
+    [(line, message)] = myst("```{code-cell}\n:tags: [remove-inputs]\n1\n```", execute=False)[1]
+    assert line == 3 and '"remove-inputs" removes nothing' in message
