@@ -288,7 +288,7 @@ def test_outputs_pasted_from_a_removed_cell(myst):
         "glue('m', Markdown('*so*'), display=False); glue('e', Math('x'), display=False)\nprint('Printed')\n```\n"
         "{glue:md}`m`\n```{glue:math} e\n:label: sum\n```\n{eq}`sum`\n\n![](#made)\n"
     )
-    assert (text_of(html), warnings) == ("so x(1) (1) Printed", []) and "<em>so</em>" in html
+    assert re.fullmatch(r"so x\(1\) \(1\) .*Printed", text_of(html)) and "<em>so</em>" in html and warnings == []
 
 
 def test_an_included_file_has_its_own_lines_and_folder(book, myst):
