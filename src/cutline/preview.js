@@ -40,8 +40,10 @@
     const path = moved[decodeURIComponent(location.pathname).replace(/index\.html$/, "")];
     const target = path?.split("/").map(encodeURIComponent).join("/");
     const open = Object.fromEntries(folds().map(([name, fold]) => [name, fold.open]));
+    const tabs = [...document.querySelectorAll('[role="tab"][aria-selected="true"]')].map((tab) => tab.id);
     if (path !== "/") {
-      sessionStorage.setItem("cutline-view", JSON.stringify({ path: target ?? location.pathname, top: scrollY, open }));
+      const view = { path: target ?? location.pathname, top: scrollY, open, tabs };
+      sessionStorage.setItem("cutline-view", JSON.stringify(view));
     }
     if (target) location.replace(target);
     else location.reload();
@@ -74,6 +76,9 @@
   sessionStorage.removeItem("cutline-view");
   if (view?.path === location.pathname) {
     for (const [name, fold] of folds()) fold.open = view.open[name] ?? fold.open;
-    addEventListener("load", () => scrollTo({ top: view.top, behavior: "instant" }));
+    addEventListener("load", () => {
+      for (const id of view.tabs) document.getElementById(id)?.click();
+      scrollTo({ top: view.top, behavior: "instant" });
+    });
   }
 }

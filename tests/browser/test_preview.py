@@ -27,3 +27,15 @@ def test_the_browser_shows_the_running_cell(visit, course):
         course.write("content/index.md", "Done.")
         expect(page.locator("main")).to_contain_text("Done.", **SLOWLY)
         expect(page.locator("#cl-running")).to_be_empty()
+
+
+def test_tabs_follow_the_keyboard_and_stay_chosen_across_a_reload(visit, course):
+    tabs = "::: tabs\n## One\nFirst\n## Two\nSecond\n:::\n"
+    course.write("content/index.md", f"{tabs}Before")
+    with previewed(course.root) as (address, _), visit(address) as page:
+        page.goto(address)
+        page.get_by_role("tab", name="One").press("ArrowRight")
+        expect(page.get_by_role("tabpanel")).to_have_text("Second", use_inner_text=True)
+        course.write("content/index.md", f"{tabs}After")
+        expect(page.locator("main")).to_contain_text("After", **SLOWLY)
+        expect(page.get_by_role("tabpanel")).to_have_text("Second", use_inner_text=True)

@@ -138,3 +138,10 @@ def test_altairs_bins_are_those_that_vega_draws(seed):
     drawn = sorted(tuple(float(text.replace("−", "-")) for text in label) for label in labels)
     rows = [[*span.replace(",", "").split(" to "), count] for span, count in described(chart).table.file_rows]
     assert drawn and [tuple(map(float, row)) for row in rows] == drawn
+
+
+@pytest.mark.parametrize("own", [{}, {"title": "Sales"}])
+def test_layers_share_the_axis_title_that_vega_draws(own):
+    chart = CHART.mark_point().encode(x="week", y=alt.Y("sold", **own)) + CHART.mark_line().encode(x="week", y="week")
+    drawn = re.findall(r'role-axis-title".*?<text[^>]*>(.*?)</text>', vl_convert.vegalite_to_svg(chart.to_json()))
+    assert f"shows {drawn[1]}" in " ".join(described(chart).description) and ("week" in drawn[1]) != bool(own)

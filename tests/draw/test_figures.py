@@ -11,8 +11,10 @@ from kinds import ROWS
 from matplotlib.figure import Figure
 
 from cutline.draw import dark
+from cutline.draw.figures import render
 from cutline.draw.formulas import pieces, plain
 from cutline.draw.palette import Colour
+from cutline.draw.svg import SvgRenderer
 from cutline.theme import styles
 
 PRICES = [
@@ -157,3 +159,14 @@ def test_showing_a_figure_leaves_it_as_it_was():
         plt.plot([1, 2])
         before = saved()
         assert figure_output(plt.gcf()) == figure_output(plt.gcf()) and saved() == before
+
+
+@pytest.mark.parametrize(("rows", "place", "is_aside"), [(5, "best", False), (6, "best", True), (6, "center", False)])
+def test_a_tall_legend_stands_beside_the_axes_unless_the_author_placed_it(rows, place, is_aside):
+    with page_style(themed=True):
+        figure = Figure()
+        axes = figure.subplots()
+        axes.plot(np.eye(rows), label=[f"Line {n}" for n in range(rows)])
+        legend = axes.legend(loc=place)
+        render(figure)
+        assert (legend.get_window_extent(SvgRenderer(0, 0)).x0 > axes.bbox.x1) == is_aside

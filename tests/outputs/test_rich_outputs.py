@@ -173,3 +173,8 @@ def test_an_animation_that_is_never_played_is_a_warning(course):
     _, [(_, warning)] = built(course, figure(ANIMATION + "plt.show()"))
     assert "Only a still" in warning
     assert built(course, figure(ANIMATION) + figure("moving"))[1] == []
+
+
+def test_an_altair_chart_is_drawn_whichever_transformer_the_page_chose(course):
+    page, _ = built(course, figure(POINTS + "alt.data_transformers.enable('json')\nchart"))
+    assert (course.site / page.find("figure//img").get("src")).read_text("utf-8").count('"point"') == 2

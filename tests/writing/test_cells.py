@@ -99,4 +99,12 @@ def test_editing_a_caption_or_hiding_code_runs_nothing(course):
 
 def test_a_class_called_dataframe_needs_no_length(course):
     [fault] = course.faults(hidden("class DataFrame: pass\nframe = DataFrame()\n{}['k']"))
-    assert fault.cause == "KeyError: 'k'"
+    assert fault.cause == "KeyError: 'k'."
+
+
+def test_an_exception_that_nobody_would_see_is_a_warning(course):
+    course.write("content/index.md", cell("1 / 0", error="true") + cell("[][0]", error="true", include="false"))
+    for _ in range(2):
+        [fault] = course.build().warnings
+        assert fault.at.line == 8 and "IndexError" in fault.cause
+    assert "ZeroDivisionError" in course.html() and "IndexError" not in course.html()

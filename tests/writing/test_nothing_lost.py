@@ -129,3 +129,12 @@ def test_a_native_page_that_is_not_run_shows_its_source(course):
     )
     assert course.build(execute=False).ran == 0
     assert course.text().endswith("so it has no outputs. n = 1 / 0 Figure 1 n in Figure 1, file")
+
+
+def test_a_notebook_has_what_its_prose_refers_to(course):
+    drawing = cell(
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2]);", label="fig-a", fig_cap="Up", fig_alt="It rises."
+    )
+    course.render(NOTEBOOK + drawing + "$$ x $$ {#eq-a}\n\n@fig-a and @eq-a")
+    text = notebook_text(course)
+    assert "**Figure 1.** Up\n\n> It rises." in text and text.endswith("$$x \\tag{1}$$\n\nFigure 1 and Equation 1")

@@ -90,6 +90,7 @@ class Outline:
                 node.id = self._claim(node.label, node)
             return
         node.html, node.text = formula.html, formula.text
+        node.number = formula.labels.get(node.label, "")
         for label, number in formula.labels.items():
             if label in self._equations:
                 self._context.fault(f'The label "{label}" is used twice on this page.', "Rename one.", node.at)

@@ -74,6 +74,7 @@ class Formula(Node):
     display: bool
     or_text: bool = False  # if it is not valid, it was never meant as maths
     is_valid: bool = True
+    number: str = ""  # of a labelled equation
     html: str = ""
     text: str = ""
 

@@ -23,6 +23,8 @@ from cutline.outputs import Drawing
 _MOST_VECTOR_MARKS = 2_000
 _MOST_VECTOR_CORNERS = 50_000
 _MOST_TEXTS_ON_SHAPES = 10_000  # texts times shapes
+_MOST_LEGEND_ROWS_INSIDE = 5
+_NEARLY_A_PHONE = 380  # pixels
 _WHITE = (1.0, 1.0, 1.0)
 # Pixels for each point: as in Jupyter, or fewer for the theme's larger text.
 _JUPYTER_ZOOM, _THEMED_ZOOM = 100 / 72, 1.14
@@ -87,6 +89,8 @@ def render(figure: Figure) -> SvgRenderer:
         _rasterise_crowds(axes)
         if _is_themed:
             _lighten_marks_on_dark_shapes(axes)
+    if _is_themed and len(figure.axes) == 1:
+        _move_tall_legend_aside(figure.axes[0].get_legend())
     lay_out = _is_themed and len(figure.axes) > 1 and _has_default_layout(figure)
     renderer = _render(figure, 1, lay_out)
     # The theme's text is larger than a notebook's, for phones. Where labels then collide, a larger figure parts them.
@@ -101,7 +105,9 @@ def finished(renderer: SvgRenderer, figure: Figure, name: str) -> Drawing:
     ground = None if follows_theme and reads_in_the_dark(renderer.strokes) else _ground(figure)
     drawing = renderer.drawing(name, fluid=False, ground=ground)
     if _is_themed:
-        return drawing._replace(natural_width=round(drawing.width * _THEMED_ZOOM))
+        # To scroll by a few pixels would only look like a figure with its edge cut off.
+        least_width = 0 if drawing.least_width <= _NEARLY_A_PHONE else drawing.least_width
+        return drawing._replace(natural_width=round(drawing.width * _THEMED_ZOOM), least_width=least_width)
     # Jupyter's text is too small for a phone at any size that fits one, so there the figure is shown whole.
     return drawing._replace(natural_width=round(drawing.width * _JUPYTER_ZOOM), least_width=0)
 
@@ -137,6 +143,14 @@ def _has_default_layout(figure: Figure) -> bool:
     sides = ("left", "right", "bottom", "top", "wspace", "hspace")
     untouched = all(getattr(figure.subplotpars, side) == getattr(SubplotParams(), side) for side in sides)
     return untouched and figure.get_layout_engine() is None and all(axes.get_subplotspec() for axes in figure.axes)
+
+
+def _move_tall_legend_aside(legend: Any) -> None:
+    """In the theme's larger text it would cover the marks wherever it stood. One that the author placed stays."""
+    is_tall = legend is not None and len(legend.texts) > _MOST_LEGEND_ROWS_INSIDE * legend._ncols
+    if is_tall and legend._loc == legend.codes["best"] and legend._bbox_to_anchor is None:
+        legend.set_loc("upper left")
+        legend.set_bbox_to_anchor((1, 1))
 
 
 def _rasterise_crowds(axes: Any) -> None:

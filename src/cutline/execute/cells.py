@@ -44,7 +44,8 @@ class CellRunner:
             except Exception as error:
                 if not cell.options.error:
                     raise
-                self._add(Output({ERROR: "".join(traceback.format_exception_only(error)).strip()}))
+                text = "".join(traceback.format_exception_only(error)).strip()
+                self._add(Output({ERROR: text}, {"hidden": not cell.options.shows_output}))
             # A figure inside a Chart that the cell kept for later is not the cell's to show.
             for kept in self._shell.user_ns.values():
                 if isinstance(kept, Chart):
@@ -117,5 +118,5 @@ class CellRunner:
         if self._clears_before_next:
             self._outputs.clear()
             self._clears_before_next = False
-        if self._cell.options.shows_output or "glue" in output.meta:
+        if self._cell.options.shows_output or "glue" in output.meta or output.meta.get("hidden"):
             self._outputs.append(output)

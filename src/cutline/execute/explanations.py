@@ -30,7 +30,7 @@ def explained(error: BaseException, source: str, names: dict[str, Any]) -> Fault
     if isinstance(error, SyntaxError):
         return Fault(f"{type(error).__name__}: {error.msg}.")
     cause, remedy = "".join(traceback.format_exception_only(error)).strip(), _remedy(error, names)
-    return Fault(f"{cause}." if remedy else cause, remedy)
+    return Fault(cause if cause.endswith((".", "?", "!")) else f"{cause}.", remedy)
 
 
 def _jinja_remedy(error: TemplateSyntaxError, source: str) -> str:

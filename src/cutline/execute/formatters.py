@@ -73,7 +73,9 @@ def own_output(value: Any) -> Output | None:
     if _is(value, "plotly.basedatatypes", "BaseFigure"):
         return Output({PLOTLY: json.loads(value.to_json())})
     if _is(value, "altair", "TopLevelMixin"):
-        return Output({VEGA_LITE: value.to_dict()})
+        # Any other transformer leaves the rows in a file or a server, which the site won't have.
+        with sys.modules["altair"].data_transformers.enable("default", max_rows=None):
+            return Output({VEGA_LITE: value.to_dict()})
     if _is(value, "pandas", "Series"):
         return frames.series_output(value)
     if _is(value, "pandas.io.formats.style", "Styler"):

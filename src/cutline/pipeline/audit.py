@@ -3,7 +3,7 @@
 import posixpath
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -46,10 +46,12 @@ def audit(course: Course, pool: Pool, progress: Progress) -> list[Fault]:
         if state.document and state.computed and state.document.page.dialect is Dialect.NATIVE:
             faults += [*typed_numbers(state.document, state.computed), *foreign_syntax(state.document)]
     with tempfile.TemporaryDirectory() as folder:
-        return in_order([*faults, *_run_again(course, states, pages.running.ran, pool, Path(folder))])
+        return in_order([*faults, *_run_again(course, states, pages.running.ran, pool, Path(folder), progress)])
 
 
-def _run_again(course: Course, states: list[PageState], jobs: dict[str, Job], pool: Pool, scratch: Path) -> list[Fault]:
+def _run_again(
+    course: Course, states: list[PageState], jobs: dict[str, Job], pool: Pool, scratch: Path, progress: Progress
+) -> list[Fault]:
     """Runs each page a second time, its notebooks too, and a third time if it has cells that a build may restore."""
     first_runs = {}
     queued = []
@@ -60,7 +62,7 @@ def _run_again(course: Course, states: list[PageState], jobs: dict[str, Job], po
             queued.append(jobs[state.file.file]._replace(snapshots=snapshots, originals=None))
             queued += _notebook_jobs(course, state.document)
     writers = {file for file, (_, computed) in first_runs.items() if computed.footprint.writes}
-    run_all = partial(_run_jobs, pool, writers, course.settings.timeout)
+    run_all = partial(_run_counted, progress, partial(_run_jobs, pool, writers, course.settings.timeout))
     faults: list[Fault] = []
     repeatable: set[str] = set()
     in_notebooks: dict[Place, Fault] = {}  # one for each cell, though both notebooks have it
@@ -80,6 +82,15 @@ def _run_again(course: Course, states: list[PageState], jobs: dict[str, Job], po
             cause = "With this cell restored, the page differs from a clean run, as a snapshot misses some state."
             faults.append(Fault(cause, 'Remove "cache: true", or keep that state in a variable.', at))
     return [*faults, *in_notebooks.values()]
+
+
+def _run_counted(
+    progress: Progress, run: Callable[[list[Job]], Iterator[tuple[Job, Computed]]], jobs: list[Job]
+) -> Iterator[tuple[Job, Computed]]:
+    with progress.counting(len(jobs)) as count:
+        for job, computed in run(jobs):
+            count(f"{job.file}: its {job.notebook} notebook" if job.notebook else f"{job.file}: a second time")
+            yield job, computed
 
 
 def _run_jobs(pool: Pool, writers: set[str], timeout: float, jobs: list[Job]) -> Iterator[tuple[Job, Computed]]:

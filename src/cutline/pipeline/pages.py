@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from cutline.errors import CutlineError, Fault, Place, Severity
+from cutline.errors import CutlineError, Fault, Place, Severity, warning
 from cutline.execute.inputs import Input, digest, folder_digest
-from cutline.execute.jobs import Restore
+from cutline.execute.jobs import Computed, Restore
 from cutline.execute.pool import Pool
-from cutline.page import Dialect
+from cutline.outputs import ERROR
+from cutline.page import Dialect, Page, every_step, steps_of
 from cutline.pipeline.bibliographies import Bibliographies
 from cutline.pipeline.cache import Cache
 from cutline.pipeline.course import Course
@@ -148,6 +149,7 @@ class PagePhases:
             return
         if not (computed and computed.faults) or page.dialect is Dialect.NATIVE:  # a book's page stops at its fault
             state.faults += document.faults
+        state.faults += _unseen_exceptions(page, computed) if computed else []
         run_version = state.run.version if state.run and computed and computed.results else ""
         included = {
             given: self._state_of(given) for given in (Input("file", name) for name in (*page.included, *bibliography))
@@ -182,6 +184,18 @@ class PagePhases:
 
     def _made_from(self, file: PageFile) -> str:
         return digest(file.content, file.folder, file.chapter, self._surroundings)
+
+
+def _unseen_exceptions(page: Page, computed: Computed) -> list[Fault]:
+    """Where a book allows errors, one in a hidden cell would leave later figures and values wrong with no sign."""
+    steps = list(every_step(steps_of(page.nodes)))
+    remedy = "Errors are allowed here, but the rest of the cell did not run. Fix it, or show the cell's output."
+    return [
+        warning(f'A hidden cell raised "{output.content}".', remedy, steps[result.key].at)
+        for result in computed.results
+        for output in result.outputs
+        if output.mime == ERROR and output.meta.get("hidden")
+    ]
 
 
 def _faults_in(error: CutlineError | RecursionError, file: PageFile) -> list[Fault]:

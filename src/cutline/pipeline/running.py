@@ -20,7 +20,7 @@ from cutline.pipeline.progress import Progress
 from cutline.pipeline.records import PageCache, PageState, RunRecord, StoredRun
 from cutline.pipeline.schedule import InputStates, Schedule, Task, guessed_seconds
 
-_WAY_OUT = "To publish the book without running its code, add --no-execute."
+_WAY_OUT = "If the error is meant, tag the cell raises-exception. To publish without running, add --no-execute."
 _UNCHECKED = {Unseen.CHANGE: "its last build was interrupted"}
 
 

@@ -159,8 +159,13 @@ class MarkdownWriter:
         if node.echoed and not node.cell.options.eval and not role:
             return [_fenced(node.cell.source + "\n", "python")]
         if node.echoed or role == "check":
-            return [node.cell]
+            # The notebook draws these itself, but the prose refers to their numbers.
+            numbered = [output for output in node.children if isinstance(output, tree.Displayed) and output.number]
+            return [node.cell, *(part for output in numbered for part in self._about(output))]
         return [] if role else self._blocks(node.children)
+
+    def _about(self, output: tree.Displayed) -> list[Part]:
+        return [self._caption(output.number, output.title), _output(output) if output.output.kind == "figure" else ""]
 
     def _caption(self, number: tree.Number | None, title: list[Node]) -> str:
         return f"**{number.name}.** {self._line(title)}".strip() if number and number.shown else ""
@@ -231,6 +236,8 @@ def _link(link: tree.Hyperlink, content: str) -> str:
 
 
 def _formula(formula: tree.Formula) -> str:
+    if formula.number and "\\tag" not in formula.latex and not formula.latex.startswith("\\begin{align"):
+        return f"$${formula.latex} \\tag{{{formula.number}}}$$"  # Jupyter numbers nothing by itself
     return f"$${formula.latex}$$" if formula.display else f"${formula.latex}$"
 
 

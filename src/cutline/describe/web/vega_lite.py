@@ -146,8 +146,10 @@ def _axis(views: list[_View], channel: str, root: Json) -> Axis:
         else "number"
     )
     form = options.get("format", "%" if first.get("stack") == "normalize" else "")
+    # A layer's own title takes the place of the titles that the other layers would get from their columns.
+    titled = [each for each in definitions if "title" in each or "title" in (each.get("axis") or {})] or definitions
     axis = Axis(
-        title=", ".join(dict.fromkeys(filter(None, map(_title, definitions)))) if is_shown else "",
+        title=", ".join(dict.fromkeys(filter(None, map(_title, titled)))) if is_shown else "",
         kind=kind,
         log=scale.get("type") == "log",
         reverse=bool(scale.get("reverse")) != (kind == "category" and channel == "y"),
