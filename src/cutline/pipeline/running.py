@@ -167,7 +167,8 @@ def _until_checked(footprint: Footprint) -> Footprint:
 
 
 def _steps_digest(job: Job) -> str:
-    return digest(signatures(job.every_step), job.dialect, job.declared_inputs, [file for file, _ in job.figures, job.runs_in_root])
+    figure_files = [file for file, _ in job.figures]
+    return digest(signatures(job.every_step), job.dialect, job.declared_inputs, figure_files, job.runs_in_root)
 
 
 def _with_current_words(computed: Computed, job: Job) -> Computed:
