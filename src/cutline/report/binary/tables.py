@@ -9,6 +9,7 @@ from cutline.report.binary.phrases import caught, price
 from cutline.report.phrases import p_value
 
 _MOST_PAIRS = 10
+MOST_DETAILED = 8  # scores in the tables after the first
 _LISTED_CUTOFFS = 12
 _ORDER = {"capacity": "what they catch", "cost": "cost", "cost_within_capacity": "cost", "f1": "ROC AUC"}
 _TIE_NOTE = "Inside a tie, the result is the average over all orders, with the worst and best in brackets."
@@ -55,7 +56,7 @@ def ranking_table(findings: Findings) -> Table:
 
 
 def workload_table(findings: Findings) -> Table:
-    tops = {score.name: findings.tops[score.name] for score in findings.ranked}
+    tops = {score.name: findings.tops[score.name] for score in findings.ranked[:MOST_DETAILED]}
     tied = any(top.worst < top.best for top in tops.values())
     return Table(
         ["Score", "Caught", "Precision", "Recall"],
@@ -75,7 +76,7 @@ def cuts_table(findings: Findings) -> Table:
         "cost_within_capacity": "cheapest cut-off that fits the capacity",
         "f1": "cut-off with the highest F1 score",
     }[findings.goal.basis]
-    scores, costs = findings.ranked, findings.goal.costs
+    scores, costs = findings.ranked[:MOST_DETAILED], findings.goal.costs
     columns = {
         "Score": [score.name for score in scores],
         "Cut-off": [score.cutoff for score in scores],
@@ -91,7 +92,11 @@ def cuts_table(findings: Findings) -> Table:
 
 def pairs_table(findings: Findings) -> Table:
     pairs, ordered = findings.pairs, findings.by_roc_auc
-    shown = [pair for pair in pairs if len(pairs) <= _MOST_PAIRS or findings.lead in (pair.first, pair.second)]
+    shown = pairs
+    if len(pairs) > _MOST_PAIRS:
+        rivals = findings.ranked[1:MOST_DETAILED]
+        with_lead = [pair for pair in pairs if findings.lead in (pair.first, pair.second)]
+        shown = [pair for pair in with_lead if pair.other(findings.lead) in rivals]
     rows = {}
     for pair in shown:
         places = sorted(map(ordered.index, (pair.first, pair.second)))
@@ -110,7 +115,7 @@ def pairs_table(findings: Findings) -> Table:
             f"The p-values are raised to allow for {counted(len(pairs), 'comparison')}; the intervals are not."
         )
     if len(shown) < len(pairs):
-        notes.append(f"Only the pairs with “{findings.lead.name}” are shown. metrics.json has all.")
+        notes.append(f"Only pairs with “{findings.lead.name}” are shown. metrics.json has all.")
     return Table(
         ["Pair", "Lead", "95% interval", "p", "Told apart"],
         [rows[places] for places in sorted(rows)],
