@@ -8,8 +8,8 @@ from cutline.errors import Place
 class Link(NamedTuple):
     """A link that can be resolved only once every page is known.
 
-    Its kind is "address" as in Markdown, "page" or "file" for a path, "glued" for a value of another page, or how
-    it refers to a label: by "label", "number", "equation" or "term", or by a "mention" that may be no label at all.
+    Its kind is "address" as in Markdown, "page" or "file" for a path, or how it refers to a label: by "label",
+    "number", "equation" or "term", by a "citation" of no known work, or by a "mention" that may be no label at all.
     """
 
     target: str
@@ -35,7 +35,11 @@ class Label(NamedTuple):
             return wording.replace("{number}", number).replace("{name}", self.title)
         if self.kind == "equation" and link_kind != "number":
             return f"({self.number})"
-        by_title = self.kind in ("figure", "table", "section") and link_kind not in ("number", "mention") and self.title
+        by_title = (
+            self.kind in ("figure", "table", "section")
+            and link_kind not in ("number", "mention", "citation")
+            and self.title
+        )
         if self.number and not by_title:
             return f"{self.word} {self.number}"
         return self.title or self.id
@@ -96,7 +100,8 @@ class Article(NamedTuple):
     listed: list[Link]  # the files that the front matter publishes
     ids: frozenset[str]
     labels: dict[str, Label]  # by `label_key`
-    glued: dict[str, str]
+    offered: frozenset[str]  # the names of the outputs that other pages can paste
+    wanted: frozenset[str]  # and of those that it pastes from others
     cited: list[Work]
     file_names: frozenset[str]
     minutes: int
@@ -125,11 +130,3 @@ def equation_key(label: str) -> str:
 def keys_to_try(label: str, link_kind: str) -> tuple[str, str]:
     keys = label_key(label), equation_key(label)
     return (keys[1], keys[0]) if link_kind == "equation" else keys
-
-
-def formatted(text: str, form: str) -> str:
-    """A glued number in a format such as .2f. Anything else stays as it is."""
-    try:
-        return format(int(text) if form.endswith("d") else float(text), form) if form else text
-    except ValueError:
-        return text

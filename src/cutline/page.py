@@ -136,6 +136,7 @@ class Page(NamedTuple):
     variables: Mapping[str, Any] = {}  # Quarto's metadata, from the project down to the page
     profiles: tuple[str, ...] = ()  # Quarto's active ones
     runs_in_root: bool = False  # its cells run in the course's folder, rather than in its own
+    figure_size: tuple[float, float] | None = None  # in inches, where the settings give one
 
 
 class Result(NamedTuple):

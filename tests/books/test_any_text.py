@@ -20,7 +20,8 @@ from cutline.write.templates import Templates
 DIRECTIVES = (
     "note admonition figure figure-md image table list-table csv-table math code-cell code-block include raw only "
     "exercise exercise-start exercise-end solution solution-start solution-end prf:theorem tab-set tab-item glossary "
-    "glue:figure eval bibliography tableofcontents epigraph card grid iframe literalinclude dropdown python r =html"
+    "glue:figure eval bibliography tableofcontents epigraph card grid iframe literalinclude dropdown python r =html "
+    "embed glue:math container tab-set-code code-tab button-ref ifconfig centered"
 )
 BLOCKS = "note answer choice numeric predict figure table tabs tab web notebook references solution"
 LINES = [
@@ -34,11 +35,14 @@ LINES = [
     *("- [x] 1", "- [ ] ", "* - a", "  - b", "1.", "> ", "> [!NOTE]", "[^a]: note[^a]", "[a]: b", "<div>", "</div>"),
     *("{% if a %}", "{% else %}", "{% endif %}", "{% for a in b %}", "{% endfor %}", "{{< include page.md >}}"),
     *("# %%", "# %% [markdown]", "$$", "$$ a $$ (a)", "\\begin{align}", "\\end{align}", "<!--", "-->", "<script>"),
+    *("a. b", "(iv) c", "#. d", "---  ---", "-----", "| a", "+--+--+", "| a| b|", "Table: a", ": {#tbl-a}", "{#a}"),
+    *("#| fig-subcap: [a]", "#| lst-cap: a", ":pyobject: a.", ":link: a", "\\newcommand{", "{{< embed #a >}}", "% $$"),
 ]
 WORDS = [
     *("a", " ", " ", "$", "$a$", "`", "*", "[", "]", "[^a]", "^[b]", "![a](b)", "{#a}", "{.b}", "[a]{.hidden}", "\\"),
     *("@a", "[@a; @fig-a]", "{ref}`a`", "{cite}`a`", "{cite}`,`", "{eval}`a`", "{glue:}`a`", "{numref}`%s <a>`"),
     *("{{ a }}", "{{", "{{< meta >}}", "{{< ' >}}", "<a href=", "<b>", "[a](http://[)", "[](a)", "~", "^", "\t", "\0"),
+    *("![](#a)", "[%s](#a)", "[b @sec-a]", "{-}", "\\index{", "{glue:md}`:`"),
 ]
 WORKS = read_bibliography("@misc{a, title = {A}}", "a.bib")
 TEMPLATES = Templates()

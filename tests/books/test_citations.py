@@ -53,3 +53,15 @@ def test_a_malformed_bibliography(course, entry):
     course.write("cutline.toml", 'bibliography = "refs.bib"')
     [fault] = course.faults("[@a]")
     assert fault.at.file == "refs.bib" and fault.at.line in (3, 4) and "not valid BibTeX" in fault.cause
+
+
+def test_a_mistyped_key_in_brackets_is_a_fault(course):
+    course.write("works.bib", "@book{ames, author={Ames, J}, title={T}, year=2020}")
+    course.write("cutline.toml", 'bibliography = "works.bib"')
+    course.write("content/index.md", "Ask @someone or @def-con [find me @home].\n\n[@amse]")
+    course.write("content/myst.md", "---\nkernelspec: {name: python3}\n---\n[@amse]")
+    outcome = course.attempt()
+    assert [(*fault.at[:2], fault.cause) for fault in (*outcome.faults, *outcome.warnings)] == [
+        ("content/index.md", 3, 'The bibliography has no work "amse".'),
+        ("content/myst.md", 4, 'The bibliography has no work "amse".'),
+    ]

@@ -223,3 +223,13 @@ def test_cells_run_where_quarto_runs_them(book):
         book.write("_quarto.yml", f"project: {{execute-dir: {setting}}}")
         book.build()
         assert book.text("part/a") == shown
+
+
+def test_a_book_may_say_that_only_its_contents_are_pages(book, myst):
+    titled(book, "spare")
+    assert myst("# Page", "only_build_toc_files: true")[1] == []
+
+
+def test_a_pasted_myst_cell_leaves_a_native_page_native(course):
+    course.write("content/index.md", "```{python}\n#| warning: false\n1\n```\n```{code-cell}\n2\n```")
+    assert [(fault.at.line, "A cell starts with" in fault.cause) for fault in course.attempt().faults] == [(5, True)]

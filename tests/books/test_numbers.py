@@ -77,3 +77,10 @@ def test_a_quarto_book_lists_what_every_chapter_cites(book):
     book.write("_quarto.yml", "book: {chapters: [index.qmd, refs.qmd]}\nbibliography: [works.json, more.bib]")
     assert book.build().warnings == () and book.text().startswith("Ames (2020)")
     assert re.findall(r'id="ref-(\w+)"', book.html("refs")) == ["a", "b"]
+
+
+def test_mysts_subfigures_and_wording(book, myst):
+    book.write("a.svg", "<svg/>")
+    figure = ":::{figure}\n:label: pair\n![Left](a.svg)\n![Right](a.svg)\n\nBoth\n:::\n"
+    html, warnings = myst(f"# Page\n{figure}[@pair-b], [No. %s, {{name}}](#pair)")
+    assert text_of(html).endswith("Figure 1 (b), No. 1, Both") and "(a)</span> Left" in html and warnings == []

@@ -81,3 +81,13 @@ def test_variables_and_markdown_in_the_front_matter(book, quarto):
     book.write("_variables.yml", "v: 2")
     book.build()
     assert ">f 2</h1>" in book.html("page")
+
+
+def test_a_grid_tables_cells_hold_blocks(quarto):
+    rule = "+-------+----------+\n"
+    html, warnings = quarto(f"{rule}| - a   | ```sh    |\n| - b   | x | y    |\n|       | ```      |\n{rule}")
+    assert html.count("<li>") == 2 and "<pre" in html and rows(html) == [["ab", "x|y"]] and warnings == []
+
+
+def test_a_pipe_tables_rule_may_differ_from_its_header(quarto):
+    assert rows(quarto("| a | b |\n|---+---+---|\n| 1 | 2 | 3 |")[0]) == [["a", "b", ""], ["1", "2", "3"]]

@@ -1,7 +1,7 @@
 """Makes a page's document from what its author wrote and what its steps gave."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cutline.article import Work
@@ -14,7 +14,6 @@ from cutline.document.outline import Outline
 from cutline.document.tree import Node
 from cutline.document.words import word_for
 from cutline.errors import Fault, Place
-from cutline.outputs import Output
 from cutline.page import Dialect, Page, Result
 from cutline.theme.languages import Language
 
@@ -26,7 +25,8 @@ class Document:
     nodes: list[Node]
     outline: Outline
     cited: list[Work]
-    glued: Mapping[str, Output]
+    offered: frozenset[str]  # as in an Article
+    wanted: frozenset[str]
     files: dict[str, bytes]
     was_run: bool
     faults: list[Fault]
@@ -58,7 +58,18 @@ def assemble(
     outline = Outline(context)
     outline.number([title, *nodes])
     outline.resolve([title, *nodes])
-    return Document(page, title, nodes, outline, cited, context.stand_ins.glued, files, context.was_run, context.faults)
+    return Document(
+        page,
+        title,
+        nodes,
+        outline,
+        cited,
+        frozenset(context.stand_ins.offered),
+        frozenset(context.wanted),
+        files,
+        context.was_run,
+        context.faults,
+    )
 
 
 def _with_plain_description(page: Page, builder: TreeBuilder) -> Page:

@@ -1,6 +1,7 @@
 """Gives each kind of block its nodes, whichever format it was typed in."""
 
 import re
+from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from cutline.document import tree
@@ -18,13 +19,14 @@ if TYPE_CHECKING:
     from cutline.document.builder import TreeBuilder
 
 _DEFINITION = re.compile(r"\\(?:\w*command|def|DeclareMathOperator)\b")
+_NOT_REPLACEABLE = (*QUESTIONS, "figure", "table", "omitted")  # by a course's own template
 _CLASSES = {"columns": "columns", "column": "column", "aside": "aside", "card": "card-block", "rubric": "rubric"}
 
 
 def block_nodes(block: Block, title: list[Node], children: list[Node], builder: "TreeBuilder") -> list[Node]:
     at, context, options = block.at, builder.context, block.options
     anchor: list[Node] = [tree.Anchor(at=at, label=block.label)] if block.label else []
-    if block.kind in context.surroundings.own_blocks and block.kind not in (*QUESTIONS, "figure", "table"):
+    if block.kind in context.surroundings.own_blocks and block.kind not in _NOT_REPLACEABLE:
         return [_box(block, title, children)]
     match block.kind:
         case "omitted":
@@ -56,13 +58,21 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
             link = tree.Hyperlink(at=at, address=address_of(options["src"], at, context), children=words)
             return [*anchor, tree.Paragraph(at=at, children=[link]), *children]
         case "glued":
-            return [_as_block(node, options["equation"]) for node in glued(options["name"], at, builder)]
+            return _glued(block, builder)
         case "pasted":
             return pasted_outputs(options["name"], at, builder)
         case "figure" | "table" | "listing":
             return _captioned(block, title, children, context)
         case "list-table":
             return [_table_of_lists(block, children, context)]
+        case "grid table":
+            return [tree.Table(at=at, children=children)]
+        case "grid row" | "grid header":
+            return [tree.Row(at=at, is_header=block.kind == "grid header", children=children)]
+        case "grid entry":
+            if len(children) == 1 and isinstance(children[0], tree.Paragraph):
+                children = children[0].children
+            return [tree.Entry(at=at, align=options["align"], children=children)]
         case "glossary":
             return _glossary(children)
         case "tabs":
@@ -80,7 +90,10 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
 
 def _box(block: Block, title: list[Node], children: list[Node]) -> tree.Box:
     if not title and block.options.get("form") == "attributes" and children and isinstance(children[0], tree.Heading):
-        title, children = children[0].children, children[1:]
+        heading, *children = children
+        title = heading.children
+        if heading.label:
+            children.insert(0, tree.Anchor(at=heading.at, label=heading.label))
     return tree.Box(
         at=block.at,
         kind=block.kind,
@@ -99,10 +112,16 @@ def _titled(title: list[Node], block: Block) -> list[Node]:
     return [tree.Paragraph(at=block.at, children=[tree.Element(at=block.at, tag="strong", children=title)])]
 
 
-def _as_block(node: Node, equation_label: str) -> Node:
-    if isinstance(node, tree.Formula):
-        node.display, node.label = True, equation_label
-    return node if isinstance(node, tree.Displayed) else tree.Paragraph(at=node.at, children=[node])
+def _glued(block: Block, builder: "TreeBuilder") -> list[Node]:
+    nodes, label = glued(block.options["name"], block.at, builder), block.options["equation"]
+    match nodes:
+        case [tree.Displayed()]:
+            return nodes
+        case [tree.Formula() as formula]:
+            formula.display, formula.label = True, label
+        case _ if label:  # its cell was not run
+            nodes.insert(0, tree.Anchor(at=block.at, label=label))
+    return [tree.Paragraph(at=block.at, children=nodes)]
 
 
 def _image(block: Block, context: Context) -> Node:
@@ -122,6 +141,8 @@ def _captioned(block: Block, caption: list[Node], children: list[Node], context:
         position = {"attributes": -1, "directive": 1}.get(block.options.get("form", ""))
         if position is not None and _is_prose(children[position]):
             caption = children.pop(position).children
+    if context.dialect is Dialect.MYST and block.options.get("form") == "attributes":
+        children = _as_subfigures(children, block.label)
     exhibits = [node for node in tree.walk(children) if isinstance(node, tree.Displayed) and node.output.kind]
     has_parts = any(isinstance(node, tree.Captioned) for node in tree.walk(children))
     if len(exhibits) == 1 and not has_parts:
@@ -139,7 +160,27 @@ def _captioned(block: Block, caption: list[Node], children: list[Node], context:
 
 
 def _is_prose(node: Node) -> bool:
-    return isinstance(node, tree.Paragraph) and not all(isinstance(part, tree.Image) for part in node.children)
+    return isinstance(node, tree.Paragraph) and not _only_images(node)
+
+
+def _only_images(node: Node) -> list[tree.Image]:
+    """The images of a paragraph that holds nothing else."""
+    parts = [part for part in node.children if not isinstance(part, tree.Text) or part.text.strip()]
+    images = [part for part in parts if isinstance(part, tree.Image)]
+    return images if isinstance(node, tree.Paragraph) and len(images) == len(parts) else []
+
+
+def _as_subfigures(children: list[Node], label: str) -> list[Node]:
+    """In MyST, each of a figure's several images is a part of it, labelled LABEL-a and so on."""
+    images = [image for node in children for image in _only_images(node)]
+    if not 1 < len(images) <= len(ascii_lowercase):
+        return children
+    parts: list[Node] = []
+    for image, letter in zip(images, ascii_lowercase, strict=False):
+        title: list[Node] = [tree.Text(at=image.at, text=image.alt)]
+        own_label, image.label = image.label or (f"{label}-{letter}" if label else ""), ""
+        parts.append(tree.Captioned(at=image.at, kind="figure", label=own_label, title=title, children=[image]))
+    return parts + [node for node in children if not _only_images(node)]
 
 
 def _with_attribution(children: list[Node]) -> list[Node]:

@@ -53,14 +53,17 @@ def _output_nodes(output: Output, shown: Shown, builder: "TreeBuilder") -> list[
 
 
 def pasted_outputs(label: str, at: Place, builder: "TreeBuilder") -> list[Node]:
-    """The outputs of the cell with this label, which MyST can show elsewhere on the page."""
-    outputs = builder.context.stand_ins.labelled_outputs.get(label)
-    if outputs is None:
-        cause = f'"{label}" is linked to and not shown, as only the outputs of a cell on this page can be embedded.'
-        builder.context.fault(cause, "Move it to this page.", at)
+    """The outputs of the cell with this label, on any page."""
+    pasted = builder.context.pasteable(f"#{label}")
+    if pasted is None:
+        cause = f'No cell is labelled "{label}", and only a cell\'s outputs can be embedded.'
+        builder.context.fault(cause, "A link is shown instead.", at)
         return [tree.Paragraph(at=at, children=[reference(label, at, "label")])]
-    shown = Shown(None, outputs, [], at)
-    return [node for output in outputs for node in _output_nodes(output, shown, builder)]
+    shown = Shown(None, pasted.outputs, [], at)
+    nodes = [node for output in pasted.outputs for node in _output_nodes(output, shown, builder)]
+    if exhibit := next((node for node in nodes if isinstance(node, tree.Displayed) and node.output.kind), None):
+        exhibit.title, exhibit.alt = builder.markdown_line(pasted.caption, at) or exhibit.title, pasted.alt
+    return nodes
 
 
 def _caption(cell: tree.CodeCell, shown: Shown, builder: "TreeBuilder") -> None:

@@ -10,13 +10,13 @@ from cutline.page import Dialect
 from cutline.read.inline_syntax import Cited, is_label
 
 
-def is_mention(key: str, context: Context) -> bool:
+def is_mention(context: Context, key: str, opens_brackets: bool) -> bool:
     """Whether @key cites a work or refers to a label, rather than being someone's handle."""
     works = context.surroundings.works
-    if key.lower() in works:
+    if key.lower() in works or (opens_brackets and works):
         return True
     if context.dialect is Dialect.MYST:
-        return "-" in key or ":" in key
+        return opens_brackets or "-" in key or ":" in key
     return context.dialect is Dialect.QUARTO and bool(works)
 
 
@@ -42,6 +42,8 @@ def in_brackets(cited: list[Cited], at: Place, context: Context) -> list[Node]:
     items = [_cite(item, "{year}" if item.year_only else "{authors}, {year}", at, context) for item in cited]
     links = [node for item in items for node in item if isinstance(node, Hyperlink)]
     if len(links) == len(items) and all(link.address.kind != "anchor" for link in links):  # labels, and no works
+        if context.dialect is Dialect.NATIVE and any(item.before or item.after for item in cited):
+            return [Text(at=at, text="["), *_joined(items, at), Text(at=at, text="]")]  # an aside, as typed
         return _joined(items, at, ", ")
     return [Text(at=at, text="("), *_joined(items, at), Text(at=at, text=")")]
 
@@ -59,7 +61,7 @@ def _cite(item: Cited, form: str, at: Place, context: Context) -> list[Node]:
         link = Hyperlink(at=at, address=Address(at=at, target=f"#{work.id}", kind="anchor"), children=[words])
         link.tooltip = work.title
     elif item.may_be_label and context.dialect is Dialect.MYST:
-        link = reference(item.key, at, "mention")
+        link = reference(item.key, at, "citation" if item.in_brackets and works else "mention")
     elif item.may_be_label and is_label(item.key):
         # On a native page @def-con may be someone's handle, so there it is a reference only if the label exists.
         may_be_handle = context.dialect is Dialect.NATIVE and not item.key.startswith(("fig-", "tbl-", "eq-"))

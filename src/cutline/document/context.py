@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from cutline.article import Work
-from cutline.document.stand_ins import StandIns
+from cutline.document.stand_ins import Pasteable, StandIns
 from cutline.document.tree import Footnote
 from cutline.errors import Fault, Place, suggestion
 from cutline.outputs import FAILED, Output
@@ -26,6 +26,7 @@ class Surroundings(NamedTuple):
     language: Language = ENGLISH
     settle: Callable[[Output], Output] = lambda output: output  # chooses the form of an output that a notebook saved
     chapter: Chapter = Chapter()
+    pasted: Mapping[str, Pasteable] = {}  # outputs of other pages
 
 
 class Context:
@@ -41,7 +42,15 @@ class Context:
         self.stand_ins = StandIns(page.dialect, results, self.faults, surroundings.settle)
         self.cited: dict[str, Work] = {}
         self.hidden_definitions: list[str] = []  # LaTeX that defines macros, from blocks that are left out
+        self.wanted: set[str] = set()  # the outputs that it looked for on other pages
         self.footnotes: dict[str, Footnote] = {}
+
+    def pasteable(self, name: str) -> Pasteable | None:
+        """The outputs with this name, from this page or else from another."""
+        if name in self.stand_ins.offered:
+            return self.stand_ins.offered[name]
+        self.wanted.add(name)
+        return self.surroundings.pasted.get(name)
 
     def leaves_out(self, attributes: Attributes) -> bool:
         return bool(attributes.classes) and is_left_out(attributes, self.page.variables, self.page.profiles)

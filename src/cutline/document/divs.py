@@ -75,7 +75,7 @@ def _from_attributes(attributes: Attributes, at: Place, context: Context) -> tup
         kind = "omitted"
     elif not kind and label.partition("-")[0] in _BY_LABEL:
         kind, options["numbered"] = _BY_LABEL[label.partition("-")[0]], "true"
-    elif label.partition("-")[0] in _CALLOUT_LABELS and kind in CALLOUTS:
+    elif label.partition("-")[0] in _CALLOUT_LABELS and context.dialect is Dialect.QUARTO:
         options["numbered"] = "true"
     elif not kind and any(name.startswith("layout") for name in values):
         kind = "columns"

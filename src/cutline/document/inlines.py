@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from markdown_it.token import Token
 
@@ -41,7 +42,7 @@ _NO_ATTRIBUTES = Attributes("", [], {})
 class InlineBuilder:
     def __init__(self, context: Context) -> None:
         self.context = context
-        context.stand_ins.definitions["is_mention"] = lambda key: citations.is_mention(key, context)
+        context.stand_ins.definitions["is_mention"] = partial(citations.is_mention, context)
 
     def inline(self, text: str, places: Sequence[Place]) -> list[Node]:
         """`places` has the place of each line of the text."""

@@ -17,10 +17,11 @@ from cutline.document.words import word_for
 from cutline.errors import CutlineError
 from cutline.outputs import FAILED
 from cutline.page import Dialect, every_step, steps_of
+from cutline.read.inline_syntax import wording_in
 from cutline.theme.languages import Language
 
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
-_TO_LABELS = ("label", "mention", "number", "equation", "term")
+_TO_LABELS = ("label", "mention", "citation", "number", "equation", "term")
 
 
 class Outline:
@@ -172,6 +173,9 @@ class Outline:
         to_label = address.kind in _TO_LABELS or (
             address.kind == "address" and self._context.dialect is not Dialect.NATIVE
         )
+        if self._context.dialect is Dialect.MYST and address.kind == "address" and name.startswith("#"):
+            link.wording = wording_in(tree.plain_text(link.children))
+            link.children = [] if link.wording else link.children
         keys = keys_to_try(name.removeprefix("#"), address.kind) if to_label else ()
         if label := next((self.labels[key] for key in keys if key in self.labels), None):
             if not link.children:

@@ -4,14 +4,13 @@ import ast
 import re
 from typing import TYPE_CHECKING
 
-from cutline.article import formatted
 from cutline.document import citations
 from cutline.document.context import Context
 from cutline.document.stand_ins import Value
 from cutline.document.tree import Address, Code, Displayed, Element, Formula, Hyperlink, Node, Text
 from cutline.errors import Place, suggestion
 from cutline.outputs import LATEX, MARKDOWN, TEXT, Output
-from cutline.read.inline_syntax import Cited
+from cutline.read.inline_syntax import Cited, wording_in
 
 if TYPE_CHECKING:
     from cutline.document.inlines import InlineBuilder
@@ -79,21 +78,24 @@ def glued(name: str, at: Place, builder: "InlineBuilder", as_text: bool = False)
     """What a cell stored with glue(). A text may have a format after a colon, as in `mean:.2f`."""
     context = builder.context
     key, form = name.rpartition("::")[2], ""  # before the two colons is the page that has it
-    if key not in context.stand_ins.glued and ":" in key:
+    found = context.pasteable(key)
+    if found is None and ":" in key:
         key, _, form = key.rpartition(":")
-    output = context.stand_ins.glued.get(key)
-    if output is None and not context.was_run:
+        found = context.pasteable(key)
+    if found is None:
+        if context.was_run:
+            remedy = context.suggestion(key, context.stand_ins.offered) or "Check its name, and that its page is run."
+            context.fault(f'No cell glues a value named "{key}".', remedy, at)
         return [Code(at=at, text=key)]
-    if output is None:  # another page may have it
-        return [citations.reference(key, at, "glued", form)]
+    output = found.outputs[0]
     if output.mime in (MARKDOWN, LATEX):
         return builder.slot_nodes(Value(output, at), in_sentence=True)
     if as_text or output.mime == TEXT:
-        return [Text(at=at, text=formatted(glued_text(output), form), computed=True)]
+        return [Text(at=at, text=_formatted(_glued_text(output), form), computed=True)]
     return [Displayed(at=at, output=output)]
 
 
-def glued_text(output: Output) -> str:
+def _glued_text(output: Output) -> str:
     text = str(output.data.get(MARKDOWN) or output.data.get(TEXT, ""))
     try:
         value = ast.literal_eval(re.sub(r"^np\.\w+\((.*)\)$", r"\1", text))
@@ -102,10 +104,18 @@ def glued_text(output: Output) -> str:
     return value if isinstance(value, str) else str(value)
 
 
+def _formatted(text: str, form: str) -> str:
+    """A glued number in a format such as .2f. Anything else stays as it is."""
+    try:
+        return format(int(text) if form.endswith("d") else float(text), form) if form else text
+    except ValueError:
+        return text
+
+
 def _link(kind: str, words: str, target: str, at: Place) -> Node:
     link = Hyperlink(at=at, address=Address(at=at, target=target, kind=kind))
-    if kind == "number" and re.search(r"%s|\{number\}|\{name\}", words):
-        link.wording = words.replace("%s", "{number}")
+    if kind == "number" and (wording := wording_in(words)):
+        link.wording = wording
     elif words or kind in ("file", "term"):
         link.children = [Text(at=at, text=words or target)]
     return link

@@ -56,6 +56,14 @@ class Shown(NamedTuple):
     at: Place
 
 
+class Pasteable(NamedTuple):
+    """Outputs that can be shown away from their cell."""
+
+    outputs: tuple[Output, ...]
+    caption: str = ""
+    alt: str = ""
+
+
 class Directive(NamedTuple):
     block: Block
     title: str
@@ -78,8 +86,7 @@ class StandIns:
         self._dialect, self._faults, self._settle = dialect, faults, settle
         self._results = None if results is None else iter(results)
         self.slots: list[Slot] = []
-        self.glued: dict[str, Output] = {}  # outputs that a cell stored under a name, to show elsewhere
-        self.labelled_outputs: dict[str, tuple[Output, ...]] = {}  # by the label of their cell
+        self.offered: dict[str, Pasteable] = {}  # by the name given to glue(), or by # and the label of their cell
         self.definitions: dict[str, Any] = {}  # of links and footnotes, which hold for the whole page
 
     def passages(self, nodes: Nodes, at: Place) -> list[Passage]:
@@ -168,14 +175,17 @@ class StandIns:
             outputs = tuple(map(self._settle, cell.saved))
         else:
             outputs = self._result().outputs if cell.options.eval else ()
-        self.glued |= {output.meta["glue"]: output for output in outputs if "glue" in output.meta}
+        self.offered |= {output.meta["glue"]: Pasteable((output,)) for output in outputs if "glue" in output.meta}
         outputs = tuple(output for output in outputs if not output.meta.get("hidden"))
         if not cell.options.shows_printed:
             outputs = tuple(output for output in outputs if "stream" not in output.meta)
         shown = outputs if cell.options.shows_output else ()
-        if cell.options.label:
-            self.labelled_outputs[cell.options.label] = shown
-        return Shown(cell, shown, [(text.name, self.line(text.nodes)) for text in cell.texts], cell.at)
+        texts = [(text.name, self.line(text.nodes)) for text in cell.texts]
+        if cell.options.label and self._dialect is not Dialect.NATIVE:
+            words = {name: self.plain(text) for name, text in reversed(texts)}
+            caption = words.get("fig-cap") or words.get("tbl-cap", "")
+            self.offered[f"#{cell.options.label}"] = Pasteable(shown, caption, words.get("fig-alt", ""))
+        return Shown(cell, shown, texts, cell.at)
 
     def _latex(self, maths: Maths) -> str:
         parts = []

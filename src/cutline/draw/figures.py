@@ -59,7 +59,7 @@ STYLE: dict[Any, Any] = {
 _is_themed = True
 
 
-def use_page_style(themed: bool = True) -> None:
+def use_page_style(themed: bool = True, size: tuple[float, float] | None = None) -> None:
     """Sets how a page's figures look, whatever the builder's own matplotlibrc says.
 
     A themed page gets the theme's colours and text sized for a phone. Any other gets what Jupyter would show, in
@@ -69,6 +69,8 @@ def use_page_style(themed: bool = True) -> None:
     _is_themed = themed
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(STYLE if themed else {"figure.max_open_warning": 0})
+    if size:
+        matplotlib.rcParams["figure.figsize"] = size
     matplotlib.rcParams["backend"] = "module://cutline.draw.pyplot_backend"
     watch_drawing_calls()
     keep_prices()

@@ -61,6 +61,7 @@ class Job(NamedTuple):
     snapshots: SnapshotPlan | None = None
     originals: Originals | None = None
     runs_in_root: bool = False
+    figure_size: tuple[float, float] | None = None
 
     @property
     def folder(self) -> Path:
@@ -91,7 +92,15 @@ class Computed(NamedTuple):
 
 def job_for(root: Path, page: Page) -> Job:
     declared = tuple(page.meta["inputs"]) if "inputs" in page.meta else None
-    return Job(root, page.file, steps_of(page.nodes), page.dialect, declared, runs_in_root=page.runs_in_root)
+    return Job(
+        root,
+        page.file,
+        steps_of(page.nodes),
+        page.dialect,
+        declared,
+        runs_in_root=page.runs_in_root,
+        figure_size=page.figure_size,
+    )
 
 
 def send(stream: IO[bytes], message: object) -> None:

@@ -41,7 +41,7 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
         sys.modules[module].seed()  # or unseeded draws would look repeatable
     is_native = job.dialect is Dialect.NATIVE
     if not is_native:
-        use_page_style(themed=False)
+        use_page_style(themed=False, size=job.figure_size)
         provide_glue()
     has_own_names = is_native and not job.notebook
     shell = page_shell()

@@ -1,4 +1,4 @@
-"""Everything in a course that a reference can lead to, or that a page can paste."""
+"""Everything in a course that a reference can lead to."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -25,9 +25,7 @@ class Labelled(NamedTuple):
 class Labels:
     def __init__(self, articles: Iterable[tuple[PageFile, Article]]) -> None:
         self._by_key: dict[str, list[Labelled]] = {}
-        self.glued: dict[str, str] = {}
         for page, article in articles:
-            self.glued |= article.glued
             for key, label in article.labels.items():
                 self._by_key.setdefault(key, []).append(Labelled(page, article, label))
 

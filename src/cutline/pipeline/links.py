@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from cutline.article import Article, Link, formatted
+from cutline.article import Article, Link
 from cutline.errors import CutlineError, Fault, Severity, suggestion
 from cutline.pipeline.course import Course
 from cutline.pipeline.labels import Labels
@@ -85,21 +85,14 @@ class Links:
             return Target("", f"{self._course.other_sites[site].rstrip('/')}/{quote(name)}.html", name)
         if link.kind in _TO_PATHS:
             return self._to_path(page, article, link)
-        if link.kind == "glued":
-            return self._glued_value(link)
         if link.kind == "mention" and not self._labels.find(link.target, link.kind):
             return Target("", words=f"@{link.target}")
         return self._to_label(page, article, link, link.target)
 
-    def _glued_value(self, link: Link) -> Target:
-        glued = self._labels.glued
-        if link.target not in glued:
-            cause = f'No cell glues a value named "{link.target}", and a figure can be pasted only on its own page.'
-            raise CutlineError(Fault(cause, self._suggestion(link.target, glued)))
-        return Target("", words=formatted(glued[link.target], link.wording))
-
     def _to_label(self, page: PageFile, article: Article, link: Link, name: str) -> Target:
         found = self._labels.find(name, link.kind)
+        if not found and link.kind == "citation":
+            raise CutlineError(Fault(f'The bibliography has no work "{name}".', "Add it, or correct the key."))
         if not found:
             cause = f'No figure, table, equation or section is labelled "{name}".'
             remedy = (
@@ -167,7 +160,7 @@ class Links:
 
     def _to_page(self, page: PageFile, typed: _Typed, link: Link, is_own: bool) -> Target:
         article = self._articles.get(page.name)
-        if is_own and not typed.anchor:
+        if is_own and not typed.suffix:
             typed = typed._replace(anchor="top")
         if article is None:
             return Target(page.path, typed.suffix)

@@ -3,7 +3,7 @@
 Readers, templates and writers are slow to import, so each phase imports its own: a build with no change needs none.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
@@ -27,6 +27,7 @@ from cutline.pipeline.records import ArticleRecord, PageCache, PageState, Stored
 from cutline.pipeline.running import RunPhase
 
 if TYPE_CHECKING:
+    from cutline.document.stand_ins import Pasteable
     from cutline.write.templates import Templates
 
 TEMPLATES_ENTRY = "the compiled templates"
@@ -117,7 +118,10 @@ class PagePhases:
     def run(self, states: list[PageState], pool: Pool) -> Iterator[PageState]:
         return self.running.run(states, self.read, pool, self._prepare_to_write)
 
-    def write(self, state: PageState) -> None:
+    def write(
+        self, state: PageState, pasted: "Mapping[str, Pasteable] | None" = None, pasted_version: str = ""
+    ) -> None:
+        """`pasted` has the outputs of other pages that it shows."""
         from cutline.document.assembly import assemble
         from cutline.document.context import Surroundings
         from cutline.execute.bundles import settled
@@ -136,7 +140,13 @@ class PagePhases:
         try:
             works = self.bibliographies.works(bibliography)
             surroundings = Surroundings(
-                self.templates().own_blocks, works, page.macros, self.templates().language, settled, file.chapter
+                self.templates().own_blocks,
+                works,
+                page.macros,
+                self.templates().language,
+                settled,
+                file.chapter,
+                pasted or {},
             )
             document = assemble(
                 page, computed.results if computed else None, surroundings, bool(computed and computed.faults)
@@ -154,11 +164,12 @@ class PagePhases:
         included = {
             given: self._state_of(given) for given in (Input("file", name) for name in (*page.included, *bibliography))
         }
-        version = digest(self._made_from(file), included, run_version)
-        state.written = ArticleRecord(self._made_from(file), included, run_version, article, state.faults, version)
+        state.written = ArticleRecord(
+            self._made_from(file), included, run_version, article, state.faults, pasted_version
+        )
         if not any(fault.severity is Severity.ERROR for fault in state.faults):
             self._memos.store(code_entry(file), highlighter.used)
-            self.cache.store_body(state, StoredBody(version, state.body))
+            self.cache.store_body(state, StoredBody(state.written.version, state.body))
             self.cache.store_state(state)
         if self._keep_documents:
             state.document = document

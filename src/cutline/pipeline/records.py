@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cutline.article import Article, Body
 from cutline.errors import Fault
-from cutline.execute.inputs import Footprint, Input
+from cutline.execute.inputs import Footprint, Input, digest
 from cutline.execute.jobs import Computed, Plan
 from cutline.page import Page
 from cutline.pipeline.cache import Cache
@@ -32,7 +32,16 @@ class ArticleRecord(NamedTuple):
     run_version: str  # of the results in it, or nothing if it has none
     article: Article
     warnings: list[Fault]
-    version: str  # a digest of all that its Body was made from, which has an entry of its own
+    pasted_version: str = ""  # a digest of the other pages whose outputs it shows
+
+    @property
+    def own_version(self) -> str:
+        return digest(self.made_from, self.included, self.run_version)
+
+    @property
+    def version(self) -> str:
+        """A digest of all that its Body was made from, which has an entry of its own."""
+        return self.own_version + self.pasted_version
 
 
 class StoredRun(NamedTuple):

@@ -97,6 +97,18 @@ class RunPhase:
             self._settle(by_file[task.file], task)
         self.warnings = schedule.warnings()
 
+    def load_results(self, state: PageState) -> bool:
+        """Gives an up-to-date page the results that it was written with, and says whether they were found."""
+        page = state.page
+        assert page
+        if not page.executes or not steps_of(page.nodes):
+            state.computed = nothing_computed([]) if page.executes else None
+        elif stored := self._records.load_run(state):
+            state.computed = _with_current_words(stored.computed, self.job(page))
+        else:
+            return False
+        return True
+
     def _task(self, state: PageState, read: Callable[[PageState], bool]) -> Task | None:
         """None for a page that has nothing to run. One that may need no run gets its stored results."""
         page, run, reason = state.page, state.run, state.reason_to_run
@@ -168,7 +180,9 @@ def _until_checked(footprint: Footprint) -> Footprint:
 
 def _steps_digest(job: Job) -> str:
     figure_files = [file for file, _ in job.figures]
-    return digest(signatures(job.every_step), job.dialect, job.declared_inputs, figure_files, job.runs_in_root)
+    return digest(
+        signatures(job.every_step), job.dialect, job.declared_inputs, figure_files, job.runs_in_root, job.figure_size
+    )
 
 
 def _with_current_words(computed: Computed, job: Job) -> Computed:

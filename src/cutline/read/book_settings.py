@@ -1,8 +1,10 @@
 """Settings that other tools allow both for a whole book and for one page."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
+_QUARTOS_FIGURE_SIZE = {"fig-width": 7.0, "fig-height": 5.0}
 _CELL_OPTIONS = ("eval", "echo", "output", "include", "error", "code-fold", "code-summary")
 
 
@@ -45,6 +47,18 @@ def cell_defaults(settings: Any) -> dict[str, Any]:
     if str(dig(settings, "settings", "output_stdout")).startswith("remove"):
         defaults["stdout"] = False
     return defaults
+
+
+def figure_size(metadata: Any) -> tuple[float, float] | None:
+    """Quarto's fig-width and fig-height in inches, if either is set."""
+    groups = (dig(metadata, "format", "html"), dig(metadata, "execute"), metadata)
+    given = {}
+    for name in _QUARTOS_FIGURE_SIZE:
+        typed = next((str(dig(group, name)) for group in groups if dig(group, name)), "")
+        if re.fullmatch(r"[1-9][0-9]?(\.[0-9]+)?", typed):
+            given[name] = float(typed)
+    width, height = (_QUARTOS_FIGURE_SIZE | given).values()
+    return (width, height) if given else None
 
 
 def macros_of(given: Any) -> dict[str, str]:

@@ -170,6 +170,8 @@ def _is_valid(name: str, option: Option, reading: Reading) -> bool:
     if name not in _NATIVE:
         if reading.dialect is not Dialect.NATIVE and _WITHOUT_EFFECT.fullmatch(name):
             return True
+        if name in ("warning", "message") and switch(value) is False:  # they never reach the page anyway
+            return True
         remedy = suggestion(name, _NATIVE).strip() or f"The options are {listing(_NATIVE)}."
         if name in ("fig-width", "fig-height"):
             remedy = "Size the figure in the code, with figsize=(6, 4)."

@@ -52,6 +52,7 @@ def _dialect_of(text: str, suffix: str, defaults: Defaults) -> Dialect:
         return Dialect.MYST
     if _CODE_CELL.search(text):  # unless it is only shown, inside a longer fence
         fences = [token for token in block_parser(Dialect.MYST).parse(text) if token.type.endswith("fence")]
-        if any(fence.info.startswith("{code-cell}") for fence in fences):
+        kinds = {fence.info.strip().partition("}")[0] for fence in fences}
+        if "{code-cell" in kinds and "{python" not in kinds:  # among native cells, it was pasted in and is a fault
             return Dialect.MYST
     return Dialect.NATIVE

@@ -26,11 +26,17 @@ class Cited(NamedTuple):
     after: str = ""
     year_only: bool = False
     may_be_label: bool = True  # it was typed as @key, rather than in a role that only cites
+    in_brackets: bool = False
 
 
 def is_label(key: str) -> bool:
     """Whether @key refers to something numbered, rather than cites a work."""
     return bool(_LABEL.fullmatch(key))
+
+
+def wording_in(words: str) -> str:
+    """A link's words as a form for `Label.words`, if they ask for its target's number or name."""
+    return words.replace("%s", "{number}") if re.search(r"%s|\{number\}|\{name\}", words) else ""
 
 
 def mention(state: StateInline, silent: bool) -> bool:
@@ -39,7 +45,7 @@ def mention(state: StateInline, silent: bool) -> bool:
     if not match:
         return False
     label = _LABEL.match(match[1])  # which ends before a full stop or a colon
-    if not label and not state.env["is_mention"](match[1]):
+    if not label and not state.env["is_mention"](match[1], False):
         return False
     key = label[0] if label else match[1]
     if not silent:
@@ -56,9 +62,11 @@ def citations(state: StateInline, silent: bool) -> bool:
     cited = []
     for part in match[1].split(";"):
         item = _CITED.fullmatch(part)
-        if not item or not (is_label(item["key"]) or state.env["is_mention"](item["key"])):
+        if not item or not (is_label(item["key"]) or state.env["is_mention"](item["key"], not item["before"])):
             return False
-        cited.append(Cited(item["key"], item["before"], item["after"].rstrip(), bool(item["year_only"])))
+        cited.append(
+            Cited(item["key"], item["before"], item["after"].rstrip(), bool(item["year_only"]), in_brackets=True)
+        )
     if not silent:
         state.push("citations", "", 0).meta["cited"] = cited
     state.pos = match.end()

@@ -5,7 +5,6 @@ import re
 
 from markdown_it.token import Token
 
-from cutline.errors import Place
 from cutline.page import Block, Expr, Nodes
 from cutline.read.attributes import read_attributes
 from cutline.read.cell_options import is_removed_prose
@@ -27,9 +26,6 @@ class MystScanner(JupyterScanner):
     def finish(self) -> Nodes:
         self._end_removed_prose(len(self.text))
         return super().finish()
-
-    def nested(self, text: str, at: Place) -> Nodes:
-        return MystScanner(self.reading, text, at).scan()
 
     def fence(self, token: Token, start: int, end: int) -> None:
         at = self.place(start)

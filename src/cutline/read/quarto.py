@@ -12,6 +12,7 @@ from cutline.read.attributes import read_attributes
 from cutline.read.cell_options import read_cell
 from cutline.read.conditions import is_left_out
 from cutline.read.front_matter import without_front_matter
+from cutline.read.grid_tables import GRID_TABLE, read_grid_table
 from cutline.read.reading import Reading
 from cutline.read.scanner import OPENING, Scanner, looks_like_prices
 from cutline.read.text_tables import with_pipe_tables
@@ -32,7 +33,7 @@ _FOR_PAPER = re.compile(
 
 
 class QuartoScanner(Scanner):
-    opening = re.compile(OPENING + r"|\{\{\{?<|\\(?=[a-zA-Z]{3})")
+    opening = re.compile(OPENING + r"|\{\{\{?<|\\(?=[a-zA-Z]{3})|\+[-:=]{2}")
 
     def __init__(self, reading: Reading, text: str, at: Place) -> None:
         super().__init__(reading, with_pipe_tables(text), at)
@@ -87,7 +88,7 @@ class QuartoScanner(Scanner):
         after, at = super().comment(start, closer), self.place(start)
         if after and "{python}" in self.text[start:after]:
             inside = self.text[start + len("<!--") : self.text.index(closer, start)]
-            cells = [node for node in QuartoScanner(self.reading, inside, at).scan() if isinstance(node, Cell)]
+            cells = [node for node in self.nested(inside, at) if isinstance(node, Cell)]
             hidden = [
                 cell._replace(options=cell.options._replace(output=False, removed=True), texts=()) for cell in cells
             ]
@@ -98,7 +99,13 @@ class QuartoScanner(Scanner):
         at = self.place(start)
         if opening == "\\":
             return self._latex_command(start, limit)
-        if opening == "{{{<":  # how a shortcode is written when it is only to be shown
+        if opening[0] == "+":
+            grid = GRID_TABLE.match(self.text, start, limit)
+            if not grid or self.text[self.text.rfind("\n", 0, start) + 1 : start].strip():
+                return None
+            self.take(start, resume=grid.end())
+            self.nodes.append(read_grid_table(grid[0], at, self.nested))
+        elif opening == "{{{<":  # how a shortcode is written when it is only to be shown
             end = self.text.find(">}}}", start, self.block_end(start))
             if end < 0:
                 return None
@@ -161,7 +168,9 @@ class QuartoScanner(Scanner):
                     from cutline.read.notebook import read_included_notebook  # which imports this module
 
                     return read_included_notebook(included, file, reading)
-                return QuartoScanner(reading, *without_front_matter(included, Place(file, 1))).scan()
+                return self.nested(*without_front_matter(included, Place(file, 1)))
+        if name == "embed" and "#" in argument:
+            return (Block("pasted", at, options={"name": argument.partition("#")[2]}),)
         if name == "video":
             return (Block("video", at, options={"src": argument}),)
         if name in ("pagebreak", "fa", "bi", "iconify"):  # an icon only decorates the words beside it

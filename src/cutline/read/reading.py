@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from cutline.errors import CutlineError, Fault, Place, Severity
 from cutline.page import Dialect, Nodes, Page
+from cutline.read.book_settings import figure_size
 
 MOST_PAGE_BYTES = 5_000_000
 MOST_NOTEBOOK_BYTES = 200_000_000  # a notebook also holds its pictures
@@ -70,6 +71,7 @@ class Reading:
             variables=self.variables,
             profiles=self.defaults.profiles,
             runs_in_root=self.defaults.runs_in_root,
+            figure_size=figure_size(self.variables) if self.dialect is Dialect.QUARTO else None,
         )
 
     def fault(self, cause: str, remedy: str, at: Place) -> None:

@@ -75,6 +75,10 @@ class Scanner:
         self.take(len(self.text) - 1)
         return self.finish()
 
+    def nested(self, text: str, at: Place) -> Nodes:
+        """Scans the blocks that this text holds or includes."""
+        return type(self)(self.reading, text, at).scan()
+
     def nested_line(self, text: str, at: Place) -> Nodes:
         """Scans a title or a caption that this text holds."""
         return type(self)(self.reading, text, at).scan_line()

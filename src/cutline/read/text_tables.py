@@ -1,4 +1,4 @@
-"""Rewrites Pandoc's grid, simple and multiline tables as pipe tables, before anything else reads the text.
+"""Rewrites Pandoc's simple and multiline tables as pipe tables, before anything else reads the text.
 
 Their columns are found by position, which holds only while formulas and inline code are as typed.
 """
@@ -9,10 +9,10 @@ from itertools import pairwise
 _DASHES = r" {0,3}-{2,}(?: +-{2,})+ *\n"
 _RULE = r" {0,3}-{3,}(?: +-+)* *\n"
 _TEXT = r"(?! {0,3}-{2,}[- ]*\n|:::|```).*\S.*\n"
-_MAY_HAVE_TABLE = re.compile(r"^ {0,3}(?:\+[-:=]{2}|-{2,} +-{2})|^: ", re.M)
+_MAY_HAVE_TABLE = re.compile(r"^ {0,3}(?:\|[ :]*-|-{2,} +-{2})|^: ", re.M)
 _TABLE = re.compile(
     r"(?P<verbatim>^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z))"
-    r"|(?P<grid>^ {0,3}\+[-=:+]+\+ *\n(?: {0,3}[|+].*\n)+)"
+    r"|^(?P<header> {0,3}\|.*\|.*)\n(?P<rule> {0,3}\|[ :]*-[-|+: ]*)\n"
     rf"|(?P<multiline>^ {{0,3}}-{{3,}} *\n(?:{_TEXT})++{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
     rf"|(?P<headless>(?<!.\n)^{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
     rf"|(?P<simple>^{_TEXT}{_DASHES}(?:{_TEXT})++(?:{_RULE})?)"
@@ -42,33 +42,20 @@ def _rewritten(match: re.Match[str]) -> str:
         return match[0]
     if match["caption"]:
         return "Table: "
+    if match["rule"]:
+        return _evened(match["header"], match["rule"])
     lines = match[0].split("\n")[:-1]
-    table = _grid(lines) if match["grid"] else _dashed(lines, has_header=not match["headless"])
+    table = _dashed(lines, has_header=not match["headless"])
     return "\n".join(table + [""] * (len(lines) - len(table))) + "\n"
 
 
-def _grid(lines: list[str]) -> list[str]:
-    """The lines of each cell are joined. The text of a merged cell goes in its first column."""
-    rules = [line for line in lines if line.lstrip().startswith("+")]
-    edges = sorted({position for rule in rules for position, sign in enumerate(rule) if sign == "+"})
-    rows: list[list[list[str]]] = []
-    for line in lines:
-        if line.lstrip().startswith("+"):
-            rows.append([[] for _ in edges[1:]])
-            continue
-        bars = [(column, edge) for column, edge in enumerate(edges) if line[edge : edge + 1] in ("|", "+")]
-        if len(line.rstrip()) == edges[-1] + 1:
-            cells = [(column, line[left + 1 : right]) for (column, left), (_, right) in pairwise(bars)]
-        else:  # wide characters have moved the bars
-            cells = list(enumerate(line.strip().strip("|").split("|", len(edges) - 2)))
-        for column, cell in cells:
-            if not re.fullmatch(r"[-=:]{3,}", cell):
-                rows[-1][column].append(cell.strip().removesuffix("\\"))
-    joined = [[" ".join(cell) for cell in row] for row in rows if any(row)]
-    under_header = next((rule for rule in rules if "=" in rule), "")
-    alignments = [re.sub("[-=]+", "---", part) for part in (under_header or rules[0]).strip().strip("+").split("+")]
-    is_sound = len(alignments) == len(edges) - 1 and all(re.fullmatch(":?---:?", part) for part in alignments)
-    return pipe_table(joined if under_header else [[], *joined], alignments if is_sound and joined else None)
+def _evened(header: str, rule: str) -> str:
+    """Pandoc lets a pipe table's rule say how many columns it has, and takes + for | in that rule."""
+    rule = rule.replace("+", "|")
+    names, columns = (re.split(r"(?<!\\)\|", line.strip().strip("|")) for line in (header, rule))
+    if len(names) < len(columns):
+        header = header.rstrip().removesuffix("|") + "|" + " |" * (len(columns) - len(names))
+    return f"{header}\n{rule}\n"
 
 
 def _dashed(lines: list[str], has_header: bool) -> list[str]:

@@ -6,7 +6,6 @@ import re
 from cutline.article import Article, Body, Heading, Link
 from cutline.document import tree
 from cutline.document.assembly import Document
-from cutline.document.roles import glued_text
 from cutline.page import Dialect
 from cutline.write.code import Highlighter
 from cutline.write.files import PageFiles
@@ -58,7 +57,8 @@ def write_article(
         ],
         ids=frozenset(outline.ids),
         labels=outline.labels,
-        glued={name: glued_text(output) for name, output in document.glued.items() if not output.kind},
+        offered=document.offered,
+        wanted=document.wanted,
         cited=document.cited,
         file_names=frozenset(body.files),
         minutes=page.meta.get("minutes") or _minutes(document.nodes),

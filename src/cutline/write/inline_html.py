@@ -35,7 +35,7 @@ def link_html(link: tree.Hyperlink, content: str) -> str:
     address = link.address
     if address.link is not None and not link.children:
         content = marks.slot(marks.WORDS, address.link)
-    if address.kind == "glued" or link.is_plain:
+    if link.is_plain:
         return content
     download = " download" if address.kind == "file" else ""
     return f"<a{_address_attribute('href', address)}{attributes_html({'title': link.tooltip})}{download}>{content}</a>"

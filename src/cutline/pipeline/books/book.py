@@ -20,6 +20,7 @@ class Book(NamedTuple):
     drafts: tuple[str, ...] = ()  # patterns of pages that are not to be published yet
     other_sites: Mapping[str, str] = {}  # addresses by the names that references use
     redirects: Mapping[str, str] = {}  # the name of a page, by a name that it used to have
+    omits_on_purpose: bool = False  # it says that only the files in its contents are pages
 
 
 def site_settings(

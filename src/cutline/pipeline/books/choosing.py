@@ -37,8 +37,9 @@ def choose_pages(root: Path, book: Book) -> BookPages:
         rest = [path for path in rest if path not in homes[:1]]
     has_home = bool(finder.found)
     rest = [path for path in rest if not _ABOUT_THE_REPOSITORY.fullmatch(without_suffix(posixpath.basename(path)))]
-    contents += _take_unlisted(root, rest, book, finder)
-    _warn_of_the_rest(rest, book, finder)
+    if not book.omits_on_purpose:
+        contents += _take_unlisted(root, rest, book, finder)
+        _warn_of_the_rest(rest, book, finder)
 
     names = [entry.page for entry in every_entry(contents) if entry.page]
     pages = finder.read(names if has_home else ["index", *names], home_title=book.settings.title or root.name)

@@ -38,7 +38,14 @@ def read_jupyter_book(root: Path, toc: Any, config: Any) -> Book:
     )
     sites = {str(name): texts(site) for name, site in mapping(dig(sphinx, "intersphinx_mapping")).items()}
     other_sites = {name: addresses[0] for name, addresses in sites.items() if addresses}
-    return Book(settings, _defaults(config), excluded, other_sites=other_sites, redirects=_redirects(sphinx))
+    return Book(
+        settings,
+        _defaults(config),
+        excluded,
+        other_sites=other_sites,
+        redirects=_redirects(sphinx),
+        omits_on_purpose=bool(switch(dig(config, "only_build_toc_files"))),
+    )
 
 
 def _defaults(config: Any) -> Defaults:

@@ -1,0 +1,130 @@
+"""No settings, front matter or notebook of the wrong shape gives a traceback."""
+
+import copy
+import json
+import random
+
+import pytest
+
+from cutline import CutlineError
+
+ODD = [
+    None,
+    "",
+    "a",
+    "../a",
+    "/",
+    "**a",
+    "*",
+    ".",
+    "²",
+    "--5",
+    "a\0b",
+    "x" * 300,
+    3,
+    True,
+    [],
+    [[]],
+    {},
+    [{"a": None}],
+    {"a": []},
+]
+PAGE = {
+    "title": "T",
+    "description": "D",
+    "abstract": "A",
+    "aliases": ["old"],
+    "bibliography": "a.json",
+    "nocite": "@a",
+    "metadata-files": ["more.yml"],
+    "execute": {"echo": False},
+    "math": {"R": "x"},
+    "substitutions": {"a": "b"},
+    "kernelspec": {"language": "python"},
+    "label": "a",
+    "listing": "a",
+    "fig-width": 3,
+    "draft": False,
+}
+NOTEBOOK = {
+    "metadata": PAGE,
+    "cells": [
+        {"cell_type": "markdown", "source": "![a](attachment:a)", "attachments": {"a": {"image/png": "AA=="}}},
+        {
+            "cell_type": "code",
+            "source": ["1"],
+            "metadata": {"tags": ["hide-input"], "label": "a", "mystnb": {"figure": {"name": "b", "caption": "C"}}},
+            "outputs": [
+                {"output_type": "stream", "name": "stdout", "text": "1"},
+                {
+                    "output_type": "display_data",
+                    "data": {"text/plain": "1", "image/png": "AA=="},
+                    "metadata": {"image/png": {"width": 3}},
+                },
+            ],
+        },
+    ],
+}
+SHARED = {
+    "more.yml": {"project": {"title": "T"}},
+    "a.json": [{"id": "a", "author": [{"family": "A"}]}],
+    "b.ipynb": NOTEBOOK,
+}
+BOOKS = {
+    "Jupyter Book": {
+        "_toc.yml": {
+            "root": "a",
+            "parts": [{"caption": "P", "numbered": 2, "chapters": [{"file": "b"}, {"glob": "c*"}]}],
+        },
+        "_config.yml": {
+            "title": "T",
+            "author": "A",
+            "logo": "a.svg",
+            "bibtex_bibfiles": ["a.json"],
+            "exclude_patterns": ["x"],
+            "execute": {"timeout": 5, "exclude_patterns": ["x"]},
+            "sphinx": {"config": {"language": "de", "redirects": {"o": "a.html"}, "intersphinx_mapping": {"a": ["u"]}}},
+        },
+    },
+    "MyST": {
+        "myst.yml": {
+            "extends": ["more.yml"],
+            "project": {"toc": [{"file": "a.md"}, {"title": "P", "children": [{"pattern": "b*"}]}], "math": {"R": "x"}},
+        }
+    },
+    "Quarto": {
+        "_quarto.yml": {
+            "project": {"render": ["*.md", "!x"]},
+            "profile": {"group": [["a", "b"]]},
+            "metadata-files": ["more.yml"],
+            "book": {"chapters": ["a.md", {"part": "P", "chapters": ["b.ipynb"]}], "author": [{"name": "A"}]},
+        },
+        "_metadata.yml": {"draft": False, "bibliography": "a.json"},
+    },
+}
+
+
+def places_in(value):
+    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    for key in keys:
+        yield value, key
+        yield from places_in(value[key])
+
+
+def build_mangled(book, tool, seed):
+    """Says whether the book was built, with one of its values swapped for an odd one."""
+    chance, files = random.Random(seed), json.loads(json.dumps(BOOKS[tool] | SHARED | {"a.md": PAGE}))
+    holder, key = chance.choice(list(places_in(files)))
+    holder[key] = copy.deepcopy(chance.choice(ODD))
+    for name, content in files.items():
+        text = json.dumps(content)  # which is YAML too
+        book.write(name, f"---\n{text}\n---\n@a {{{{ a }}}} $\\R$" if name == "a.md" else text)
+    try:
+        return not book.attempt(execute=False).faults
+    except (CutlineError, OSError):
+        return False
+
+
+@pytest.mark.parametrize("tool", BOOKS)
+def test_any_value_in_any_place(book, tool):
+    assert sum(build_mangled(book, tool, seed) for seed in range(25)) > 12

@@ -1,0 +1,64 @@
+"""Outputs that are shown on another page than their cell's."""
+
+import re
+
+from support import cell, cutline, text_of
+
+SOURCE = """\
+# Source
+```{code-cell}
+:tags: [remove-cell]
+import matplotlib.pyplot as plt
+from myst_nb import glue
+top = int(open("top.txt").read())
+figure, axes = plt.subplots()
+axes.bar(["a", "b"], [1, top])
+glue("bars", figure, display=False)
+glue("top", top, display=False)
+```
+{glue:text}`back`
+"""
+PAGE = """\
+# Page
+```{code-cell}
+:tags: [remove-cell]
+from myst_nb import glue
+glue("back", "Returned", display=False)
+```
+```{glue:figure} bars
+:name: pasted
+Up to {glue:text}`top:.1f`.
+```
+See {numref}`pasted`.
+"""
+
+
+def test_a_glued_figure_follows_the_data_of_its_own_page(book, myst):
+    book.write("intro.md", SOURCE)
+    book.write("top.txt", "37")
+
+    def shown():
+        [csv] = (book.site / "page").glob("*.csv")
+        caption = re.search("<figcaption>.*?</figcaption>", book.body("page"))[0]
+        return text_of(caption), csv.read_text("utf-8-sig").split()[-1]
+
+    assert myst(PAGE)[1] == [] and shown() == ("Figure 1. Up to 37.0.", "b,37") and book.text().startswith("Returned")
+    book.write("top.txt", "52")
+    assert book.build().ran == 1 and shown() == ("Figure 1. Up to 52.0.", "b,52")
+    book.write("page.md", PAGE.replace("Up to", "As high as"))
+    assert book.build().ran == 0 and shown() == ("Figure 1. As high as 52.0.", "b,52")
+    assert "glues" not in cutline("check", book.root).stderr
+    book.write("intro.md", "# Source")
+    assert [fault.cause for fault in book.build().warnings] == [
+        'No cell glues a value named "bars".',
+        'No cell glues a value named "top".',
+    ]
+    assert "52" not in book.text("page")
+
+
+def test_quarto_embeds_a_cell_of_another_page(book, quarto):
+    code = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nprint('Size', *plt.gcf().get_size_inches())"
+    book.write("other.qmd", cell(code, label="fig-a", fig_cap="A *line*"))
+    html, warnings = quarto("{{< embed other.qmd#fig-a >}}", "format: {html: {fig-width: 9}}")
+    assert "Figure 1.</span> A <em>line</em>" in html and "Size 9.0 5.0" in html and "plt" not in html
+    assert warnings == []
