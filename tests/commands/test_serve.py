@@ -72,16 +72,17 @@ def statuses(address):
 
 
 @pytest.mark.parametrize("workers", ["", "spawn"])
-def test_a_save_replaces_an_endless_loop(course, monkeypatch, workers):
+def test_a_save_replaces_an_endless_loop(course, tmp_path, monkeypatch, workers):
     monkeypatch.setenv("CUTLINE_WORKERS", workers)
-    course.write("content/index.md", "Text\n\n" + cell("while True: pass"))
-    with previewed(course.root) as (address, server):
+    loop = "import os, pathlib\npathlib.Path('../../pid').write_text(str(os.getpid()))\nwhile True: pass"
+    course.write("content/index.md", "Text\n\n" + cell(loop))
+    with previewed(course.root) as (address, _):
         activity = next(status["activity"] for status in statuses(address) if status["activity"])
         assert activity[0][0] == "Running content/index.md:4"
-        looping = max(psutil.Process(server.pid).children(recursive=True), key=lambda p: p.cpu_percent(0.1))
+        looping = psutil.Process(int(wait_for((tmp_path / "pid").read_text)))
         course.write("content/index.md", "{{ 'mended' }}")
         assert "mended" in get(address, "/")[1]
-        wait_for(lambda: not looping.is_running() or looping.status() == psutil.STATUS_ZOMBIE)
+        assert psutil.wait_procs([looping], 60)[0]
 
 
 @pytest.mark.parametrize("workers", ["", "spawn"])
