@@ -1,16 +1,10 @@
 """cutline build"""
 
-import sys
-import time
+import gc
 from pathlib import Path
 
-from cutline.commands.console import show_always_run, show_changes, show_faults, show_warnings
-from cutline.execute.jobs import Restore
 from cutline.execute.pool import Pool
-from cutline.formatting import counted
-from cutline.pipeline.course import Course, find_course
-from cutline.pipeline.phases import Outcome, build
-from cutline.pipeline.progress import Progress
+from cutline.pipeline.cache import FOLDER
 
 
 def run(
@@ -22,25 +16,13 @@ def run(
     verbose: bool = False,
     no_execute: bool = False,
 ) -> int:
-    found = find_course(course, base_url, timeout, execute=not no_execute)
+    gc.set_threshold(20_000)  # a build is short, and makes many small objects that all last until its end
     with Pool() as pool:
+        if not no_execute and (clean or not (course / FOLDER).exists()):
+            pool.warm(1)  # loading a worker takes longest, so it begins even before the rest of the build is imported
+        from cutline.commands.summary import build_and_tell
+        from cutline.pipeline.course import find_course
+
+        found = find_course(course, base_url, timeout, execute=not no_execute)
         outcome = build_and_tell(found, out or course / "site", pool, verbose, clean)
     return int(bool(outcome.faults))
-
-
-def build_and_tell(
-    course: Course, out: Path, pool: Pool, verbose: bool, clean: bool = False, restore: Restore = Restore.MARKED
-) -> Outcome:
-    start = time.perf_counter()
-    outcome = build(course, out, pool, Progress(verbose), clean=clean, restore=restore)
-    show_changes(outcome.changes, course.root)
-    show_always_run(outcome.always_run, every_one=verbose)
-    sys.stdout.flush()
-    show_warnings(outcome.warnings, course.root, every_one=verbose)
-    show_faults(outcome.faults, course.root)
-    if outcome.faults:
-        print(f"Failed with {counted(len(outcome.faults), 'fault')}; {out} is unchanged.", file=sys.stderr)
-    else:
-        seconds = time.perf_counter() - start
-        print(f"Built {counted(outcome.pages, 'page')} ({outcome.ran} run) into {out} in {seconds:.2f} s.", flush=True)
-    return outcome

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from cutline.commands.build import build_and_tell
 from cutline.commands.console import show_faults
+from cutline.commands.summary import build_and_tell
 from cutline.errors import CutlineError, faults_of
 from cutline.execute.jobs import Plan, Restore
 from cutline.execute.pool import Interrupted, Pool

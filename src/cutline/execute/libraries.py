@@ -57,10 +57,7 @@ def _warm_up_charts() -> None:
 
 
 def _warm_up_shell() -> None:
-    shell = page_shell()
-    shell.run_cell("pass")  # type: ignore[no-untyped-call]
-    assert shell.display_formatter
-    shell.display_formatter.format(import_module("pandas").DataFrame({"a": [0.5], "b": ["c"]}))
+    page_shell().run_cell("pass")
 
 
 def _warm_up_pyplot() -> None:
@@ -70,6 +67,7 @@ def _warm_up_pyplot() -> None:
     axes.hist([0, 1])
     axes.legend()
     figure_output(figure)
+    import_module("pandas").DataFrame({"a": [0.5], "b": ["c"]})._repr_html_()  # such pages mostly show frames too
 
 
 def _warm_up_scikit_learn() -> None:

@@ -45,7 +45,7 @@ class Pool:
     def prepare(self, software: str) -> None:
         """Stops what an interrupted build left running, and starts afresh if other libraries are installed now."""
         self.cancel()
-        if software != self._software:
+        if self._software not in ("", software):
             self.close()
         self._software = software
 

@@ -1,0 +1,31 @@
+"""A build with its summary, for `build` and `serve`."""
+
+import sys
+import time
+from pathlib import Path
+
+from cutline.commands.console import show_always_run, show_changes, show_faults, show_warnings
+from cutline.execute.jobs import Restore
+from cutline.execute.pool import Pool
+from cutline.formatting import counted
+from cutline.pipeline.course import Course
+from cutline.pipeline.phases import Outcome, build
+from cutline.pipeline.progress import Progress
+
+
+def build_and_tell(
+    course: Course, out: Path, pool: Pool, verbose: bool, clean: bool = False, restore: Restore = Restore.MARKED
+) -> Outcome:
+    start = time.perf_counter()
+    outcome = build(course, out, pool, Progress(verbose), clean=clean, restore=restore)
+    show_changes(outcome.changes, course.root)
+    show_always_run(outcome.always_run, every_one=verbose)
+    sys.stdout.flush()
+    show_warnings(outcome.warnings, course.root, every_one=verbose)
+    show_faults(outcome.faults, course.root)
+    if outcome.faults:
+        print(f"Failed with {counted(len(outcome.faults), 'fault')}; {out} is unchanged.", file=sys.stderr)
+    else:
+        seconds = time.perf_counter() - start
+        print(f"Built {counted(outcome.pages, 'page')} ({outcome.ran} run) into {out} in {seconds:.2f} s.", flush=True)
+    return outcome
