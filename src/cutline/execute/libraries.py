@@ -57,7 +57,7 @@ def _warm_up_charts() -> None:
 
 
 def _warm_up_shell() -> None:
-    page_shell().run_cell("pass")
+    page_shell().run_cell("pass")  # type: ignore[no-untyped-call]
 
 
 def _warm_up_pyplot() -> None:
