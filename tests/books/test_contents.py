@@ -154,7 +154,10 @@ def test_pictures_beside_the_book_are_published(book):
         ("_toc.yml", "root: start\nchapters:\n- - file: a", 3, "is a list"),
         ("_toc.yml", "just words", 1, "no settings"),
         ("_toc.yml", "root: start\nchapters: &a [sections: *a]", 1, "not valid YAML"),
-        ("myst.yml", "project:\n\ttoc: 1", 2, "not valid YAML"),
+        ("myst.yml", "project:\n\ttoc: 1", 2, "not tabs"),
+        ("myst.yml", "version: 1\nextends: gone.yml", 2, "no file gone.yml"),
+        ("_quarto.yml", "execute:\n  echo: flase", 2, "true or false"),
+        ("_quarto.yml", "execute:\n  echo:false", 2, "not a setting"),
         ("_quarto.yml", "- a", 1, "no settings"),
     ],
 )
@@ -164,7 +167,7 @@ def test_malformed_contents(book, file, text, line, words):
     with pytest.raises(CutlineError) as raised:
         book.attempt()
     [fault] = raised.value.faults
-    assert fault.at[:2] == (file, line) and words in fault.cause
+    assert fault.at[:2] == (file, line) and words in fault.message
 
 
 def test_a_thousand_warnings_stay_readable(book):

@@ -76,7 +76,7 @@ def apply_settings(settings: Any, reading: Reading, at: Place) -> None:
     """Those of a page's front matter, a notebook's metadata or a folder."""
     if reading.dialect is Dialect.QUARTO and isinstance(settings, Mapping):
         reading.variables = merged(reading.variables, settings)
-    reading.cell_defaults |= cell_defaults(settings)
+    reading.cell_defaults |= cell_defaults(settings, at)
     reading.macros |= macros_of(dig(settings, "math"))
     for variables in (dig(settings, "substitutions"), dig(settings, "myst", "substitutions")):
         if isinstance(variables, Mapping):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from cutline.errors import CutlineError, Fault, Place
+
 _QUARTOS_FIGURE_SIZE = {"fig-width": 7.0, "fig-height": 5.0}
 _CELL_OPTIONS = ("eval", "echo", "output", "include", "error", "code-fold", "code-summary")
 
@@ -24,7 +26,8 @@ def merged(general: Any, specific: Any) -> Any:
     return general if specific is None else specific
 
 
-def cell_defaults(settings: Any) -> dict[str, Any]:
+def cell_defaults(settings: Any, at: Place) -> dict[str, Any]:
+    """The options that these settings give every cell. `at` is where the settings start."""
     defaults: dict[str, Any] = {}
     for group in (
         settings,
@@ -33,6 +36,15 @@ def cell_defaults(settings: Any) -> dict[str, Any]:
         dig(settings, "format", "html", "execute"),
     ):
         defaults |= {name: dig(group, name) for name in _CELL_OPTIONS if isinstance(dig(group, name), str | bool)}
+    for name in ("echo", "include"):  # to guess could show what the author meant to hide
+        value = str(defaults.get(name, "true"))
+        if value.lower() not in ("true", "false", "yes", "no", "on", "off", "fenced"):
+            raise CutlineError(
+                Fault(f'"{name}" is true or false, not "{value}".', at=getattr(defaults[name], "at", at))
+            )
+    if isinstance(execute := dig(settings, "execute"), str) and ":" in execute:
+        remedy = "Put a plain space after each colon."
+        raise CutlineError(Fault(f'"{execute}" is not a setting.', remedy, getattr(execute, "at", at)))
     for keys, option, when_on in (
         (("execute", "allow_errors"), "error", True),
         (("execution", "allow_errors"), "error", True),

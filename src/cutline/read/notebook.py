@@ -49,9 +49,11 @@ def read_included_notebook(text: str, file: str, reading: Reading) -> Nodes:
     """Its cells become the page's own. Its settings don't, apart from those for its own cells."""
     notebook, page_defaults = _parsed(text, file), reading.cell_defaults
     cells = _cells(notebook, file, reading)
-    reading.cell_defaults = page_defaults | cell_defaults(notebook.get("metadata"))
+    reading.cell_defaults = page_defaults | cell_defaults(notebook.get("metadata"), Place(file, 1))
     if cells and cells[0].kind != "code" and (settings := front_matter_text(cells[0].source + "\n")):
-        reading.cell_defaults |= cell_defaults(load_as_text(settings, cells[0].at.down(1), "The front matter"))
+        reading.cell_defaults |= cell_defaults(
+            load_as_text(settings, cells[0].at.down(1), "The front matter"), cells[0].at
+        )
         source, at = without_front_matter(cells[0].source + "\n", cells[0].at)
         cells[0] = cells[0]._replace(source=source, at=at)
     nodes = (*cell_nodes(cells, reading), Boundary(Place(file, 1)))

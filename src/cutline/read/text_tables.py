@@ -8,11 +8,11 @@ from itertools import pairwise
 
 _DASHES = r" {0,3}-{2,}(?: +-{2,})+ *\n"
 _RULE = r" {0,3}-{3,}(?: +-+)* *\n"
-_TEXT = r"(?! {0,3}-{2,}[- ]*\n|:::|```).*\S.*\n"
+_TEXT = r"(?! {0,3}-{2,}[- ]*\n|:::|```)[ \t]*+\S.*+\n"
 _MAY_HAVE_TABLE = re.compile(r"^ {0,3}(?:\|[ :]*-|-{2,} +-{2})|^: ", re.M)
 _TABLE = re.compile(
     r"(?P<verbatim>^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z))"
-    r"|^(?P<header> {0,3}\|.*\|.*)\n(?P<rule> {0,3}\|[ :]*-[-|+: ]*)\n"
+    r"|^(?P<header> {0,3}\|[^|\n]*+\|.*+)\n(?P<rule> {0,3}\|[ :]*-[-|+: ]*)\n"
     rf"|(?P<multiline>^ {{0,3}}-{{3,}} *\n(?:{_TEXT})++{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
     rf"|(?P<headless>(?<!.\n)^{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
     rf"|(?P<simple>^{_TEXT}{_DASHES}(?:{_TEXT})++(?:{_RULE})?)"

@@ -21,7 +21,7 @@ def load_typed(text: str, at: Place, subject: str) -> Any:
     try:
         return yaml.load(text, _Loader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise _invalid(error, at, subject) from None
+        raise _invalid(error, text, at, subject) from None
 
 
 def load_as_text(text: str, at: Place, subject: str) -> Any:
@@ -50,7 +50,7 @@ def load_as_text(text: str, at: Place, subject: str) -> Any:
     try:
         return value_of(yaml.compose(text, _Loader))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise _invalid(error, at, subject) from None
+        raise _invalid(error, text, at, subject) from None
 
 
 def switch(value: object) -> bool | None:
@@ -58,8 +58,10 @@ def switch(value: object) -> bool | None:
     return {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}.get(str(value).lower())
 
 
-def _invalid(error: Exception, at: Place, subject: str) -> CutlineError:
+def _invalid(error: Exception, text: str, at: Place, subject: str) -> CutlineError:
     mark = getattr(error, "problem_mark", None)
     cause = f"{subject} is not valid YAML: {getattr(error, 'problem', error)}."
     remedy = "Check its indents, and put quotes around a value that holds a colon."
+    if mark and "\t" in "".join(text.split("\n")[mark.line : mark.line + 1]):
+        remedy = "Indent it with spaces, not tabs."
     return CutlineError(Fault(cause, remedy, at.down(mark.line if mark else 0)))

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from cutline.errors import Place
 from cutline.page import Dialect
 from cutline.pipeline.books.book import Book, site_settings
 from cutline.pipeline.books.settings_files import mapping, text, texts, words_of_footer
@@ -60,7 +61,7 @@ def _defaults(config: Any) -> Defaults:
         hidden.append("todo")
     return Defaults(
         dialect=Dialect.MYST,
-        cell_options=cell_defaults(config),
+        cell_options=cell_defaults(config, Place("_config.yml")),
         variables=substitutions,
         macros=macros_of(mathjax),
         executes=switch(mode) is not False,

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from cutline.errors import Place
 from cutline.page import Dialect
 from cutline.pipeline.books.book import Book, site_settings
 from cutline.pipeline.books.settings_files import listed, load_named, text, texts
@@ -37,7 +38,7 @@ def read_myst_project(root: Path, myst: Any, toc: Any) -> Book:
         bibliography=dig(project, "bibliography") or _bibliographies_in(root),
     )
     settings = settings._replace(title=settings.title or text(dig(myst, "site", "title")))
-    defaults = Defaults(Dialect.MYST, cell_defaults(project), macros=macros_of(dig(project, "math")))
+    defaults = Defaults(Dialect.MYST, cell_defaults(project, Place("myst.yml")), macros=macros_of(dig(project, "math")))
     return Book(settings, defaults, excluded, unlisted=() if pages else ("*",))
 
 

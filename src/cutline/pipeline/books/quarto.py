@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from cutline.errors import Place
 from cutline.page import Dialect
 from cutline.pipeline.books.book import Book, site_settings
 from cutline.pipeline.books.settings_files import listed, load_first, load_named, text, texts, words_of_footer
@@ -42,7 +43,7 @@ def read_quarto_project(root: Path, quarto: Any) -> Book:
     settings = settings._replace(license=settings.license or words_of_footer(" ".join(texts(notices))))
     defaults = Defaults(
         dialect=Dialect.QUARTO,
-        cell_options=cell_defaults(quarto),
+        cell_options=cell_defaults(quarto, Place("_quarto.yml")),
         variables=_without_lists(quarto),
         executes=False not in (switch(dig(quarto, "execute")), switch(dig(quarto, "execute", "enabled"))),
         profiles=profiles,
