@@ -62,6 +62,7 @@ def test_in_myst(book, myst, source, config):
         ("```{python}\nSECRET\n```", "profile: {default: student}"),
         ("```{python}\nSECRET\n```", "shared: &a {echo: false}\nexecute: {<<: *a}"),
         ("```{r setup, include=F}\nSECRET\n```", ""),
+        ("::: {.notes}\nSECRET\n:::", ""),
         ("{{< include _other.ipynb >}}", ""),
     ],
 )
@@ -114,3 +115,10 @@ def test_printed_text_and_attachments(book):
 def test_a_misspelt_tag_is_reported(myst):
     [(line, message)] = myst("```{code-cell}\n:tags: [remove-inputs]\n1\n```", execute=False)[1]
     assert line == 3 and '"remove-inputs" removes nothing' in message
+
+
+def test_what_a_hidden_cell_raises_or_draws_shows_none_of_its_code(book, myst):
+    failing = "```{code-cell}\n:tags: [remove-input, raises-exception]\n1 / 0  # SECRET\n```\n"
+    labelled = "```{code-cell}\n:tags: [remove-cell]\n:label: a\n:caption: SECRET\n"
+    html, _ = myst(f"{failing}{labelled}import matplotlib.pyplot as plt\nplt.bar(['SECRET'], [1])\n```")
+    assert leaks(book) == [] and "ZeroDivisionError" in html

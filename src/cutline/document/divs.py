@@ -61,29 +61,34 @@ def read_opening(text: str, at: Place, context: Context) -> tuple[Block, str]:
 
 
 def _from_attributes(attributes: Attributes, at: Place, context: Context) -> tuple[Block, str]:
-    values, label = attributes.values, attributes.id
+    values, prefix = attributes.values, attributes.id.partition("-")[0]
     options = {"form": "attributes", **values}
     if values.get("collapse", "").lower() in _FOLDS:
         options["fold"] = _FOLDS[values["collapse"].lower()]
-    classes = [name.removeprefix("callout-") for name in attributes.classes]
-    known = (*_NAMES, *context.surroundings.own_blocks)
-    if context.dialect is Dialect.QUARTO:  # any other class is for the book's own style sheet
-        known = tuple(name.removeprefix("callout-") for name in attributes.classes if name.startswith("callout-"))
-    kind = next((name for name in classes if name in known), "")
-    kind = kind or next((_BY_CLASS[name] for name in classes if name in _BY_CLASS), "")
-    if context.leaves_out(attributes):
+    is_quarto = context.dialect is Dialect.QUARTO
+    if context.leaves_out(attributes) or (is_quarto and "notes" in attributes.classes):  # a speaker's own
         kind = "omitted"
-    elif not kind and label.partition("-")[0] in _BY_LABEL:
-        kind, options["numbered"] = _BY_LABEL[label.partition("-")[0]], "true"
-    elif label.partition("-")[0] in _CALLOUT_LABELS and context.dialect is Dialect.QUARTO:
-        options["numbered"] = "true"
-    elif not kind and any(name.startswith("layout") for name in values):
+    elif kind := _kind_by_class(attributes.classes, at, context):
+        if is_quarto and prefix in _CALLOUT_LABELS:
+            options["numbered"] = "true"
+    elif prefix in _BY_LABEL:
+        kind, options["numbered"] = _BY_LABEL[prefix], "true"
+    elif any(name.startswith("layout") for name in values):
         kind = "columns"
-    elif not kind and context.dialect is Dialect.NATIVE and classes and not classes[0].startswith("content-"):
-        kind = classes[0]
-    if kind and kind not in (*_BY_CLASS.values(), *_BY_LABEL.values(), "omitted"):
-        kind = _known(kind, at, context)
-    return Block(kind or "group", at, label, options=options), values.get("title") or values.get("name", "")
+    elif not is_quarto and attributes.classes and not attributes.classes[0].startswith("content-"):
+        kind = _known(attributes.classes[0].removeprefix("callout-"), at, context)
+    return Block(kind or "group", at, attributes.id, options=options), values.get("title") or values.get("name", "")
+
+
+def _kind_by_class(classes: list[str], at: Place, context: Context) -> str:
+    for name in classes:
+        kind = name.removeprefix("callout-")
+        if context.dialect is Dialect.QUARTO:  # where any class but its own is for the book's style sheet
+            if kind != name:
+                return _known(kind, at, context)
+        elif kind in _NAMES or kind in context.surroundings.own_blocks:
+            return kind
+    return next((_BY_CLASS[name] for name in classes if name in _BY_CLASS), "")
 
 
 def _known(name: str, at: Place, context: Context) -> str:

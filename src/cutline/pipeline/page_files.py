@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from cutline.read.reading import read_limited
 
 SUFFIXES = (".md", ".qmd", ".ipynb", ".py")  # of two files with one name, the first here is the page
 _OTHER_FORMATS = (".rst", ".rmd")
-_MARKS_OF_OTHER_FOLDERS = (".cutline-files.json", "pyvenv.cfg", "conda-meta")  # a built site, or an environment
+_MARKS_OF_OTHER_FOLDERS = {".cutline-files.json", "pyvenv.cfg", "conda-meta"}  # a built site, or an environment
 _MOST_SUGGESTIONS = 10
 _PERCENT_SCRIPT = re.compile(rb"^# ?%%.*\[(markdown|md)\]|^# +jupytext:", re.M)
 
@@ -145,20 +146,24 @@ class PageFinder:
             if not path.lower().endswith(".py") or _PERCENT_SCRIPT.search(read_start(self._content / path)):
                 yield path
 
-    def _files(self, suffixes: tuple[str, ...]) -> Iterator[str]:
+    def _files(self, suffixes: tuple[str, ...]) -> list[str]:
+        return [path for path in self._all_files if path.lower().endswith(suffixes)]
+
+    @cached_property
+    def _all_files(self) -> list[str]:
+        """Those in the folders where a page may be."""
+        paths = []
         for folder, folders, files in os.walk(self._content):
-            if folder != str(self._content) and any(mark in (*files, *folders) for mark in _MARKS_OF_OTHER_FOLDERS):
+            start = os.path.relpath(folder, self._content).replace(os.sep, "/")
+            if start != "." and not _MARKS_OF_OTHER_FOLDERS.isdisjoint(files + folders):
                 folders.clear()
                 continue
-            start = os.path.relpath(folder, self._content).replace(os.sep, "/")
-            wanted = suffixes
             if posixpath.basename(start).lower() == "data":  # it may be huge, and a note beside data is no page
                 folders.clear()
-                wanted = () if self._prefix else tuple({".ipynb", ".qmd"} & set(suffixes))
+                files = [] if self._prefix else [file for file in files if file.endswith((".ipynb", ".qmd"))]
             folders[:] = [name for name in folders if not name.startswith((".", "_")) and name != "node_modules"]
-            for file in files:
-                if file.lower().endswith(wanted) and not file.startswith((".", "_")):
-                    yield file if start == "." else f"{start}/{file}"
+            paths += [file if start == "." else f"{start}/{file}" for file in files if not file.startswith((".", "_"))]
+        return paths
 
 
 def without_suffix(path: str) -> str:

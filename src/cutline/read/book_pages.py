@@ -61,7 +61,8 @@ def apply_folder_settings(reading: Reading) -> None:
     if reading.dialect is Dialect.QUARTO:
         folders = reading.file.split("/")[:-1]
         for depth in range(len(folders) + 1):
-            _apply_file(posixpath.join(*folders[:depth], "_metadata.yml"), reading)
+            for name in ("_metadata.yml", "_metadata.yaml"):
+                _apply_file(posixpath.join(*folders[:depth], name), reading)
 
 
 def _apply_file(file: str, reading: Reading) -> None:

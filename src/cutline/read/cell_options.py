@@ -80,18 +80,11 @@ def read_cell(
         if (match := _OPTION_LINE.match(line)) and match[1].partition(":")[0].strip() in _NATIVE:
             reading.fault("This option comes after code, so it has no effect.", "Move it to the top.", at.down(number))
 
-    options = {name: Option(value, at) for name, value in (given or {}).items()}
-    options |= _typed_options(lines[:top], at, reading)
-    if reading.dialect is not Dialect.NATIVE:
-        options = {_OTHER_NAMES.get(name, name.replace(".", "-")): option for name, option in options.items()}
-    options = {name: option for name, option in options.items() if _is_valid(name, option, reading)}
+    options = _valid_options(given or {}, lines[:top], at, reading)
     values = reading.cell_defaults | {name: option.value for name, option in options.items()}
-    tags = _tag_names(dict(given or {}).get("tags")) + _tag_names(values.get("tags"))
+    tags = _tag_names((given or {}).get("tags")) + _tag_names(values.get("tags"))
+    _check_tags(tags, at, reading)
     values |= options_of_tags(tags)
-    for tag in dict.fromkeys(tags):
-        if tag.startswith("remove") and tag not in _TAGS:  # what it was meant to remove is about to be published
-            remedy = f"The tags that remove are {listing([name for name in _TAGS if name.startswith('remove')])}."
-            reading.fault(f'The tag "{tag}" removes nothing.', remedy, at)
     texts = []
     for name in (*_TEXTS, *_TEXTS_OF_BOOKS):
         if values.get(name):
@@ -106,6 +99,21 @@ def read_cell(
         (),
         reading.language,
     )
+
+
+def _valid_options(given: Mapping[str, Any], lines: list[str], at: Place, reading: Reading) -> dict[str, Option]:
+    options = {name: Option(value, at) for name, value in given.items()} | _typed_options(lines, at, reading)
+    if reading.dialect is not Dialect.NATIVE:
+        options = {_OTHER_NAMES.get(name, name.replace(".", "-")): option for name, option in options.items()}
+    return {name: option for name, option in options.items() if _is_valid(name, option, reading)}
+
+
+def _check_tags(tags: list[str], at: Place, reading: Reading) -> None:
+    """Tags are free text, but what a misspelt one was meant to remove is about to be published."""
+    for tag in dict.fromkeys(tags):
+        if tag.startswith("remove") and tag not in _TAGS:
+            remedy = f"The tags that remove are {listing([name for name in _TAGS if name.startswith('remove')])}."
+            reading.fault(f'The tag "{tag}" removes nothing.', remedy, at)
 
 
 def _cell_options(values: Mapping[str, Any], dialect: Dialect) -> CellOptions:

@@ -1,7 +1,6 @@
 """The settings at the top of a page."""
 
 import re
-from difflib import get_close_matches
 from typing import Any
 
 from cutline.errors import CutlineError, Fault, Place
@@ -86,6 +85,8 @@ def _check_values(reading: Reading, as_typed: dict[str, Any]) -> None:
 
 
 def _check_names(reading: Reading) -> None:
+    from difflib import get_close_matches
+
     unused = [known for known in _KNOWN if known not in reading.meta]
     for key, value in reading.meta.items():
         if not isinstance(key, str) or key in _KNOWN or (key, value) == ("draft", False):

@@ -4,18 +4,19 @@ import json
 import re
 from typing import NamedTuple
 
-from cutline.read.front_matter import front_matter_text
+from cutline.errors import Place
+from cutline.read.front_matter import front_matter_text, without_front_matter
 
 _MOST_CHARACTERS = 20_000
 _MOST_CELLS = 4
 _CELLS = re.compile(r'"cells"\s*:\s*\[\s*')
 _COMMA = re.compile(r"\s*,?\s*")
-_NOT_PROSE = re.compile(r"^(`{3,}).*?(?:^\1|\Z)|<!--.*?(?:-->|\Z)|\A\s*---$.*?^---$", re.S | re.M)
+_HEADING_OR_VERBATIM = re.compile(r"^(?P<heading>#+ .*?)$|^(`{3,}).*?(?:^\2|\Z)|<!--.*?(?:-->|\Z)", re.S | re.M)
 
 
 class PageTop(NamedTuple):
     front_matter: str
-    prose: str
+    heading: str  # the line of its first one
 
 
 def page_top(file: str, content: bytes) -> PageTop:
@@ -27,7 +28,9 @@ def page_top(file: str, content: bytes) -> PageTop:
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
     if file.lower().endswith(".py"):
         text = re.sub(r"(?m)^# ?(?:%%.*)?|^(?:\"\"\"|''')$", "", text)
-    return PageTop(front_matter_text(text), _NOT_PROSE.sub("", text))
+    body, _ = without_front_matter(text, Place())
+    headings = (match["heading"] for match in _HEADING_OR_VERBATIM.finditer(body) if match["heading"])
+    return PageTop(front_matter_text(text), next(headings, ""))
 
 
 def _first_cells(notebook: str) -> str:

@@ -6,7 +6,6 @@ from cutline.page import Dialect
 from cutline.pipeline.books.book import Book
 from cutline.pipeline.books.jupyter_book import read_jupyter_book
 from cutline.pipeline.books.myst import read_myst_project
-from cutline.pipeline.books.quarto import read_quarto_project
 from cutline.pipeline.books.settings_files import load_first
 from cutline.pipeline.settings import Settings
 from cutline.read.book_settings import dig
@@ -16,6 +15,8 @@ from cutline.read.reading import Defaults
 def read_book(root: Path) -> Book:
     """Reads whichever tool's settings the folder has. Without any, it is a folder of notebooks."""
     if (quarto := load_first(root, "_quarto")) is not None:
+        from cutline.pipeline.books.quarto import read_quarto_project  # which only Quarto's books pay to import
+
         return read_quarto_project(root, quarto)
     myst, toc = load_first(root, "myst"), load_first(root, "_toc", is_contents=True)
     config = load_first(root, "_config") if toc is not None else None

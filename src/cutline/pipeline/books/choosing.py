@@ -8,11 +8,8 @@ from typing import NamedTuple
 from cutline.errors import CutlineError, Fault, Place, warning
 from cutline.page import Dialect
 from cutline.pipeline.books.book import Book
-from cutline.pipeline.books.quarto import is_draft, is_unnumbered
-from cutline.pipeline.books.settings_files import load_first
 from cutline.pipeline.contents import Entry, every_entry, nested_by_folder, numbered, without_pages
 from cutline.pipeline.page_files import PageFile, PageFinder, matches, read_start, without_suffix
-from cutline.read.page_top import PageTop, page_top
 
 _ABOUT_THE_REPOSITORY = re.compile(
     r"readme|licen[cs]e.*|contributing|code.of.conduct|changelog|security|citation|authors|agents|claude", re.I
@@ -43,7 +40,12 @@ def choose_pages(root: Path, book: Book) -> BookPages:
 
     names = [entry.page for entry in every_entry(contents) if entry.page]
     pages = finder.read(names if has_home else ["index", *names], home_title=book.settings.title or root.name)
-    drafts, unnumbered = _drafts_and_unnumbered(root, pages, book)
+    drafts: set[str] = set()
+    unnumbered: set[str] = set()
+    if book.defaults.dialect is Dialect.QUARTO:
+        from cutline.pipeline.books.quarto import drafts_and_unnumbered
+
+        drafts, unnumbered = drafts_and_unnumbered(root, pages, book)
     if not set(names) - drafts:
         raise CutlineError(*finder.faults, Fault(f"{root} has no pages.", "Check the paths in its contents."))
     draft_files = frozenset(page.file for page in pages if page.name in drafts)
@@ -76,18 +78,3 @@ def _warn_of_the_rest(paths: list[str], book: Book, finder: PageFinder) -> None:
         if posixpath.splitext(path)[0] not in finder.found:
             remedy = "List it as a page, exclude it, or start its name with _."
             finder.faults.append(warning(cause, remedy, Place(path, 1)))
-
-
-def _drafts_and_unnumbered(root: Path, pages: list[PageFile], book: Book) -> tuple[set[str], set[str]]:
-    """The names of the pages that Quarto would leave out, and of those that it would give no number."""
-    if book.defaults.dialect is not Dialect.QUARTO:
-        return set(), set()
-    folders = {"/".join(page.file.split("/")[:depth]) for page in pages for depth in range(page.file.count("/") + 1)}
-    folder_settings = {folder: load_first(root, posixpath.join(folder, "_metadata")) for folder in folders}
-    tops: list[tuple[PageFile, PageTop]] = [(page, page_top(page.file, page.content)) for page in pages]
-    drafts = {
-        page.name
-        for page, top in tops
-        if matches(page.file, book.drafts) or is_draft(top.front_matter, page.file, folder_settings)
-    }
-    return drafts, {page.name for page, top in tops if is_unnumbered(top.front_matter, top.prose)}

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,16 @@ from cutline.pipeline.books.book import Book, site_settings
 from cutline.pipeline.books.settings_files import listed, load_first, load_named, text, texts, words_of_footer
 from cutline.pipeline.books.toc import TocReader
 from cutline.pipeline.contents import Entry, with_numbering
-from cutline.pipeline.page_files import SUFFIXES
+from cutline.pipeline.page_files import SUFFIXES, PageFile, matches
 from cutline.read.book_settings import cell_defaults, dig, merged
+from cutline.read.page_top import page_top
 from cutline.read.reading import Defaults
 from cutline.read.yaml_text import switch
+
+_DRAFT = re.compile(r"""^["']?draft["']? *: *["']?(\w+)""", re.M)
+_TITLE = re.compile(r"^title *:.*", re.M)
+_UNNUMBERED = re.compile(r"\{(?:[^{}]* )?(?:\.unnumbered|-)(?: [^{}]*)?\}")
+_NO_NUMBERS = re.compile(r"^number-sections *: *false", re.M)
 
 
 def read_quarto_project(root: Path, quarto: Any) -> Book:
@@ -55,22 +62,27 @@ def read_quarto_project(root: Path, quarto: Any) -> Book:
     return Book(settings, defaults, excluded, unlisted, drafts=texts(dig(site, "drafts")))
 
 
-def is_draft(front_matter: str, file: str, folder_settings: dict[str, Any]) -> bool:
-    """Whether a page's front matter, or else the nearest _metadata.yml that says, makes it a draft."""
-    if own := re.search(r"""^["']?draft["']? *: *["']?(\w+)""", front_matter, re.M):
-        return bool(switch(own[1]))
-    folder = posixpath.dirname(file)
-    while (setting := dig(folder_settings.get(folder), "draft")) is None and folder:
-        folder = posixpath.dirname(folder)
-    return bool(switch(setting))
+def drafts_and_unnumbered(root: Path, pages: list[PageFile], book: Book) -> tuple[set[str], set[str]]:
+    """The names of the pages that Quarto would leave out, and of those that it would give no number."""
 
+    @cache
+    def is_folder_of_drafts(folder: str) -> bool:
+        setting = dig(load_first(root, posixpath.join(folder, "_metadata")), "draft")
+        if setting is None and folder:
+            return is_folder_of_drafts(posixpath.dirname(folder))
+        return bool(switch(setting))
 
-def is_unnumbered(front_matter: str, body: str) -> bool:
-    """Whether a chapter says that it has no number."""
-    title = re.search(r"^title *:.*", front_matter, re.M) or re.search(r"^#+ .*", body, re.M)
-    if re.search(r"^number-sections *: *false", front_matter, re.M):
-        return True
-    return bool(title and re.search(r"\{(?:[^{}]* )?(?:\.unnumbered|-)(?: [^{}]*)?\}", title[0]))
+    drafts, unnumbered = set(), set()
+    for page in pages:
+        top = page_top(page.file, page.content)
+        own = _DRAFT.search(top.front_matter)
+        is_draft = switch(own[1]) if own else is_folder_of_drafts(posixpath.dirname(page.file))
+        if is_draft or matches(page.file, book.drafts):
+            drafts.add(page.name)
+        title = _TITLE.search(top.front_matter)
+        if _UNNUMBERED.search(title[0] if title else top.heading) or _NO_NUMBERS.search(top.front_matter):
+            unnumbered.add(page.name)
+    return drafts, unnumbered
 
 
 def _active_profiles(quarto: Any) -> tuple[str, ...]:

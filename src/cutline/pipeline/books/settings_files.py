@@ -1,7 +1,6 @@
 """Loads a book's YAML files, and takes values from them without trusting their shape."""
 
 import re
-from html import unescape
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +63,14 @@ def mapping(value: Any) -> dict[str, Any]:
 
 def words_of_footer(value: Any) -> str:
     """The words of a footer's HTML or Markdown. They are often the notice that a book's licence asks for."""
+    if not text(value):
+        return ""
     markup = re.sub(r"<!--.*?-->|<(script|style)\b.*?</\1>", "", text(value))
     markup = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", markup)
     markup = re.sub(r"</?(?:p|div|br|li)\b[^<>]*>|\{\{<.*?>\}\}", " ", markup)
-    return text(unescape(re.sub(r"<[^<>]*>|\*+", "", markup)))
+    words = re.sub(r"<[^<>]*>|\*+", "", markup)
+    if "&" in words:
+        from html import unescape  # slow to import
+
+        words = unescape(words)
+    return text(words)
