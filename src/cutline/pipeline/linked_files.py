@@ -24,24 +24,20 @@ class LinkedFiles:
 
     def __init__(self, course: Course) -> None:
         self._course = course
-        self._listings: dict[Path, set[str]] = {}
+        self._listings: dict[str, set[str]] = {}
+        self._is_file: dict[str, bool] = {}
         self.published: dict[str, Path] = dict(course.branding)
 
     def exists(self, path: str) -> bool:
         """Whether it is a file in this very letter case, as on the server, even where the disk ignores case."""
-        folder = self._course.content
-        for name in path.split("/"):
-            if folder not in self._listings:
-                self._listings[folder] = set(os.listdir(folder)) if folder.is_dir() else set()
-            if name not in self._listings[folder] and not (name == ".." and self._course.is_book):
-                return False
-            folder /= name
-        return folder.is_file()
+        if path not in self._is_file:
+            self._is_file[path] = self._is_listed(path) and os.path.isfile(os.path.join(self._course.content, path))
+        return self._is_file[path]
 
     def beside(self, path: str) -> list[str]:
         """What is in the folder where `exists` looked for it."""
         folder = posixpath.dirname(path)
-        return [posixpath.join(folder, name) for name in self._listings.get(self._course.content / folder, ())]
+        return [posixpath.join(folder, name) for name in self._listings.get(folder, ())]
 
     def publish(self, path: str, link: Link) -> str:
         """Gives the file's path in the site."""
@@ -57,6 +53,17 @@ class LinkedFiles:
             path = f"files/{digest(path)[:10]}/{file.name}"
         self.published[path] = file
         return path
+
+    def _is_listed(self, path: str) -> bool:
+        folder = ""
+        for name in path.split("/"):
+            if folder not in self._listings:
+                directory = self._course.content / folder
+                self._listings[folder] = set(os.listdir(directory)) if directory.is_dir() else set()
+            if name not in self._listings[folder] and not (name == ".." and self._course.is_book):
+                return False
+            folder = f"{folder}/{name}" if folder else name
+        return True
 
     def _check_it_hides_nothing(self, file: Path, link: Link) -> None:
         if file in self._pages:
