@@ -188,6 +188,8 @@ SHARED_MODULES = (
 # A module with one of these in its name changes other modules as it loads, so the moment matters.
 NEVER_PRELOADED = ("experimental", "backends", "testing", "interactive")
 
+# Functions of libraries that ask for the date and keep nothing of it.
+DISCARD_THE_DATE = ("_guess_datetime_format_for_array",)  # in pandas 2.2
 # Modules with a seed() for a generator of their own, whose state a fork would inherit.
 RESEEDED = ("numpy.random", "torch")
 SETTINGS = {

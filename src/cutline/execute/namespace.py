@@ -79,6 +79,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # cloudpickle would give the page's functions a frozen copy of their globals.
         self.globals_ref[id(vars(sys.modules["__main__"]))] = _PageGlobals()
         self._arrays = {id(value) for value in variables.values() if type(value) is np.ndarray}
+        self._arrays |= {id(array) for array in _arrays_shared_by_frames(variables)}
 
     def reducer_override(self, value: Any) -> Any:
         if id(value) in self._arrays and type(value.base) is np.ndarray and value.base.flags.forc:
@@ -94,6 +95,15 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 return _closed_file, (getattr(value, "name", None),)
             raise pickle.PicklingError("An open file can't be saved.")  # cloudpickle would make it a StringIO
         return super().reducer_override(value)
+
+
+def _arrays_shared_by_frames(variables: Mapping[str, Any]) -> list[Any]:
+    """Before pandas 3, a slice of a frame changes with the frame, unless the page turned on copy-on-write."""
+    pandas = sys.modules.get("pandas")
+    if pandas is None or not pandas.__version__.startswith("2.") or pandas.options.mode.copy_on_write is True:
+        return []
+    frames = [value for value in variables.values() if isinstance(value, pandas.DataFrame | pandas.Series)]
+    return [array for frame in frames for array in frame._mgr.arrays if type(array) is np.ndarray]
 
 
 class _PageGlobals:

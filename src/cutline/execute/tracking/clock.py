@@ -62,6 +62,8 @@ def _note_reading(as_date: bool) -> None:
     library = known.BY_PACKAGE.get(asker)
     if asker == owners.PYTHON or (library and (not as_date or library.calendar == known.Calendar.UNUSED)):
         return  # a library that asks for bare seconds is timing something
+    if library and next(owners.callers()).f_code.co_name in known.DISCARD_THE_DATE:
+        return
     if owners.asked_through(known.PYTHON_STAMPERS) or owners.known_library_is_loading():
         return
     if asker != owners.COURSE and (not as_date or (library and library.calendar == known.Calendar.STAMPS)):
