@@ -50,7 +50,7 @@ def listed(value: Any) -> list[str]:
 
 
 def text(value: Any) -> str:
-    return " ".join(value.split()) if isinstance(value, str) else ""
+    return " ".join(value.replace("\0", " ").split()) if isinstance(value, str) else ""
 
 
 def texts(value: Any) -> tuple[str, ...]:
