@@ -1,8 +1,10 @@
 """Cells behave as they do in Jupyter, and take their options as YAML."""
 
+import inspect
 import re
 
 import pytest
+from matplotlib.lines import Line2D
 from support import cell, hidden, text_of
 
 
@@ -108,3 +110,10 @@ def test_an_exception_that_nobody_would_see_is_a_warning(course):
         [fault] = course.build().warnings
         assert fault.at.line == 8 and "IndexError" in fault.cause
     assert "ZeroDivisionError" in course.html() and "IndexError" not in course.html()
+
+
+def test_matplotlibs_help_lists_every_property(course):
+    code = "import inspect\nfrom matplotlib.lines import Line2D\nprint(*inspect.signature(Line2D.set).parameters)"
+    html = course.render(hidden(code) + hidden("print(Line2D.set.__doc__)"))
+    properties, text = printed(html)
+    assert properties.split() == list(inspect.signature(Line2D.set).parameters) and "markevery:" in text

@@ -1,7 +1,9 @@
 """Writes a cut-off so that a reader can type it and flag exactly the same cases."""
 
+import math
 from collections.abc import Iterable
 from decimal import ROUND_FLOOR, Decimal
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,8 +36,9 @@ def plain_cutoffs(ranking: Ranking, thresholds: Iterable[float | None]) -> list[
     return ["" if threshold is None else next(texts).replace(",", "").replace("∞", "inf") for threshold in wanted]
 
 
+@lru_cache(maxsize=4096)  # a page's charts mostly share their cut-offs
 def _spell(value: float, next_lower: float) -> str:
-    if not np.isfinite(value):
+    if not math.isfinite(value):
         return short(value)
     exact = Decimal(repr(value + 0.0))
     # A score that a table rounds up to 0.403 is not written 0.402 here, but 0.4025.

@@ -1,5 +1,6 @@
 """cutline build"""
 
+import atexit
 import gc
 from pathlib import Path
 
@@ -17,6 +18,7 @@ def run(
     no_execute: bool = False,
 ) -> int:
     gc.set_threshold(20_000)  # a build is short, and makes many small objects that all last until its end
+    atexit.register(gc.freeze)  # and Python would look through them all once more as it exits
     with Pool() as pool:
         if not no_execute and (clean or not (course / FOLDER).exists()):
             pool.warm(1)  # loading a worker takes longest, so it begins even before the rest of the build is imported

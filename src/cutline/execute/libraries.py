@@ -67,7 +67,9 @@ def _warm_up_pyplot() -> None:
     axes.hist([0, 1])
     axes.legend()
     figure_output(figure)
-    import_module("pandas").DataFrame({"a": [0.5], "b": ["c"]})._repr_html_()  # such pages mostly show frames too
+    frame = import_module("pandas").DataFrame({"a": [0.5], "b": ["c"]})  # such pages mostly show frames too
+    frame._repr_html_()
+    repr(frame)
 
 
 def _warm_up_scikit_learn() -> None:

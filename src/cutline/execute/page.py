@@ -22,6 +22,7 @@ from cutline.execute.interpreter import Interpreter
 from cutline.execute.jobs import Computed, Job, Restored
 from cutline.execute.known import RESEEDED
 from cutline.execute.libraries import reload_user_styles
+from cutline.execute.matplotlib_help import write_help_for
 from cutline.execute.shell import page_shell
 from cutline.execute.snapshots import Snapshots
 from cutline.execute.streams import Capture
@@ -39,6 +40,7 @@ def run_page(job: Job, on_step: Callable[[int], None]) -> Computed:
     sys.path += [str(job.root / name) for name in ("content", "", "figures")]
     for module in sys.modules.keys() & RESEEDED:
         sys.modules[module].seed()  # or unseeded draws would look repeatable
+    write_help_for(job.code())
     is_native = job.dialect is Dialect.NATIVE
     if not is_native:
         use_page_style(themed=False, size=job.figure_size)

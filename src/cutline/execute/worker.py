@@ -16,6 +16,7 @@ from typing import IO, NoReturn
 
 from cutline.execute import streams
 from cutline.execute.jobs import Job, send
+from cutline.execute.matplotlib_help import put_off_help
 from cutline.execute.tracking import install_hooks
 
 _FINISHED = 57  # not 0, which a cell's own os._exit(0) would give
@@ -29,6 +30,7 @@ def main() -> None:
     os.dup2(2, 1)
     gc.disable()  # imports make no garbage worth looking for
     install_hooks()
+    put_off_help()
     from cutline.draw.figures import use_page_style
     from cutline.execute import page  # noqa: F401  (loaded while the build is still parsing)
     from cutline.execute.shell import page_shell

@@ -16,15 +16,13 @@ _SIGN = re.compile(r"[-=+@－＝＋＠,\t\r]")
 def as_csv(table: TableOutput) -> bytes:
     """With a BOM, without which Excel misreads anything but ASCII."""
     text = io.StringIO()
-    csv.writer(text).writerows(
-        map(_field, row) for row in (table.file_columns or table.columns, *(table.file_rows or table.rows))
-    )
+    rows = [table.file_columns or table.columns, *(table.file_rows or table.rows)]
+    # Nearly every row needs nothing done to it, and there can be many.
+    csv.writer(text).writerows(map(_field, row) if _SIGN.search("".join(row)) else row for row in rows)
     return text.getvalue().encode("utf-8-sig", "replace")
 
 
 def _field(cell: str) -> str:
-    if not _SIGN.search(cell):  # nearly every cell, and there can be many
-        return cell
     if _NUMBER.fullmatch(cell):
         return cell.replace(",", "")
     return _FORMULA_START.sub("'", cell)

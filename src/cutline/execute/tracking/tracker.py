@@ -102,7 +102,7 @@ class Tracker:
 
     def note_text(self, text: str) -> None:
         """Code or output that spells out the course's absolute path holds only while the course is there."""
-        if self.root.as_posix() in re.sub(r"\\+", "/", text):
+        if self.root.name in text and self.root.as_posix() in re.sub(r"\\+", "/", text):
             self.depend_on(Input("location", ""))
 
     def cannot_see(self, what: Unseen, reason: str, by_program: bool = False) -> None:
