@@ -74,7 +74,9 @@ def main() -> int:
     if options.quarto:
         peer = Tool("Quarto", [str(options.quarto.absolute()), "render", "--to", "html"], f"*/{page.name}.html")
     else:
-        peer = Tool("Jupyter Book", [str(options.jupyter_book.absolute()), "build", "."], f"_build/html/{page.name}.html")
+        peer = Tool(
+            "Jupyter Book", [str(options.jupyter_book.absolute()), "build", "."], f"_build/html/{page.name}.html"
+        )
     targets = TARGETS[peer.name]
     turns = [
         (measure(ours, options.book, page, list(CASES)), measure(peer, options.book, page, list(targets)))
