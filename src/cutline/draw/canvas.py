@@ -197,7 +197,8 @@ class Plot:
     def drag(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
         """In a widget, dragging in this panel picks the state whose point is nearest. Give x, y or both."""
         points = self.position(0 if x is None else x, 0 if y is None else y)
-        self.canvas.drag_areas.append((self.box, "x" * (x is not None) + "y" * (y is not None), points))
+        directions = "".join(name for name, values in (("x", x), ("y", y)) if values is not None)
+        self.canvas.drag_areas.append((self.box, directions, points))
 
 
 class Canvas(Plot):
@@ -226,12 +227,16 @@ class Canvas(Plot):
         for artist in self.figure.artists:
             attributes = ""
             if (states := self.shown_in.get(artist)) is not None:
-                attributes += f' data-show="{_runs(states)}"' + ' display="none"' * (state not in states)
+                attributes += f' data-show="{_runs(states)}"'
+                if state not in states:
+                    attributes += ' display="none"'
             if (offsets := self.moves.get(artist)) is not None:
                 attributes += f' data-move="{_pairs(offsets)}" transform="translate({_pairs(offsets[state, None])})"'
-            renderer.parts.append(f"<g{attributes}>" * bool(attributes))
+            if attributes:
+                renderer.parts.append(f"<g{attributes}>")
             artist.draw(renderer)
-            renderer.parts.append("</g>" * bool(attributes))
+            if attributes:
+                renderer.parts.append("</g>")
         for (left, top, right, bottom), axes, points in self.drag_areas:
             area = f'x="{left - 8:g}" y="{top - 8:g}" width="{right - left + 16:g}" height="{bottom - top + 16:g}"'
             renderer.parts.append(f'<rect {area} data-drag="{axes}" data-at="{_pairs(points)}"/>')
