@@ -115,7 +115,7 @@ def test_every_form_gives_the_clean_table(read, monkeypatch, form, block):
         ("", 0, "empty"),
         ("<!DOCTYPE html>\n<html>", 0, "web page"),
         ("version https://git-lfs.github.com/spec/v1\n", 0, "git lfs pull"),
-        (gzip.compress(CLEAN.encode())[:-12], 0, "gzip file is damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], 0, "gzip file is damaged"),
         (b"PAR1 and no more", 0, "Parquet file is damaged"),
         (b"PK\x03\x04 and no more", 0, "workbook is damaged"),
         (bytes(range(256)), 0, "isn't"),
