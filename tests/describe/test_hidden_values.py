@@ -34,6 +34,31 @@ def test_what_is_cropped_changes_nothing(draw):
     assert first == second and first.described
 
 
+@pytest.mark.parametrize(
+    ("draw", "is_seen"),
+    [
+        (lambda: (plt.bar([1, 2], [17, 5]), plt.bar([1, 2], [30, 40])), False),
+        (lambda: (plt.barh([1, 2], [17, 5]), plt.barh([1, 2], [30, 40])), False),
+        (lambda: (plt.bar([1, 2], [30, 40], zorder=2), plt.bar([1, 2], [17, 5])), False),
+        (lambda: (plt.scatter([1], [17]), plt.bar([1, 2], [30, 40])), False),
+        (lambda: (plt.plot([1, 2], [17, 5]), plt.axhspan(0, 20, zorder=3), plt.plot([30, 40])), False),
+        (lambda: (plt.plot([1, 2], [17, 5], "w"), plt.plot([1, 2], [30, 40])), False),
+        (lambda: (plt.bar([1, 2], [17, 50]), plt.bar([1, 2], [30, 40])), True),
+        (lambda: (plt.bar([1, 2], [30, 40]), plt.bar([1, 2], [17, 5])), True),
+        (lambda: (plt.bar([1, 2], [17, 5]), plt.bar([1, 2], [30, 40], alpha=0.5)), True),
+        (lambda: (plt.bar([1, 2], [17, 5]), plt.bar([1, 2], [30, 40], width=0.4)), True),
+        (lambda: (plt.plot([1, 1.2], [17, 5]), plt.bar([1, 2], [30, 40])), True),
+        (lambda: (plt.plot([1, 2], [17, 5]), plt.axhspan(0, 20, xmax=0.5, zorder=3)), True),
+        (lambda: (plt.plot([1, 2], [17, 5], "w"), plt.bar([1, 2], [30, 40])), True),
+        (lambda: (plt.axes(facecolor="k").plot([1, 2], [17, 5], "w"), plt.plot([1, 2], [30, 40])), True),
+    ],
+)
+def test_a_series_that_is_wholly_covered_or_blends_in_is_left_out(draw, is_seen):
+    output = shown(draw)
+    assert ("17" in " ".join(output.description)) == is_seen
+    assert any("17" in row for row in output.table.file_rows) == is_seen
+
+
 def test_a_line_is_told_up_to_the_edge_of_the_view():
     text = told(lambda: (plt.plot([0, 1, 2, 100], [1, 2, 3, -50]), plt.axis((0, 2, 0, 4))))
     assert "rises in a straight line from 1 at x = 0 to 3 at x = 2." in text

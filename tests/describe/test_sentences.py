@@ -7,6 +7,7 @@ import seaborn as sns
 from figure_support import records, shown, told
 from kinds import HILL, KINDS, ROWS, X
 from matplotlib import ticker
+from sklearn.datasets import make_moons
 from sklearn.metrics import ConfusionMatrixDisplay, confusion_matrix
 
 MONTHS = pd.date_range("2026-01-01", periods=3, freq="MS")
@@ -78,6 +79,18 @@ def labelled(formatter, values=(0.1, 0.25)):
         (lambda: plt.hist(np.random.default_rng(0).exponential(size=999)), "a long tail of higher values"),
         (lambda: plt.scatter(range(8), [7, 6, 4, 5, 3, 1, 2, 0]), "y tends to fall (correlation -0.95)"),
         (lambda: plt.scatter(X, X * X), "y tends to fall and then rise."),
+        (lambda: plt.scatter([*X, 90], [*np.cos(9 * X), 90]), "It has no steady trend, though its correlation is 0.99"),
+        (lambda: plt.scatter([*X, *X + 7], [*-X, *20 - X]), "in groups or strands with gaps between"),
+        (lambda: plt.scatter(*make_moons(400, noise=0.05, random_state=0)[0].T), "in groups or strands"),
+        (lambda: plt.scatter(X, X > 0), "y tends to rise"),
+        (lambda: plt.hist(X, 6, cumulative=True), "runs from -3 to 3 and never drops from one bar to the next."),
+        (lambda: plt.hist([0.5] * 1000 + [9.5] * 3, range(11), edgecolor="w"), "The histogram runs from 0 to 1."),
+        (lambda: plt.hist([0.5] * 1000 + [9.5] * 3, range(11), edgecolor="k"), "The histogram runs from 0 to 10."),
+        (lambda: plt.contourf(X, X, X[:, None] > X), "The set of contours has 2 shaded bands."),
+        (lambda: plt.contourf(X, X, HILL, [0, 0.3, 0.6, 0.95, 1]), "The set of contours has 4 shaded bands."),
+        (lambda: plt.colorbar(plt.imshow([[0, 1], [10, 100]], norm="log")), "For y = 0: 1 at x = 1. For"),
+        (lambda: (plt.plot([1, 2]), plt.gca().secondary_yaxis("right").set_ylabel("Miles")), 'reads "Miles"'),
+        (lambda: pd.DataFrame([[1, 3], [2, 2], [1, 1]]).plot.bar(stacked=True), "whole stacks reach 4, in 2 places."),
         (
             lambda: plt.boxplot([1, 2, 3, 4, 50]),
             "median is 3, the box spans 2 to 4 and the whiskers 1 to 4, with 1 out",
@@ -172,3 +185,14 @@ def test_a_curve_over_categories_is_not_rounded_to_them():
     table = shown(lambda: (plt.scatter([1, 2], ["no", "yes"]), plt.plot([1, 1.5, 2], [0, 0.3, 1]))).table
     assert [row[2] for row in table.rows] == ["no", "yes", "no", "between no and yes", "yes"]
     assert "at Mon to" in told(lambda: sns.pointplot(ROWS, x="day", y="y", hue="shop", dodge=0.4, errorbar=None))
+
+
+def test_one_label_stands_for_the_lines_that_look_like_it_over_the_same_places():
+    def draw():
+        plt.plot([0, 1, 2], [1, 2, 1], "r--", label="Bound")
+        plt.plot([0, 1, 2], [3, 4, 3], "r--")
+        plt.plot([0, 1, 2], [5, 6, 5], "r:")
+        plt.plot([2, 3, 4], [7, 8, 7], "r--")
+        plt.legend()
+
+    assert [row["y"] for row in records(shown(draw).table) if row["Series"] == "Bound"] == list("121343")

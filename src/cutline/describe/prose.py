@@ -121,7 +121,9 @@ def _largest_stack(parts: list[Bars]) -> str:
     top = max(parts, key=lambda part: part.value_scale.clip(part.tips).max())
     index = int(top.value_scale.clip(top.tips).argmax())
     total, place = top.value_scale.show(top.tips[index]), top.place_scale.named(readings.bar_places(top)[index])
-    return f" Those are the sizes of the parts; whole stacks reach {total}, {'for' if top.histogram else 'at'} {place}."
+    tallest = {centre for part in parts for centre in part.centres[np.isclose(part.tips, top.tips[index], atol=0)]}
+    where = f"in {len(tallest)} places" if len(tallest) > 1 else f"{'for' if top.histogram else 'at'} {place}"
+    return f" Those are the sizes of the parts; whole stacks reach {total}, {where}."
 
 
 def _is_told(entry: str, panel: Panel, names: set[str]) -> bool:

@@ -15,6 +15,7 @@ from cutline.describe.pyplot.axis import amount_in, words_of
 from cutline.describe.pyplot.drawn import Drawn, Layer
 from cutline.describe.pyplot.legend import Entry
 from cutline.describe.pyplot.looks import Look, look_of
+from cutline.describe.pyplot.unseen import ground_of
 from cutline.describe.scales import Floats, LabelledScale, NumberScale
 from cutline.draw.calls import purpose_of, results_of
 
@@ -85,8 +86,16 @@ def _container(layer: Layer, container: Any, edges: Floats | None, legend: list[
                 histogram=is_histogram,
             )
             first = patches[kept[0]]
+            if look and look.edge and look.edge == ground_of(layer.axes):
+                bars.blanked = first.get_linewidth() / _length_in_points(layer.axes, horizontal)
             own_label = label if len(members) == len(patches) else str(first.get_label())
-            yield Drawn(bars, first, look or look_of(patches[0]), own_label, many_colours=look is None)
+            yield Drawn(
+                bars, first, look or look_of(patches[0]), own_label, many_colours=look is None, last_artist=patches[-1]
+            )
+
+
+def _length_in_points(axes: Any, horizontal: bool) -> float:
+    return float((axes.bbox.width if horizontal else axes.bbox.height) * 72 / axes.figure.dpi)
 
 
 def _lie_within(starts: Floats, ends: Floats, edges: Floats) -> bool:

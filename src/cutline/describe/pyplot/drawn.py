@@ -22,6 +22,7 @@ class Drawn:
     label: str = ""  # what the author called it, which counts only if a reader can see it
     other_colours: tuple[str, ...] = ()  # its legend entry may show one of these instead
     many_colours: bool = False  # `look` is only that of its first member, as in its legend entry
+    last_artist: Artist | None = None  # where there are several
 
 
 @dataclass(eq=False)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.collections import PolyQuadMesh, QuadMesh
+from matplotlib.colors import LogNorm
 from matplotlib.contour import ContourSet
 from matplotlib.image import AxesImage
 from matplotlib.path import Path
@@ -19,6 +20,7 @@ from cutline.describe.pyplot.looks import look_of
 from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale, WrittenScale
 
 _MOST_CELLS_WITHOUT_A_KEY = 2_500
+_THINNEST_BAND = 0.003  # of an axis
 
 
 def colour_scale_of(artist: Any, layer: Layer) -> Scale:
@@ -94,6 +96,8 @@ def _between(edges: Floats) -> Floats:
 
 def _grid(layer: Layer, artist: Any, columns: Floats, rows: Floats, values: Any) -> Grid:
     cells = np.ma.filled(values.astype(float), np.nan)
+    if isinstance(artist.norm, LogNorm):
+        cells[cells <= 0] = np.nan  # these have no colour
     grid = Grid(**layer.scales, columns=columns, rows=rows, values=cells, colour_scale=colour_scale_of(artist, layer))
     texts = [
         (text, words, place)
@@ -131,5 +135,16 @@ def _contours(layer: Layer, contours: Any) -> Mark:
     levels = [
         Level(low, high, path.vertices if path.codes is None else path.vertices[path.codes != Path.CLOSEPOLY])
         for (low, high), path in zip(bounds, contours.get_paths(), strict=True)
+        if not (contours.filled and _is_sliver(layer, path))
     ]
     return Contours(**layer.scales, levels=levels, filled=contours.filled, colour_scale=scale)
+
+
+def _is_sliver(layer: Layer, band: Any) -> bool:
+    """Where values jump, as at a decision boundary, the bands between the two sides are too thin to see."""
+    if band.codes is None or not len(band.vertices):
+        return False
+    across, up = layer.x.fraction(band.vertices[:, 0]), layer.y.fraction(band.vertices[:, 1])
+    is_drawn = band.codes[1:] != Path.MOVETO
+    twice_the_area = abs((across[:-1] * up[1:] - across[1:] * up[:-1])[is_drawn].sum())
+    return bool(twice_the_area < _THINNEST_BAND * np.hypot(np.diff(across), np.diff(up))[is_drawn].sum())

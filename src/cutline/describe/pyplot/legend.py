@@ -1,10 +1,12 @@
 """Names marks as a reader does: by finding the entry of the legend that looks like them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from matplotlib.legend import Legend
 
 from cutline.describe.marks import Band, Intervals, Line
@@ -80,6 +82,25 @@ def name_by_look(drawn: list[Drawn], entries: list[Entry]) -> None:
                 alike = [entry for entry in part if entry.look.style == each.look.style]
                 names.append(_closest(each.look, alike))
             each.mark.name = ", ".join(filter(None, names))
+
+
+def name_like_lines(drawn: list[Drawn]) -> None:
+    """Of curves that look the same and share their x values, authors label one to stand for all."""
+    lines = [(each, each.mark) for each in drawn if isinstance(each.mark, Line) and not _is_guide(each.mark)]
+    named = defaultdict(list)
+    for each, line in lines:
+        if line.name:
+            named[each.look, line.y].append(line)
+    for each, line in lines:
+        alike = named.get((each.look, line.y), [])
+        is_unlabelled = not line.name and each.label[:1] in ("", "_")
+        if is_unlabelled and len(alike) == 1 and np.array_equal(line.points[:, 0], alike[0].points[:, 0]):
+            line.name = alike[0].name
+
+
+def _is_guide(line: Line) -> bool:
+    """Guides are often all dashed black, whatever each one marks."""
+    return len(line.points) < 3 or bool((line.points[:, 1] == line.points[0, 1]).all())
 
 
 def _fits(each: Drawn, key: Look, families: set[tuple[str, str]], *, any_style: bool) -> bool:

@@ -16,12 +16,13 @@ from cutline.describe.pyplot.bars import read_bar_labels, read_bars
 from cutline.describe.pyplot.distributions import read_boxes, read_violins
 from cutline.describe.pyplot.drawn import Drawn, Layer
 from cutline.describe.pyplot.fields import read_fields
-from cutline.describe.pyplot.legend import Entry, entries_of, name_by_label, name_by_look
+from cutline.describe.pyplot.legend import Entry, entries_of, name_by_label, name_by_look, name_like_lines
 from cutline.describe.pyplot.lines import read_lines, read_stems
 from cutline.describe.pyplot.merge import merged
 from cutline.describe.pyplot.notes import read_notes
 from cutline.describe.pyplot.scatters import read_scatters
 from cutline.describe.pyplot.shapes import read_pies, read_shapes
+from cutline.describe.pyplot.unseen import without_unseen
 from cutline.describe.scales import Scale
 from cutline.describe.stacks import mark_stacked_bars
 from cutline.draw.calls import purpose_of
@@ -141,9 +142,17 @@ def _read_panel(stack: list[Any], shared_legend: list[Entry], with_marks: bool) 
         notes = list(read_notes(layer))
         panel.notes += [Note(note.text) for note in notes] if kind or layer is not layers[0] else notes
         if not kind:
-            drawn = _with_what_is_left(layer, drawn, has_notes=bool(notes))
+            drawn = _with_what_is_left(layer, without_unseen(layer, drawn), has_notes=bool(notes))
         found.append(drawn)
+    panel.notes += [Note(title) for title in _titles_of_secondary_axes(host) if title]
     return _Reading(panel, found, legends)
+
+
+def _titles_of_secondary_axes(host: Any) -> Iterator[str]:
+    """Such an axis gives the same values in another unit, and has no marks of its own."""
+    for child in host.child_axes:
+        if not isinstance(child, Axes):
+            yield from (words_of(axis.label) for axis in (child.xaxis, child.yaxis))
 
 
 def _layers(stack: list[Any]) -> list[Layer]:
@@ -223,6 +232,7 @@ def _finish(reading: _Reading, shared_legend: list[Entry], names_black: bool) ->
         )
     if not any(reading.legends):
         name_by_look(everything, shared_legend)
+    name_like_lines(everything)
     written = {note.text for note in reading.panel.notes}
     for each in everything:
         if each.look and not each.many_colours:

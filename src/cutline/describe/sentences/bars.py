@@ -52,7 +52,7 @@ def _extreme(sizes: Floats, size: float, values: list[str] | None, where: list[s
 def _histogram(bars: Bars, subject: str, values: list[str] | None) -> str:
     scale, sizes = bars.place_scale, readings.bar_sizes(bars)
     tips, bases = (bars.value_scale.fraction(bars.value_scale.clip(ends)) for ends in (bars.tips, bars.bases))
-    heights = np.where(np.abs(tips - bases) < _TOO_SHORT_TO_SEE, 0, np.abs(sizes))
+    heights = np.where(np.abs(tips - bases) < max(_TOO_SHORT_TO_SEE, bars.blanked), 0, np.abs(sizes))
     filled = np.flatnonzero(heights)
     if not len(filled):
         return f"{subject} has no bar that is long enough to see."
@@ -83,6 +83,8 @@ def _histogram_shape(bars: Bars, heights: Floats) -> str:
     centres = (centres - starts[0]) / (ends[-1] - starts[0])
     if heights.min() > 0.8:
         return " and is roughly flat"
+    if (np.diff(heights) >= 0).all():
+        return " and never drops from one bar to the next"
     shares = heights * (ends - starts) / (heights @ (ends - starts))
     mean = shares @ centres
     skew = shares @ (centres - mean) ** 3 / (shares @ (centres - mean) ** 2) ** 1.5

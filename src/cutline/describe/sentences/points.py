@@ -10,6 +10,9 @@ from cutline.describe.scales import Floats, LabelledScale
 from cutline.describe.sentences.common import FEW, error_bar_sentences
 from cutline.formatting import counted, listing
 
+_FEWEST_HEIGHTS = 12
+_FEWEST_FOR_A_GAP = 18
+
 
 def point_sentences(points: Points, subject: str) -> str:
     x, y, xy = points.x, points.y, points.points
@@ -70,20 +73,55 @@ def _relation(points: Points) -> str:
         return f" The highest is {point(x, y, *points.points[points.points[:, 1].argmax()])}."
     sample = points.points[:: max(len(points.points) // 2000, 1)]
     across, up = x.fraction(sample[:, 0]), y.fraction(sample[:, 1])
-    fifths = np.minimum(((across - across.min()) / (np.ptp(across) or 1) * 5).astype(int), 4)
+    basis = "correlation" if x.spacing == y.spacing == "linear" else "correlation as drawn"
+    size = f"{round(linear, 2) + 0.0:.2f}"
+    if _has_gaps(across, up):
+        return f" They lie in groups or strands with gaps between, not in one cloud ({basis} {size})."
+    fifths = _slices(across, 5)
     counts = np.bincount(fifths, minlength=5)
     means = np.bincount(fifths, up, minlength=5) / np.maximum(counts, 1)
     # A few stray points make no arch or trough.
     if counts.min() >= max(2, 0.03 * len(sample)) and (bend := _bend(means, float(np.std(up - means[fifths])))):
         return f" As {x.name} rises, {y.name} tends to {bend}."
-    basis = "correlation" if x.spacing == y.spacing == "linear" else "correlation as drawn"
-    size = f"{round(linear, 2) + 0.0:.2f}"
     if abs(linear) < 0.3:
         return f" It shows little or no straight-line trend ({basis} {size})."
     onward = means[counts > 0] * np.sign(linear)
-    if (np.maximum.accumulate(onward) - onward).max() > max(0.75 * np.ptp(onward), 0.05):
+    turns_back = (np.maximum.accumulate(onward) - onward).max() > max(0.75 * np.ptp(onward), 0.05)
+    # A few far points can make a correlation that the order of the points doesn't show.
+    if turns_back or _correlation(_ranks(across), _ranks(up)) / linear < 0.4:
         return f" It has no steady trend, though its {basis} is {size}."
     return f" As {x.name} rises, {y.name} tends to {'rise' if linear > 0 else 'fall'} ({basis} {size})."
+
+
+def _slices(across: Floats, count: int) -> np.ndarray:
+    """Which of so many upright slices of equal width each point is in."""
+    return np.asarray(np.minimum(((across - across.min()) / (np.ptp(across) or 1) * count).astype(int), count - 1))
+
+
+def _ranks(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2
+
+
+def _has_gaps(across: Floats, up: Floats) -> bool:
+    """Whether some points lie well above the rest, overall or in several slices. No one trend describes those."""
+    order, count = up.argsort(), min(max(len(up) // _FEWEST_FOR_A_GAP, 4), 16)
+    heights, slices = up[order], _slices(across, count)[order]
+    if np.count_nonzero(np.diff(heights)) < _FEWEST_HEIGHTS:
+        return False  # ratings and outcomes always lie in rows
+    reach = heights[-1] - heights[0]
+    if _widest_gap(heights) > 0.3 * reach:
+        return True
+    parts = [part for number in range(count) if len(part := heights[slices == number])]
+    return sum(_widest_gap(part) > max(0.12 * reach, 0.35 * (part[-1] - part[0])) for part in parts) > 1
+
+
+def _widest_gap(ordered: Floats) -> float:
+    """The widest gap that has a fair share of the values on each side. Few values leave gaps by chance."""
+    if len(ordered) < _FEWEST_FOR_A_GAP:
+        return 0.0
+    margin = len(ordered) // 6
+    return float(np.diff(ordered[margin:-margin]).max())
 
 
 def _bend(means: Floats, scatter: float) -> str:
