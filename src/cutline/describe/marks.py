@@ -68,7 +68,7 @@ class Bars(Upright):
     stacked: bool = False  # a bar's value is its length, as it stands on another
     errors: Floats | None = None
     printed: list[str] | None = None  # what is written on each bar
-    blanked: float = 0  # the share of the axis that an edge in the colour of the ground takes from each bar
+    blanked: float = 0  # a bar shorter than this share of the axis is painted over
 
     @property
     def centres(self) -> Floats:

@@ -86,16 +86,23 @@ def _container(layer: Layer, container: Any, edges: Floats | None, legend: list[
                 histogram=is_histogram,
             )
             first = patches[kept[0]]
-            if look and look.edge and look.edge == ground_of(layer.axes):
-                bars.blanked = first.get_linewidth() / _length_in_points(layer.axes, horizontal)
+            if is_histogram:
+                bars.blanked = _blanked(layer.axes, bars, first, look)
             own_label = label if len(members) == len(patches) else str(first.get_label())
             yield Drawn(
                 bars, first, look or look_of(patches[0]), own_label, many_colours=look is None, last_artist=patches[-1]
             )
 
 
-def _length_in_points(axes: Any, horizontal: bool) -> float:
-    return float((axes.bbox.width if horizontal else axes.bbox.height) * 72 / axes.figure.dpi)
+def _blanked(axes: Any, bars: Bars, first: Any, look: Look | None) -> float:
+    """The share of the axis that each bar loses under an edge in the colour of the ground, or under the axis's line."""
+    points = 0.0
+    spine = axes.spines["left" if bars.horizontal else "bottom"]
+    if look and look.edge:
+        points = first.get_linewidth() if look.edge == ground_of(axes) else 0.0
+    elif spine.get_visible() and not bars.value_scale.reverse and (bars.bases == bars.value_scale.low).all():
+        points = spine.get_linewidth() / 2
+    return float(points * axes.figure.dpi / 72 / (axes.bbox.width if bars.horizontal else axes.bbox.height))
 
 
 def _lie_within(starts: Floats, ends: Floats, edges: Floats) -> bool:

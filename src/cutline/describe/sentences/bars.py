@@ -92,7 +92,8 @@ def _histogram_shape(bars: Bars, heights: Floats) -> str:
     peaks = [turn - 2 for turn in turning_points(smooth.tolist(), 0.2 * smooth.max())[::2]]
     is_even = np.ptp(ends - starts) < 0.01 * (ends - starts).max()
     if len(peaks) == 2 and scale.readable and is_even and min(abs(heights.argmax() - at) for at in peaks) <= 1:
-        return f", with two peaks, near {listing(scale.column(scale.clip(bars.centres[occupied][peaks])))}"
+        tops = [_tallest_beside(heights, peak) for peak in peaks]
+        return f", with two peaks, near {listing(scale.column(scale.clip(bars.centres[occupied][tops])))}"
     has_wide_gap = np.diff(centres[heights > 0]).max() > 0.4  # what lies beyond it is an outlier, not a tail
     if len(peaks) != 1 or has_wide_gap:
         return ""
@@ -104,6 +105,12 @@ def _histogram_shape(bars: Bars, heights: Floats) -> str:
     if abs(skew) < 0.2 and abs(peak - 0.5) < 0.12 and max(heights[0], heights[-1]) < 0.4:
         return " and is roughly symmetric"
     return ""
+
+
+def _tallest_beside(heights: Floats, index: int) -> int:
+    """Smoothing can move a peak by one bar."""
+    around = [near for near in (index, index - 1, index + 1) if 0 <= near < len(heights)]
+    return max(around, key=lambda near: heights[near])
 
 
 def pie_sentence(pie: Wedges, subject: str) -> str:

@@ -75,8 +75,10 @@ def _relation(points: Points) -> str:
     across, up = x.fraction(sample[:, 0]), y.fraction(sample[:, 1])
     basis = "correlation" if x.spacing == y.spacing == "linear" else "correlation as drawn"
     size = f"{round(linear, 2) + 0.0:.2f}"
+    if _is_a_turning_path(across, up):
+        return " They trace a path that turns back on itself."
     if _has_gaps(across, up):
-        return f" They lie in groups or strands with gaps between, not in one cloud ({basis} {size})."
+        return f" They lie in groups or strands with gaps between ({basis} {size})."
     fifths = _slices(across, 5)
     counts = np.bincount(fifths, minlength=5)
     means = np.bincount(fifths, up, minlength=5) / np.maximum(counts, 1)
@@ -87,8 +89,7 @@ def _relation(points: Points) -> str:
         return f" It shows little or no straight-line trend ({basis} {size})."
     onward = means[counts > 0] * np.sign(linear)
     turns_back = (np.maximum.accumulate(onward) - onward).max() > max(0.75 * np.ptp(onward), 0.05)
-    # A few far points can make a correlation that the order of the points doesn't show.
-    if turns_back or _correlation(_ranks(across), _ranks(up)) / linear < 0.4:
+    if turns_back or not _is_borne_out(linear, across, up):
         return f" It has no steady trend, though its {basis} is {size}."
     return f" As {x.name} rises, {y.name} tends to {'rise' if linear > 0 else 'fall'} ({basis} {size})."
 
@@ -96,6 +97,20 @@ def _relation(points: Points) -> str:
 def _slices(across: Floats, count: int) -> np.ndarray:
     """Which of so many upright slices of equal width each point is in."""
     return np.asarray(np.minimum(((across - across.min()) / (np.ptp(across) or 1) * count).astype(int), count - 1))
+
+
+def _is_borne_out(linear: float, across: Floats, up: Floats) -> bool:
+    """A few far points can make a correlation that the order of the others doesn't show."""
+    farthest = (np.sign(linear) * (across - across.mean()) * (up - up.mean())).argmax()
+    across, up = np.delete(across, farthest), np.delete(up, farthest)
+    return _correlation(_ranks(across), _ranks(up)) / linear > 0.4
+
+
+def _is_a_turning_path(across: Floats, up: Floats) -> bool:
+    """Whether the points follow one another along a curve that doubles back, as the steps of a process may."""
+    steps, size = np.hypot(np.diff(across), np.diff(up)), np.hypot(np.ptp(across), np.ptp(up))
+    is_path = len(steps) >= _FEWEST_FOR_A_GAP and steps.sum() < 3 * size and steps.max() < size / 4
+    return bool(is_path and turning_points(across.tolist(), 0.1 * float(np.ptp(across))))
 
 
 def _ranks(values: Floats) -> Floats:
@@ -113,7 +128,8 @@ def _has_gaps(across: Floats, up: Floats) -> bool:
     if _widest_gap(heights) > 0.3 * reach:
         return True
     parts = [part for number in range(count) if len(part := heights[slices == number])]
-    return sum(_widest_gap(part) > max(0.12 * reach, 0.35 * (part[-1] - part[0])) for part in parts) > 1
+    with_gaps = sum(_widest_gap(part) > max(0.12 * reach, 0.35 * (part[-1] - part[0])) for part in parts)
+    return with_gaps > max(1, count / 6)
 
 
 def _widest_gap(ordered: Floats) -> float:
