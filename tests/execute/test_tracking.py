@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zipfile
 
 import pytest
 from support import cell, cutline, hidden
@@ -25,6 +26,14 @@ def assert_follows(course, code, change):
         "import os; sum(entry.stat().st_size for entry in os.scandir('runs/a'))",
         "import pathlib; [path.stat().st_size for path in pathlib.Path('runs/a').iterdir()]",
         "import os, pandas; pandas.Series(['runs/a/result.csv']).map(os.path.getsize).sum()",
+        "import pathlib, pandas; pandas.Series([pathlib.Path('runs/a/result.csv')]).map(pathlib.Path.stat)[0].st_size",
+        "import os, concurrent.futures as c; c.ThreadPoolExecutor().submit(os.stat, 'runs/a/result.csv').result()[6]",
+        pytest.param(
+            "import os, tempfile\nwith tempfile.TemporaryDirectory() as folder:\n"
+            "    os.symlink(os.path.abspath('runs/a'), folder + '/train')\n"
+            "    print(open(folder + '/train/result.csv').read())",
+            marks=posix_only,
+        ),
         "import joblib; joblib.Parallel(2)(joblib.delayed(lambda: open('runs/a/result.csv').read())() for _ in 'a')",
         pytest.param(
             "import os; os.read(os.open('result.csv', os.O_RDONLY, dir_fd=os.open('runs/a', os.O_RDONLY)), 9)",
@@ -39,6 +48,23 @@ def assert_follows(course, code, change):
 def test_a_file_that_grows(course, code):
     course.write("content/runs/a/result.csv", "1")
     assert_follows(course, code, lambda: course.write("content/runs/a/result.csv", "1234"))
+
+
+def test_json_that_pandas_leaves_to_arrow(course):
+    course.write("content/v.json", '{"v": 1}\n')
+    code = "import pandas as pd; print(pd.read_json('v.json', lines=True, engine='pyarrow')['v'].sum())"
+    assert_follows(course, code, lambda: course.write("content/v.json", '{"v": 2}\n'))
+    assert course.text().endswith("2")
+
+
+def test_a_page_that_unpacks_an_archive(course):
+    def pack(text):
+        with zipfile.ZipFile(course.root / "content/v.zip", "w") as archive:
+            archive.writestr("inner/v.txt", text)
+
+    pack("1")
+    code = "import zipfile; zipfile.ZipFile('v.zip').extractall('out'); print(open('out/inner/v.txt').read())"
+    assert_follows(course, code, lambda: pack("2"))
 
 
 def test_a_size_that_an_expression_asks_for(course):

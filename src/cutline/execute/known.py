@@ -93,7 +93,13 @@ LIBRARIES = {
     "dateutil": Library(calendar=Calendar.STAMPS),  # today fills in what a date leaves out
     "openpyxl": Library(("et_xmlfile",), Calendar.UNUSED),
     "python_calamine": Library(indirect_only=True),
-    "pyarrow": Library(indirect_only=True),
+    "pyarrow": Library(
+        indirect_only=True,
+        native_calls=(  # pandas' engine="pyarrow" may pass the path on
+            NativeCall("pyarrow.json", "read_json", READS, "input_file"),
+            NativeCall("pyarrow.csv", "read_csv", READS, "input_file"),
+        ),
+    ),
     "matplotlib": Library(
         ("mpl_toolkits", "pylab", "contourpy", "cycler", "fontTools", "kiwisolver", "pyparsing"),
         Calendar.UNUSED,

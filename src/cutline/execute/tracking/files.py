@@ -5,7 +5,7 @@ import glob
 import os
 import sys
 from collections.abc import Callable
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, Self
 
 from cutline.execute import known
@@ -20,7 +20,7 @@ _ASK_ONLY_THE_KIND = {
     *("realpath", "_joinrealpath", "resolve", "glob", "iglob", "_select_from", "select_exists", "walk", "_fwalk"),
     *("samefile", "_samefile", "copyfile", "copymode", "copystat", "copytree", "rmtree", "mkdir"),
 }
-_PREPARE_TO_WRITE = {"makedirs", "mkdir", "copyfile", "copy", "copy2", "move", "rmtree"}
+_PREPARE_TO_WRITE = {"makedirs", "mkdir", "copyfile", "copy", "copy2", "move", "rmtree", "_extract_member"}
 
 
 def install() -> None:
@@ -133,7 +133,7 @@ EVENTS: dict[str, Callable[..., None]] = {
     "os.remove": lambda tracker, path, folder: tracker.write("file", _located(path, folder)),
     "os.rmdir": lambda tracker, path, folder: tracker.write("kind", _located(path, folder)),
     "os.mkdir": lambda tracker, path, _mode, folder: tracker.write("kind", _located(path, folder)),
-    "os.symlink": lambda tracker, _target, path, folder: tracker.write("kind", _located(path, folder)),
+    "os.symlink": lambda tracker, target, path, folder: tracker.link(_located(path, folder), target),
     "_winapi.CopyFile2": _on_native_copy,
     "tempfile.mkstemp": Tracker.make_scratch,
     "tempfile.mkdtemp": Tracker.make_scratch,
@@ -180,12 +180,20 @@ def _note_look(tracker: Tracker, path: Any, gives_status: bool) -> None:
     frames = owners.callers_up_to_asker()
     helpers = {frame.f_code.co_name for frame in frames[:-1]}
     by_library = not frames or owners.is_known(owners.owner_of(frames[-1].f_code.co_filename))
+    if gives_status and by_library and _was_handed_stat(frames):
+        by_library = False
     if "getsize" in helpers:
         tracker.read("size", path)
     elif helpers & {"getmtime", "getctime"} or (gives_status and not by_library and not helpers & _ASK_ONLY_THE_KIND):
         tracker.read("status", path)
     else:
         tracker.read("kind", path, incidental=by_library or bool(helpers & _PREPARE_TO_WRITE))
+
+
+def _was_handed_stat(frames: list[FrameType]) -> bool:
+    """Code that calls stat() without naming it does so for the page, as in `paths.map(os.stat)`."""
+    codes = [frame.f_code for frame in frames if frame.f_code.co_name not in ("stat", "lstat")]
+    return bool(codes) and not any("stat" in name for name in (*codes[0].co_names, *codes[0].co_varnames))
 
 
 def _sorted_names(original: Any, path: Any = None) -> list[Any]:

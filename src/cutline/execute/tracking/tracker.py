@@ -91,6 +91,12 @@ class Tracker:
                     self.guard.before_write(path)
                 self._report("_add_write", kind, path)
 
+    def link(self, file: Any, target: Any) -> None:
+        """Reads in a temporary folder are not recorded, so what a link there leads to counts as read."""
+        self.write("kind", file)
+        if (path := self._absolute(file)) and self._is_scratch(path):
+            self.read("tree", os.path.join(os.path.dirname(path), os.fsdecode(target)))
+
     def make_scratch(self, file: Any) -> None:
         """A temporary file or folder, which nothing else knows of."""
         if path := self._absolute(file):
