@@ -206,3 +206,65 @@ def test_moved_values_are_listed_while_a_preview_runs(course):
         urlopen(address).close()
         for old, new in ((10, 11), (11, 12)):
             assert f"{old} -> {new}" in cutline("reset", course.root, "--seed", new).stdout
+
+
+def backups(course):
+    return {path.name: path.read_text() for path in course.root.glob("data-backups/**/*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["../../../shared/value.txt", ".raw/value.txt"])
+def test_data_outside_the_course_or_in_a_hidden_folder_is_put_back_or_saved(course, name):
+    course.write("content/data/value.txt", "21")
+    file = course.write(f"content/data/{name}", "old")
+    course.write("content/data/reset.py", f"import sys; open({name!r}, 'w').write('new'); sys.exit(len(sys.argv) > 1)")
+    failed = cutline("reset", course.root, "--seed", 1)
+    assert "The data is as it was" in failed.stderr and file.read_text() == "old"
+    assert backups(course) == {"value.txt": "new"}
+    [saved] = [line.strip() for line in cutline("reset", course.root).stdout.splitlines() if "data-backups" in line]
+    assert (file.read_text(), (course.root / saved).read_text()) == ("new", "old")
+
+
+def test_a_kill_loses_nothing_that_the_script_wrote_past_its_copy(course, tmp_path):
+    file = course.write("../shared.txt", "old")
+    process = waiting_script(course, tmp_path, f"open({str(file)!r}, 'w').write('new')")
+    process.kill()
+    process.wait()
+    (tmp_path / "go on").touch()
+    process.communicate(timeout=60)
+    course.write("content/data/reset.py", "")
+    assert cutline("reset", course.root).returncode == 0 and backups(course) == {"shared.txt": "old"}
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_a_write_that_is_unseen_and_by_absolute_path_leaves_a_copy(course, status):
+    file = course.write("content/data/table.csv", "v\n1\n")
+    course.write("content/data/value.txt", "21")
+    script = f"import polars; polars.DataFrame({{'v': [22]}}).write_csv({str(file)!r}); raise SystemExit({status})"
+    course.write("content/data/reset.py", script)
+    done = cutline("reset", course.root)
+    assert done.returncode == status and backups(course) == {"table.csv": "v\n1\n"}
+    assert "as it was" not in done.stderr and "table.csv" in done.stdout + done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_links_within_the_course_work_as_they_do_without_a_copy(course):
+    data = course.write("content/data/first/v.txt", "1").parents[1]
+    (data / "latest").symlink_to("first")
+    script = """
+        import os, pathlib
+        pathlib.Path("first/v.txt").write_text("2")
+        pathlib.Path("value.txt").write_text(pathlib.Path("latest/v.txt").read_text())
+        os.mkdir("second")
+        pathlib.Path("second/v.txt").write_text("3")
+        os.remove("latest")
+        os.symlink("second", "latest")
+    """
+    course.write("content/data/reset.py", textwrap.dedent(script))
+    assert cutline("reset", course.root).returncode == 0
+    assert [(data / name).read_text() for name in ("value.txt", "first/v.txt", "latest/v.txt")] == ["2", "2", "3"]
+
+
+def test_a_file_that_becomes_a_folder_is_named(course):
+    course.write("content/data/reset.py", "import os; os.remove('rows.csv'); os.mkdir('rows.csv')")
+    before = sources(course)
+    assert "a folder at content/data/rows.csv" in cutline("reset", course.root).stderr and sources(course) == before

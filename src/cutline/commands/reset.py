@@ -1,8 +1,6 @@
 """cutline reset: runs the course's data script on a copy, takes over its files if it succeeds, and builds."""
 
-import filecmp
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -10,7 +8,7 @@ from pathlib import Path
 
 from cutline.commands import build
 from cutline.errors import CutlineError, Fault, Place
-from cutline.execute.data_script import ADDED, ORIGINALS
+from cutline.execute.direct_writes import DirectWrites
 from cutline.formatting import counted, listing
 from cutline.pipeline.cache import Cache
 from cutline.pipeline.course import find_course
@@ -20,6 +18,7 @@ from cutline.pipeline.staging import Stage, staged
 
 _USUAL_SCRIPT = "content/data/reset.py"
 _MOST_NAMED = 10
+_AS_IT_WAS = "The data is as it was."
 
 
 def run(course: Path, seed: int | None = None, timeout: float | None = None, verbose: bool = False) -> int:
@@ -32,71 +31,71 @@ def run(course: Path, seed: int | None = None, timeout: float | None = None, ver
     with cache.locked("reset-lock"), ExitStack() as until_built:
         with cache.locked():
             undo_unfinished(root)
+        state = _AS_IT_WAS
         try:
             with staged(root) as stage:
-                _run_script(stage, script, seed)
-                # A preview waits until the build below is done, so it is this command that lists the moved values.
-                until_built.enter_context(cache.locked())
-                _take_over(stage, course)
+                direct = DirectWrites(root, stage.folder, new_backup_folder(root))
+                try:
+                    if not (status := _run_script(stage, direct, script, seed)):
+                        # A preview waits until the build below is done, so this command lists the moved values.
+                        until_built.enter_context(cache.locked())
+                        added, saved = _take_over(stage, direct)
+                except BaseException:
+                    state = _undo(stage, direct)
+                    raise
+                if status:
+                    ending = f"was killed by signal {-status}" if status < 0 else f"failed with exit status {status}"
+                    cause = f"The data script {ending}. {_undo(stage, direct)}"
+                    raise CutlineError(Fault(cause, "Any message of its own is above.", Place(name)))
         except OSError as error:
-            cause = f"The data could not be replaced: {error.strerror or error}. The data is as it was."
+            cause = f"The data could not be replaced: {error.strerror or error}. {state}"
             remedy = "Check the free space on the disk, and the permissions of the course's files."
             raise CutlineError(Fault(cause, remedy, Place(name))) from None
+        if added:
+            print(f"Restored {_named(added)}.")
+        if saved:
+            print(f"Replaced {counted(len(saved), 'file')}. The earlier content is saved as:")
+        for file in saved:
+            print(f"  {course / file.relative_to(root)}")
         return build.run(course, timeout=timeout, verbose=verbose)
 
 
-def _run_script(stage: Stage, name: str, seed: int | None) -> None:
+def _run_script(stage: Stage, direct: DirectWrites, name: str, seed: int | None) -> int:
     code = "from cutline.execute.data_script import main; main()"
     arguments = [] if seed is None else ["--seed", str(seed)]
-    command = [sys.executable, "-P", "-c", code, str(stage.root), str(stage.folder), name, *arguments]
-    status = None
-    try:
-        status = subprocess.run(command, cwd=(stage.folder / name).parent, check=False).returncode
-    finally:
-        if status != 0:
-            set_aside = _undo_direct_writes(stage)
-    if status:
-        ending = f"was killed by signal {-status}" if status < 0 else f"failed with exit status {status}"
-        cause = f"The data script {ending}. The data is as it was."
-        if set_aside:
-            cause += f" What it wrote by absolute path is set aside in {set_aside}."
-        raise CutlineError(Fault(cause, "Any message of its own is above.", Place(name)))
+    command = [sys.executable, "-P", "-c", code, *map(str, (stage.root, stage.folder, direct.backup)), name, *arguments]
+    return subprocess.run(command, cwd=(stage.folder / name).parent, check=False).returncode
 
 
-def _take_over(stage: Stage, course: Path) -> None:
+def _take_over(stage: Stage, direct: DirectWrites) -> tuple[list[str], list[Path]]:
+    """Gives the names of the new files, and the saved copies of the replaced ones."""
     root, replacements = stage.root, stage.replacements()
     added = [name for name, _ in replacements if not (root / name).is_file()]
+    if direct.may_be_unseen():
+        stage.save_files_changed_meanwhile(direct.backup)
     backup = replace_files(root, replacements)
     stage.apply_to_folders()
-    for name in _files_in(stage.folder / ORIGINALS):
-        original = stage.folder / ORIGINALS / name
-        if not ((root / name).is_file() and filecmp.cmp(original, root / name, shallow=False)):
-            _move(original, backup / name)
-    if added:
-        more = " and more" if len(added) > _MOST_NAMED else ""
-        print(f"Restored {listing(added[:_MOST_NAMED])}{more}.")
-    if saved := _files_in(backup):
-        print(f"Replaced {counted(len(saved), 'file')}. The earlier content is saved as:")
-        for name in saved:
-            print(f"  {course / backup.relative_to(root) / name}")
+    stage.apply_to_links()
+    direct.keep()
+    return added, sorted({*_files_in(backup), *_files_in(direct.backup)})
 
 
-def _undo_direct_writes(stage: Stage) -> Path | None:
-    """What the script wrote in the course itself may hold an author's edit too, so it is moved rather than removed."""
-    aside = new_backup_folder(stage.root)
-    originals = _files_in(stage.folder / ORIGINALS)
-    for name in [*originals, *_files_in(stage.folder / ADDED)]:
-        if (stage.root / name).is_file():
-            _move(stage.root / name, aside / name)
-    for name in originals:
-        _move(stage.folder / ORIGINALS / name, stage.root / name)
-    return aside if aside.exists() else None
+def _undo(stage: Stage, direct: DirectWrites) -> str:
+    """Puts back what it can, and says how the data now stands."""
+    aside = direct.backup.with_name(f"{direct.backup.name}-failed")
+    direct.undo(aside)
+    state = _AS_IT_WAS
+    # The author may have saved these, so they are not put back.
+    if direct.may_be_unseen() and (changed := stage.save_files_changed_meanwhile(direct.backup)):
+        state = f"{_named(changed)} changed while it ran. The earlier content is saved in {direct.backup}."
+    if aside.exists():
+        state += f" What it wrote outside its copy of the course is set aside in {aside}."
+    return state
+
+
+def _named(files: list[str]) -> str:
+    return listing(files[:_MOST_NAMED]) + (" and more" if len(files) > _MOST_NAMED else "")
 
 
 def _files_in(folder: Path) -> list[Path]:
-    return sorted(Path(parent, name).relative_to(folder) for parent, _, names in os.walk(folder) for name in names)
-
-
-def _move(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(source, target)
+    return [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]

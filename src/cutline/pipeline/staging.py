@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from cutline.errors import CutlineError, Fault
 from cutline.execute.inputs import signature
 from cutline.pipeline.cache import FOLDER
 from cutline.pipeline.replacement import BACKUPS, Replacement
@@ -32,11 +33,16 @@ class Stage:
         self._files: dict[str, _Staged] = {}
         self._folders: set[str] = set()
         self._mirror("", {root})
+        self._links = self._find_links()
 
     def replacements(self) -> list[Replacement]:
         """What the script changed in the stage, where the course differs."""
         found, present = [], set()
-        for name in self._walk()[0]:
+        files, folders = self._walk()
+        if swapped := sorted((self._folders & set(files)) | (self._files.keys() & folders)):
+            cause = f"The data script swaps a file and a folder at {swapped[0]}, so none of its changes was taken over."
+            raise CutlineError(Fault(cause, "Move the old one away, and run the command again."))
+        for name in files:
             present.add(name)
             if self._was_written(name) and not _same_content(self.folder / name, self.root / name):
                 found.append(Replacement(name, self.folder / name))
@@ -53,10 +59,35 @@ class Stage:
             with suppress(OSError):
                 (self.root / name).mkdir(exist_ok=True)
 
+    def apply_to_links(self) -> None:
+        """Follows the script where it made, moved or removed a symbolic link, such as one to the latest data."""
+        links = self._find_links()
+        for name in sorted(self._links.keys() | links.keys()):
+            link, target = self.root / name, links.get(name)
+            if target != self._links.get(name) and (target or not (self.folder / name).exists()):
+                with suppress(OSError):
+                    if link.is_symlink():
+                        link.unlink()
+                    if target:
+                        link.symlink_to(target.replace(str(self.folder), str(self.root)), (self.folder / name).is_dir())
+
+    def save_files_changed_meanwhile(self, backup: Path) -> list[str]:
+        """Copies out the earlier content of the course's files that changed under the script, and names them."""
+        changed = []
+        for name, staged in self._files.items():
+            copy, file = self.folder / name, self.root / name
+            if (file.is_file() and _size_and_time(file) == staged.size_and_time) or (backup / name).exists():
+                continue
+            if copy.is_file() and not self._was_written(name) and not _same_content(copy, file):
+                (backup / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(copy, backup / name)
+                changed.append(name)
+        return changed
+
     def _mirror(self, folder: str, ancestors: set[Path]) -> None:
         for source in sorted((self.root / folder).iterdir()):
             name = source.relative_to(self.root).as_posix()
-            if source.name in _NOT_STAGED:
+            if source.name in _NOT_STAGED or self._mirror_link(name):
                 continue
             if source.is_file():
                 self._mirror_file(name)
@@ -67,6 +98,21 @@ class Stage:
                 (self.folder / name).mkdir()
                 self._folders.add(name)
                 self._mirror(name, ancestors | {source.resolve()})
+
+    def _mirror_link(self, name: str) -> bool:
+        """A link within the course stays one, so that it shows what the script writes to its target."""
+        source = self.root / name
+        if source.is_symlink() and source.exists() and source.parent == source.parent.resolve():
+            target = source.parent / os.readlink(source)
+            if all(place.is_relative_to(self.root) for place in (target.resolve(), Path(os.path.normpath(target)))):
+                with suppress(OSError):
+                    (self.folder / name).symlink_to(os.path.relpath(target, source.parent), source.is_dir())
+                    return True
+        return False
+
+    def _find_links(self) -> dict[str, str]:
+        paths = (Path(parent, name) for parent, inner, names in os.walk(self.folder) for name in (*inner, *names))
+        return {path.relative_to(self.folder).as_posix(): os.readlink(path) for path in paths if path.is_symlink()}
 
     def _mirror_file(self, name: str) -> None:
         source, target, is_link = (self.root / name).resolve(), self.folder / name, False
@@ -83,7 +129,7 @@ class Stage:
         for parent, inner, names in os.walk(self.folder):
             inner[:] = [name for name in inner if name not in _NOT_STAGED and not Path(parent, name).is_symlink()]
             folders |= {Path(parent, name).relative_to(self.folder).as_posix() for name in inner}
-            paths = [Path(parent, name) for name in names]
+            paths = [Path(parent, name) for name in names if not Path(parent, name).is_symlink()]
             files += [path.relative_to(self.folder).as_posix() for path in paths if path.is_file()]
         return files, folders
 
