@@ -66,6 +66,7 @@ STATES = {
         "plt.rcParams['lines.linewidth'], np.array([1 / 3]), os.getenv('A'), os.listdir(), scipy.special.comb(4, 2)",
     ),
     "helper": ("import helper", "helper.seen.append(1); helper.count = 4", "helper.seen, helper.total()"),
+    "helper's class": ("from helper import Config", "Config.epochs = 5; Config.log.append(1)", "Config().told"),
     "leftovers": (
         "import csv\nwith open('data/rows.csv') as file: reader = csv.reader(file); names = next(reader)",
         "size = len(names)",
@@ -90,7 +91,8 @@ STATES = {
 def test_restored_values_equal_a_clean_runs(course, state):
     if state == "torch" and not find_spec("torch"):
         pytest.skip("PyTorch is too large for CI")
-    course.write("content/helper.py", "seen, count = [], 0\ndef total(): return count + len(seen)")
+    config = "class Config:\n    epochs, log = 1, []\n    told = property(lambda self: (self.epochs, self.log))"
+    course.write("content/helper.py", f"seen, count = [], 0\ndef total(): return count + len(seen)\n{config}")
     above, within, below = STATES[state]
     start = hidden(f"{above}\nprint('above')") + slow(f"{within}\nprint('within')")
     preview(course, start + "{{ 1 }}")

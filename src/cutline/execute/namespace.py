@@ -37,9 +37,10 @@ def save(
         module: setting.get(sys.modules[module]) for module, setting in SETTINGS.items() if module in sys.modules
     }
     held_by_helpers = {name: _data_of(module) for name, module in helpers.items()}
+    held_by_classes = [(kind, _data_of(kind)) for module in helpers.values() for kind in _plain_classes_of(module)]
     # One pickle, so that objects that were shared stay shared.
     pickler = _Pickler(_Limited(file, seconds, size), variables)
-    state = dict(variables), held_by_helpers, settings, list(warnings.filters)
+    state = dict(variables), held_by_helpers, held_by_classes, settings, list(warnings.filters)
     with warnings.catch_warnings(action="ignore"):  # they would be taken for the page's own
         pickler.dump(state)
 
@@ -53,9 +54,12 @@ def restore(file: IO[bytes]) -> dict[str, Any]:
         if name not in sys.modules:
             with suppress(ImportError):  # some modules are made by others, and have no file to import
                 import_module(name)
-    variables, held_by_helpers, settings, filters = pickle.load(file)
+    variables, held_by_helpers, held_by_classes, settings, filters = pickle.load(file)
     for name, data in held_by_helpers.items():
         vars(sys.modules[name]).update(data)
+    for kind, data in held_by_classes:
+        for name, value in data.items():
+            setattr(kind, name, value)
     with warnings.catch_warnings(action="ignore"):
         for module, value in settings.items():
             SETTINGS[module].set(sys.modules[module], value)
@@ -143,8 +147,21 @@ def _helper_modules() -> dict[str, ModuleType]:
     return found
 
 
-def _data_of(module: ModuleType) -> dict[str, Any]:
-    return {name: value for name, value in vars(module).items() if not name.startswith("__") and not callable(value)}
+def _plain_classes_of(module: ModuleType) -> list[type]:
+    """They often hold settings, as in `Config.epochs = 3`. A class with a metaclass may refuse to have those set."""
+    return [
+        value
+        for name, value in vars(module).items()
+        if type(value) is type and (value.__module__, value.__qualname__) == (module.__name__, name)
+    ]
+
+
+def _data_of(holder: ModuleType | type) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in vars(holder).items()
+        if not name.startswith("__") and not callable(value) and not hasattr(type(value), "__get__")
+    }
 
 
 def _is_worth_importing(name: str) -> bool:
