@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import pickle
 import sys
 from datetime import datetime
@@ -115,6 +117,9 @@ def test_every_form_gives_the_clean_table(read, monkeypatch, form, block):
         ("", 0, "empty"),
         ("<!DOCTYPE html>\n<html>", 0, "web page"),
         ("version https://git-lfs.github.com/spec/v1\n", 0, "git lfs pull"),
+        (bz2.compress(CLEAN.encode()), 0, "format is bzip2"),
+        (lzma.compress(CLEAN.encode()), 0, "format is xz"),
+        (pickle.dumps(CLEAN), 0, "format is pickle"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-12], 0, "gzip file is damaged"),
         (b"PAR1 and no more", 0, "Parquet file is damaged"),
         (b"PK\x03\x04 and no more", 0, "workbook is damaged"),

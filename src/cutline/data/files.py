@@ -14,6 +14,19 @@ from cutline.errors import CutlineError, suggestion
 
 FilePath = str | os.PathLike[str]
 
+_NOT_READ = {
+    b"\xfd7zXZ\0": "xz",
+    b"\x28\xb5\x2f\xfd": "Zstandard",
+    b"7z\xbc\xaf": "7-Zip",
+    b"PK\x03\x04": "zip",
+    b"ARROW1\0": "Arrow or Feather",
+    b"SQLite format 3\0": "SQLite",
+    b"\x93NUMPY": "NumPy",
+    b"\x89HDF": "HDF5",
+    **{b"BZh%d1AY&SY" % level: "bzip2" for level in range(1, 10)},
+    **{bytes((0x80, protocol, 0x95)): "pickle" for protocol in (4, 5)},
+}
+
 
 @contextmanager
 def open_source(path: FilePath, options: Options) -> Iterator[TableSource]:
@@ -52,7 +65,13 @@ def open_file(path: FilePath) -> Iterator[BufferedReader]:
 
 def unpacked(file: BufferedReader) -> BufferedIOBase:
     """The file's content, through gzip if that is how it is stored."""
-    return _BoundedGzip(file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+    start = file.peek(16)
+    for mark, kind in _NOT_READ.items():
+        if start.startswith(mark):
+            raise fault(
+                f"This file's format is {kind}, which isn't read.", "Unpack it, or save it as plain text or gzip."
+            )
+    return _BoundedGzip(file) if start.startswith(b"\x1f\x8b") else file
 
 
 def _by_format(file: BufferedReader, options: Options) -> TableSource:
