@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from report_pages import downloads_of, text_of, verdict_of
 from scipy.stats import ttest_1samp, ttest_rel
-from sklearn.metrics import ndcg_score
+from sklearn.metrics import ndcg_score, roc_auc_score
 
 from cutline import CutlineError, Searches, read_run
 from cutline.data import text, trec
@@ -221,3 +221,28 @@ def test_a_fault_in_a_table_names_its_row(columns, message):
     table = pd.DataFrame({"q": ["a", "a", "b"], "grade": [1, 0, 1], "s": [3, 2, 1], "total": 1} | columns)
     with pytest.raises(CutlineError, match=message):
         table_report(table, scores="s", total_relevant="total")
+
+
+def test_a_rank_that_is_given_for_the_score_gets_a_warning():
+    random = np.random.default_rng(0)
+    ranks = np.tile(np.arange(10) // 2, 30)
+    table = pd.DataFrame({"q": np.arange(300) // 10, "rank": ranks, "y": random.random(300) < 0.6 / (1 + ranks)})
+    mixed = [rows for _, rows in table.groupby("q") if rows["y"].nunique() == 2]
+    expected = [roc_auc_score(rows["y"], rows["rank"]) for rows in mixed]
+    assert sorted(Searches(table["q"], table["y"], table["rank"]).shares_in_order) == approx(sorted(expected))
+    table = table.assign(negative=-ranks, luck=random.random(300))
+    report = make_report(table, query="q", label="y", scores=["rank", "negative", "luck"])
+    assert "tend to come last in the lists of “rank”." in text_of(report.html)
+    assert "Check the direction" not in make_report(table, query="q", label="y", scores=["negative"]).html
+
+
+def test_the_verdict_counts_queries_that_got_no_results(tmp_path):
+    run, qrels = write(tmp_path, run=RUN, qrels=f"{QRELS}3 0 a 1\n")
+    verdict = verdict_of(make_report(runs=[run], qrels=qrels))
+    assert "Every query that it has results for has" in verdict and "no results for 1 other judged query" in verdict
+
+
+def test_a_depth_beyond_any_list_is_refused(tmp_path):
+    run, qrels = write(tmp_path, run=RUN, qrels=QRELS)
+    with pytest.raises(CutlineError, match="more results than any list holds"):
+        make_report(runs=[run], qrels=qrels, k=10**20)

@@ -130,6 +130,15 @@ class Searches:
         """Whether a relevant result shares its place with another result."""
         return bool((self._hits.size > 1).any())
 
+    @cached_property
+    def shares_in_order(self) -> Floats:
+        """For each query with both kinds of result, the share of its pairs in which the relevant one comes first."""
+        hits = self._hits
+        found = self._by_query(hits.relevant.astype(float))
+        pairs = found * (self.lengths - found)
+        above = self._by_query(hits.relevant * (hits.before + (hits.size - 1) / 2)) - found * (found - 1) / 2
+        return 1 - above[pairs > 0] / pairs[pairs > 0]
+
     def mean(self, measure: str) -> float:
         if measure not in self._means:
             self._means[measure] = float(self.per_query(measure).mean())

@@ -24,6 +24,7 @@ from cutline.report.result import Report
 from cutline.report.search import search_report
 
 MOST_SCORES = 50
+_DEEPEST = 1_000_000_000
 
 
 def make_report(
@@ -57,6 +58,8 @@ def make_report(
     kind = kind_of(dict(locals()))
     if k is not None and not (isinstance(k, Integral) and k >= 1):
         raise CutlineError(Fault(f"k is a number of results, not {k}.", "Give a whole number, 1 or more."))
+    if k is not None and k > _DEEPEST:
+        raise CutlineError(Fault(f"k is {k:,}, which is more results than any list holds.", "Give a smaller number."))
     if kind is Kind.TREC:
         assert runs is not None and qrels is not None
         paths = run_names(runs)

@@ -9,10 +9,11 @@ import numpy as np
 from cutline.metrics import Comparison, Searches
 from cutline.metrics.comparison import SIGNIFICANCE, holm, paired_t_test
 from cutline.metrics.inputs import Floats
-from cutline.metrics.intervals import FEW_CASES
+from cutline.metrics.intervals import FEW_CASES, mean_interval
 from cutline.metrics.searches import all_queries
 
 _USUAL_DEPTH = 10
+_WELL_BELOW_HALF = 0.4
 
 
 class Pair(NamedTuple):
@@ -51,6 +52,16 @@ class Findings:
     def lookalike_queries(self) -> int:
         """How many queries have another's name but for letter case. Identifiers can, but so does a slip in typing."""
         return len(self.queries) - len({query.casefold() for query in self.queries})
+
+    @property
+    def backwards(self) -> list[str]:
+        """The runs that put relevant results last, beyond chance, as when a rank is given for the score."""
+        shares = {run: self.runs[run].shares_in_order for run in self.ranked}
+        return [
+            run
+            for run, found in shares.items()
+            if len(found) > 1 and found.mean() < _WELL_BELOW_HALF and not mean_interval(found, 0.95)[1] >= 0.5
+        ]
 
     def values(self, run: str, measure: str) -> Floats:
         """For every query of any run, so that no run gains by leaving out a hard one."""
