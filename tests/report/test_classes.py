@@ -165,3 +165,22 @@ def test_a_pooled_matrix_loses_no_case():
     rows = confusion_chart(found).table.rows
     assert len(rows) == 10 and sum(int(cell) for row in rows for cell in row[1:]) == len(table)
     assert len(class_chart(found).table.rows) == 17
+
+
+@pytest.mark.parametrize("rows", ["0,False\n1,True\n1,False\n", "FALSE,0\nTRUE,1.0\nTRUE,0\n"])
+def test_true_and_false_are_the_classes_1_and_0(tmp_path, rows):
+    (tmp_path / "p.csv").write_text(f"truth,guess\n{rows}")
+    assert make_report(tmp_path / "p.csv", label="truth", predicted="guess").metrics["confusion"] == [[1, 0], [1, 1]]
+
+
+def test_the_header_of_a_second_file_is_no_case(tmp_path):
+    (tmp_path / "p.csv").write_text("truth,guess\ncat,cat\ndog,cat\n" * 2)
+    with pytest.raises(CutlineError, match=r"p.csv:4: The header is repeated"):
+        make_report(tmp_path / "p.csv", label="truth", predicted="guess")
+
+
+def test_names_that_the_confusion_matrix_cuts_short_are_spelt_out():
+    names = [f"support/{thing}_{trouble}" for thing in ("card", "loan", "transfer") for trouble in ("a", "b", "lost")]
+    page = text_of(make_report(pd.DataFrame({"y": names, "p": names}), label="y", predicted="p").html)
+    assert "C is support/card_lost," in page and "I is support/transfer_lost." in page
+    assert "A is" not in text_of(make_report(sample(), label="truth").html)

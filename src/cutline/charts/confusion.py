@@ -1,5 +1,6 @@
 """The confusion matrix of several classes, as a grid of shaded counts."""
 
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,7 @@ def confusion_chart(classification: Classification, *, caption: str = "", label:
             f"The last row and column pool the other {grid.pooled:,} classes. The square that they share holds both "
             "right and wrong predictions, so it shows no number. The CSV file has every class."
         )
+    default += _key(grid.names)
     rows = [[name, *map(amount, row)] for name, row in zip(grid.names, grid.counts.tolist(), strict=True)]
     table = Table(
         ["True class", *grid.names], rows, note="Each column is a predicted class.", data=_every_cell(classification)
@@ -90,15 +92,25 @@ def _every_cell(classification: Classification) -> Columns:
 
 def _layout(names: list[str]) -> tuple[list[str], list[str], float, float]:
     """The labels of the rows and of the columns, the left edge, and a square's width."""
-    size, labels = len(names), short_names(names, 18 if len(names) < 7 else 11)
-    letters = [chr(ord("A") + position) for position in range(size)]
-    lettered = [f"{label} ({letter})" for label, letter in zip(labels, letters, strict=True)]
+    size, longest = len(names), 18 if len(names) < 7 else 11
+    labels, letters = short_names(names, longest), list(ascii_uppercase[:size])
+    lettered = [
+        f"{label} ({letter})" for label, letter in zip(short_names(names, longest, False), letters, strict=True)
+    ]
     for down, across in ((labels, labels), (lettered, letters)):
         left = min(max(60, 12 + max(text_size(text)[0] for text in down)), 200)
         width = min((WIDTH - 2 - left) / size, 110)
         if across is letters or max(text_size(text)[0] for text in across) < width - 4:
             break
     return down, across, left + (WIDTH - 2 - left - width * size) / 2, width
+
+
+def _key(names: list[str]) -> str:
+    """Spells out the names that are cut short beside their letters."""
+    down, across, *_ = _layout(names)
+    rows = zip(names, down, across, strict=True)
+    cut = [f"{letter} is {name}" for name, label, letter in rows if label != letter and not label.startswith(name)]
+    return f" {listing(cut)}." if cut else ""
 
 
 def _draw(grid: _Grid, shares: Amounts) -> tuple[Canvas, bool]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 _WORD_START = re.compile(r"(?<=[\W_])(?=[^\W_])|(?<=[a-z])(?=[A-Z])")
 
 
-def short_names(names: Sequence[str], longest: int = 20) -> list[str]:
-    """A different label for each name. Where shortening can't keep two apart, the labels are numbered."""
+def short_names(names: Sequence[str], longest: int = 20, numbered: bool = True) -> list[str]:
+    """A label for each name. Where shortening can't keep two apart, the labels are numbered unless that is off."""
     labels = [_shortened(name, [other for other in names if other != name], longest) for name in names]
-    if len(set(labels)) == len(labels):
+    if len(set(labels)) == len(labels) or not numbered:
         return labels
     return [f"{number}. {_clipped(label, longest - 3)}" for number, label in enumerate(labels, 1)]
 

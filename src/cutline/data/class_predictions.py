@@ -11,13 +11,19 @@ import pyarrow as pa
 from cutline.data import limits
 from cutline.data.arrays import as_numpy
 from cutline.data.class_columns import match_class_columns
-from cutline.data.columns import PathOrFrame, open_columns
+from cutline.data.columns import LabelColumn, PathOrFrame, open_columns
 from cutline.data.names import positions_of
 from cutline.data.numbers import NumberReader
 from cutline.data.source import Options
 from cutline.errors import CutlineError
-from cutline.metrics.classification import Classification, class_numbers, differ_only_in_case, distinct_labels
-from cutline.metrics.inputs import Floats, label_text, require_present
+from cutline.metrics.classification import (
+    Classification,
+    class_numbers,
+    differ_only_in_case,
+    distinct_labels,
+    in_terms_of,
+)
+from cutline.metrics.inputs import Floats, RowError, label_text, require_present
 
 _SAMPLE_ROWS = 1000
 
@@ -63,12 +69,15 @@ def _read(
         score_columns = {name: reader.numbers(column, "score") for name, column in named.items()}
         weight_column = None if weight is None else reader.numbers(weight, "weight")
         reader.read()
+        if predicted_column:
+            with reader.locating(label_column.name):
+                _refuse_repeated_header(label_column, predicted_column)
         for column, what in ((label_column, "label"), (predicted_column, "predicted class")):
             if column:
                 with reader.locating(column.name):
                     require_present(column.values(), what)
                     if named:
-                        class_numbers(column.values(), [*named], what)
+                        class_numbers(in_terms_of(label_column.values(), column.values()), [*named], what)
         classification = Classification(
             label_column.values(),
             {name: column.values() for name, column in score_columns.items()} or None,
@@ -83,6 +92,15 @@ def _read(
         predicted_column.name if predicted_column else None,
         weight_column.name if weight_column else None,
     )
+
+
+def _refuse_repeated_header(*columns: LabelColumn) -> None:
+    """As in files that were joined end to end. With no column of numbers, it would pass for a case."""
+    is_name = [np.array([kind == column.name for kind in column.values().kinds]) for column in columns]
+    if all(kinds.any() for kinds in is_name):
+        in_rows = [kinds[column.values().codes] for kinds, column in zip(is_name, columns, strict=True)]
+        if len(rows := np.flatnonzero(np.all(in_rows, axis=0))):
+            raise RowError("The header is repeated", rows, "Keep only the first, at the top of the file.")
 
 
 def _matched(

@@ -61,7 +61,7 @@ class Classification:
     ) -> None:
         self.words = words or Words()
         truth = _checked(labels, "label")
-        chosen = None if predicted is None else _checked(predicted, "predicted class")
+        chosen = None if predicted is None else in_terms_of(truth, _checked(predicted, "predicted class"))
         if not len(truth.codes):
             raise CutlineError("There are no cases to judge: there are no rows.")
         self.weights = None if weights is None else inputs.counted_weights(inputs.as_weights(weights))
@@ -220,6 +220,15 @@ def _checked(values: Any, what: str) -> CodedLabels:
     labels = inputs.coded(values, f"{what} values")
     inputs.require_present(labels, what)
     return labels
+
+
+def in_terms_of(truth: CodedLabels, chosen: CodedLabels) -> CodedLabels:
+    """`scores > 0.5` gives True and False where the labels are 1 and 0, and predict() can do the reverse."""
+    true, predicted = set(map(label_key, truth.kinds)), [label_key(kind) for kind in chosen.kinds]
+    for spelling in ({"false": "0", "true": "1"}, {"0": "False", "1": "True"}):
+        if set(predicted) <= spelling.keys() and true <= set(map(label_key, spelling.values())):
+            return CodedLabels([spelling[key] for key in predicted], chosen.codes)
+    return chosen
 
 
 def _classes_named(truth: CodedLabels, chosen: CodedLabels) -> list[str]:
