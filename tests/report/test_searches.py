@@ -234,6 +234,7 @@ def test_a_rank_that_is_given_for_the_score_gets_a_warning():
     report = make_report(table, query="q", label="y", scores=["rank", "negative", "luck"])
     assert "tend to come last in the lists of “rank”." in text_of(report.html)
     assert "Check the direction" not in make_report(table, query="q", label="y", scores=["negative"]).html
+    assert "Check the direction" not in make_report(table[:50], query="q", label="y", scores=["rank"]).html
 
 
 def test_the_verdict_counts_queries_that_got_no_results(tmp_path):

@@ -60,7 +60,7 @@ class Findings:
         return [
             run
             for run, found in shares.items()
-            if len(found) > 1 and found.mean() < _WELL_BELOW_HALF and not mean_interval(found, 0.95)[1] >= 0.5
+            if len(found) >= FEW_CASES and found.mean() < _WELL_BELOW_HALF and not mean_interval(found, 0.95)[1] >= 0.5
         ]
 
     def values(self, run: str, measure: str) -> Floats:
