@@ -18,6 +18,8 @@ class TableOutput(NamedTuple):
     row_headers: bool = True
     file_rows: list[list[str]] | None = None  # for the CSV download, where it holds more than the page
     file_columns: list[str] | None = None  # and its header, where that differs too
+    in_english: bool = False  # Cutline wrote its header and note, whatever the site's language
+    caption_in_english: bool = False
 
 
 class Drawing(NamedTuple):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import RANKING, hidden, text_of
 
-from cutline import Chart, Widget, charts
+from cutline import Chart, Table, Widget, charts
 from cutline.theme.languages import load_language
 
 LESSON = f"""---
@@ -105,9 +105,17 @@ def test_only_what_cutline_computed_is_marked_as_english(course):
     assert in_english(described, "p")[:2] == [False, True]
 
 
+def test_a_built_in_table_is_marked_as_english_and_an_authors_is_not(course):
+    course.write("cutline.toml", 'language = "es"')
+    tables = ("confusion_table(r, 0.5)", "top_k_table(r, caption='Mía.')", "Table(['Año'], [[1]], caption='Años.')")
+    html = course.render(RANKING + "".join(f"{{{{ {table} }}}}\n\n" for table in tables))
+    marked = [re.findall(r'<(\w+)[^>]* lang="en"', table) for table in re.findall("<figure.*?</figure>", html, re.S)]
+    assert marked[0] == ["span", "table", "p"] and marked[1][0] == "table" and marked[2] == []
+
+
 def test_every_built_in_chart_says_that_it_is_english():
     functions = [value for name in charts.__all__ if inspect.isfunction(value := getattr(charts, name))]
-    makers = [make for make in functions if make.__annotations__.get("return") in (Chart, Widget)]
+    makers = [make for make in functions if make.__annotations__.get("return") in (Chart, Table, Widget)]
     assert len(makers) > 10 and [make.__name__ for make in makers if not hasattr(make, "__wrapped__")] == []
 
 

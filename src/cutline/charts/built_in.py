@@ -1,14 +1,15 @@
-"""Tells Cutline's own charts, whose words are English, from those that an author writes in the site's language."""
+"""Tells Cutline's own charts and tables, whose words are English, from an author's in the site's language."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from cutline.charts.chart import Chart
+from cutline.charts.table import Table
 from cutline.charts.widget import Widget
 
 Arguments = ParamSpec("Arguments")
-Made = TypeVar("Made", bound=Chart | Widget)
+Made = TypeVar("Made", bound=Chart | Table | Widget)
 
 
 def built_in(make: Callable[Arguments, Made]) -> Callable[Arguments, Made]:

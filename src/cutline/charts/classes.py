@@ -61,6 +61,7 @@ def class_chart(classification: Classification, *, caption: str = "", label: str
     )
 
 
+@built_in
 def class_table(
     classification: Classification,
     measures: Iterable[str] = ("precision", "recall"),

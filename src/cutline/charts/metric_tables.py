@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from cutline.charts.built_in import built_in
 from cutline.charts.cutoff_text import spell_cutoffs
 from cutline.charts.series import TABLE_CUTOFFS, Rules, population, require_ranking
 from cutline.charts.table import Table
@@ -19,6 +20,7 @@ _TIE_NOTES = {
 }
 
 
+@built_in
 def cutoff_table(
     ranking: Ranking,
     thresholds: Iterable[float] | None = None,
@@ -61,6 +63,7 @@ def cutoff_table(
     )
 
 
+@built_in
 def top_k_table(
     ranking: Ranking,
     ks: Iterable[int] | None = None,
@@ -99,6 +102,7 @@ def top_k_table(
     )
 
 
+@built_in
 def confusion_table(cut: Cut | Ranking, threshold: float | None = None, *, caption: str = "", label: str = "") -> Table:
     """The four counts of a cut, or of a ranking at a threshold."""
     if isinstance(cut, Ranking) and threshold is not None:

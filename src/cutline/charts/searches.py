@@ -52,6 +52,7 @@ def query_count(runs: list[Run]) -> str:
     return counted(most, "query", "queries") if fewest == most else f"{fewest:,} to {most:,} queries"
 
 
+@built_in
 def searches_table(
     runs: Runs, measures: Iterable[str] | None = None, *, k: int = 10, caption: str = "", label: str = ""
 ) -> Table:

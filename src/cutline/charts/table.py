@@ -40,6 +40,7 @@ class Table:
         self.rows = [[_cell(value) for value in row] for row in values]
         self.caption, self.label, self.note, self.marked = caption, label, note, tuple(marked)
         self._row_headers = True
+        self.in_english = self.caption_in_english = False
         self.file_columns = None if data is None else list(data)
         if data is not None:
             values = _as_rows(data)
@@ -91,6 +92,8 @@ class Table:
             row_headers=self._row_headers,
             file_rows=self.file_rows,
             file_columns=self.file_columns,
+            in_english=self.in_english,
+            caption_in_english=self.caption_in_english,
         )
 
     def __repr__(self) -> str:

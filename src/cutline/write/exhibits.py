@@ -27,13 +27,14 @@ class Exhibits:
         self.media = Media(templates, files)
 
     def html(self, exhibit: Exhibit, number: Number | None, caption: Markup, alt: str) -> Markup:
-        if isinstance(exhibit, TableOutput):
-            content = self.table(exhibit, number.name if number else word_for("table", self._templates.language))
-            return self.captioned(content, number, caption, "table") if number else content
-        assert number
         language = self._templates.language
         is_foreign = exhibit.in_english and not language.is_english
         in_its_language = _ENGLISH if is_foreign else Markup()
+        if isinstance(exhibit, TableOutput):
+            content = self.table(exhibit, number.name if number else word_for("table", language), in_its_language)
+            caption = _marked_if_ours(caption, exhibit) if is_foreign else caption
+            return self.captioned(content, number, caption, "table") if number else content
+        assert number
         drawings = [(exhibit.name, exhibit.drawing)] if isinstance(exhibit, FigureOutput) else exhibit.drawings
         downloads, shown = [], []
         for position, (name, drawing) in enumerate(drawings):
@@ -56,8 +57,7 @@ class Exhibits:
             exhibit = exhibit._replace(description=[alt, *exhibit.description])
         if not caption and (isinstance(exhibit, WidgetOutput) or exhibit.name_is_caption):
             caption = self.with_maths(exhibit.name)
-        if is_foreign and exhibit.caption_in_english and caption.striptags() == exhibit.caption:
-            caption = Markup("<span{}>{}</span>").format(_ENGLISH, caption)
+        caption = _marked_if_ours(caption, exhibit) if is_foreign else caption
         return self._templates.render(
             "parts/chart.html" if isinstance(exhibit, FigureOutput) else "parts/widget.html",
             exhibit=exhibit,
@@ -96,6 +96,13 @@ class Exhibits:
     def _download(self, name: str, content: bytes, kind: str) -> dict[str, str]:
         name = self._files.download_name(name)
         return {"name": name, "url": self._files.add(name, content), "kind": kind}
+
+
+def _marked_if_ours(caption: Markup, exhibit: Exhibit) -> Markup:
+    """A built-in's own caption is English, unless a cell's option or a block has replaced it."""
+    if exhibit.caption_in_english and caption.striptags() == exhibit.caption:
+        return Markup("<span{}>{}</span>").format(_ENGLISH, caption)
+    return caption
 
 
 def _kind(column: tuple[str, ...]) -> Markup:
