@@ -5,7 +5,7 @@ import json
 import nbformat
 import pytest
 from nbformat import v4
-from support import snapshot
+from support import snapshot, text_of
 
 BIBTEX = "@book{k, author={Secret, A.}, title={SECRET}, year=2000}"
 WITH_A_REMOVED_CELL = nbformat.writes(
@@ -33,6 +33,11 @@ def leaks(book):
         ("```{raw-cell} html\n:tags: [remove-cell]\n<b>SECRET</b>\n```", ""),
         ("```{code-cell}\n\n---\ntags: [remove-input]\n---\nSECRET\n```", ""),
         ("```{code-cell}\n:tags: [hide-output,\n  remove-input]\nSECRET\n```", ""),
+        ("```{code-cell}\n: tags: [remove-input]\nSECRET\n```", ""),
+        ("```{code-cell}\n:tags : [remove-input]\nSECRET\n```", ""),
+        ("```{code-cell}\n:tags:remove-input\nSECRET\n```", ""),
+        ("```{code-cell}\n:mystnb:\n: remove_code_source: true\nSECRET\n```", ""),
+        (":::{div}\n:class: hidden\nSECRET\n:::", ""),
         ("% SECRET $$ <!--", ""),
         ("```{include} _other.ipynb\n```", ""),
         ("[a](_other.ipynb) [b](page.ipynb) {download}`page.ipynb` [c](../book/page.md)\n\n% SECRET", ""),
@@ -62,6 +67,16 @@ def test_in_myst(book, myst, source, config):
         ("```{python}\nSECRET\n```", "profile: {default: student}"),
         ("```{python}\nSECRET\n```", "shared: &a {echo: false}\nexecute: {<<: *a}"),
         ("```{r setup, include=F}\nSECRET\n```", ""),
+        ('```{python .content-visible when-format="pdf"}\nSECRET\n```', ""),
+        ('::: {.content-visible\n  when-format="pdf"}\nSECRET\n:::', ""),
+        ("::: {.callout-note}\n    ```{python}\n    #| echo: false\n    SECRET\n    ```\n:::", ""),
+        ("1. Step\n\n        ```{python}\n        #| echo: false\n\n        SECRET\n        ```", ""),
+        ("Text\n\n---\nkey: SECRET\nexecute:\n  echo: false\n---\n\n```{python}\nSECRET\n```", ""),
+        ("## Key {.hidden}\n\nSECRET\n\n### More\n\nSECRET\n\n## Next", ""),
+        ('## SECRET {.content-visible when-profile="staff"}\n\nSECRET\n\n# Next', ""),
+        ("# Title {.hidden}", ""),
+        ('<div class="content-visible" when-format="pdf">\n<div>\n\nSECRET\n\n</div>\n\n- SECRET\n\n</div>', ""),
+        ('A <span class="content-hidden">*SECRET*</span> word', ""),
         ("::: {.notes}\nSECRET\n:::", ""),
         ("{{< include _other.ipynb >}}", ""),
     ],
@@ -71,6 +86,38 @@ def test_in_quarto(book, quarto, source, config):
     book.write("_other.ipynb", WITH_A_REMOVED_CELL)
     html, _ = quarto(f"{source}\n\nAfter\n", config, execute=False)
     assert leaks(book) == [] and "After" in html
+
+
+def test_a_cell_for_another_format_or_with_an_indent_still_runs(quarto):
+    first = '```{python .content-visible when-format="pdf"}\nx = 6\n```\n\n'
+    html, warnings = quarto(first + "Text\n\n    ```{python}\n    #| echo: false\n    print(x * 7)\n    ```\n")
+    assert (text_of(html), warnings) == ("Text Output42", [])
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["\n:tag: [remove-input]", " ipython3 :tags: [remove-input]", "\ntags: [remove-input]", "\n::tags: [remove-input]"],
+)
+def test_a_misplaced_tag_is_a_warning(myst, opening):
+    _, [(line, message)] = myst(f"# Page\n\n```{{code-cell}}{opening}\nkey = 1\n```", execute=False)
+    assert line == 3 and "removes nothing" in message and ":tags: [remove-input]" in message
+
+
+def test_what_cannot_be_hidden_as_asked_is_a_warning(quarto):
+    page = '```{python}\nx = 1\nkey = 2  #| hide_line\n```\n\n<div class="content-hidden">\n\nRest'
+    _, warnings = quarto(page, execute=False)
+    assert [(line, message.split(",")[0]) for line, message in warnings] == [
+        (3, "This line is not hidden"),
+        (6, "This hidden <div> is never closed"),
+    ]
+
+
+def test_what_only_looks_hidden_is_kept(myst):
+    assert "Dark" in myst("# Page\n\n:::{div}\n:class: hidden dark:block\nDark\n:::")[0]
+
+
+def test_prose_between_two_rules_is_no_block_of_settings(quarto):
+    assert "this: or that" in quarto("Text\n\n---\nnote: this: or that\n\n---\n")[0]
 
 
 def test_a_profile_is_chosen_as_in_quarto(quarto, monkeypatch):

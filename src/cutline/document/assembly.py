@@ -10,6 +10,7 @@ from cutline.document.builder import TreeBuilder
 from cutline.document.citations import listed_without_citing
 from cutline.document.context import Context, Surroundings
 from cutline.document.headings import number_headings, start_headings_at_two, take_title
+from cutline.document.hiding import without_hidden_sections, without_hidden_tags
 from cutline.document.outline import Outline
 from cutline.document.tree import Node
 from cutline.document.words import word_for
@@ -40,6 +41,8 @@ def assemble(
     builder = TreeBuilder(context)
     nodes = builder.blocks(context.stand_ins.passages(page.nodes, Place(page.file, 1)))
 
+    if page.dialect is Dialect.QUARTO:
+        nodes = without_hidden_tags(without_hidden_sections(nodes), context)
     nodes = _tidied(nodes)
     title = take_title(nodes, builder)
     if page.dialect is not Dialect.NATIVE:

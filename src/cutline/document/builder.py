@@ -129,6 +129,7 @@ class TreeBuilder(InlineBuilder):
             words, attributes = split_attributes(text)
             node.label = self.context.stand_ins.plain(attributes.id)
             node.is_unnumbered = "unnumbered" in attributes.classes
+            node.is_hidden = self.context.dialect is Dialect.QUARTO and self.context.leaves_out(attributes)
             return words if node.label or self.context.dialect is not Dialect.NATIVE else text
         if not isinstance(node, tree.Paragraph):
             return text

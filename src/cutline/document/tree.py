@@ -162,6 +162,7 @@ class Heading(Node):
     level: int
     number: str = ""  # as in "7.2"
     is_unnumbered: bool = False  # even where the others have numbers
+    is_hidden: bool = False  # and with it, its section
     other_labels: list[str] = field(default_factory=list)  # those typed above it, as MyST does
     other_ids: list[str] = field(default_factory=list)
 

@@ -37,6 +37,7 @@ _TAGS: dict[str, dict[str, str]] = {
     "skip-execution": {"eval": "false"},
 }
 _OPTION_LINE = re.compile(r"# ?\|(.*)")
+_HIDES_A_LINE = re.compile(r"#\| *hide_line\s*$")
 _QUOTED = r""""(?:\\.|[^\\"])*"|'(?:''|[^'])*'"""
 # Captions with values are often not YAML, as in `fig-cap: {{ n }} rows: all`, and a # in one is rarely a comment.
 _BARE_TEXT = re.compile(
@@ -79,6 +80,9 @@ def read_cell(
     for number, line in enumerate(lines[top:], top):
         if (match := _OPTION_LINE.match(line)) and match[1].partition(":")[0].strip() in _NATIVE:
             reading.fault("This option comes after code, so it has no effect.", "Move it to the top.", at.down(number))
+        elif "#|" in line and _HIDES_A_LINE.search(line):
+            remedy = "Move the line to a cell of its own, with #| echo: false."
+            reading.fault("This line is not hidden, as hide_line belongs to an extension.", remedy, at.down(number))
 
     options = _valid_options(given or {}, lines[:top], at, reading)
     values = reading.cell_defaults | {name: option.value for name, option in options.items()}

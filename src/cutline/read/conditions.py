@@ -1,4 +1,4 @@
-"""Quarto's conditional content."""
+"""Quarto's conditional content, and the classes that hide."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -27,4 +27,10 @@ def is_left_out(attributes: Attributes, metadata: Mapping[str, Any], profiles: C
         return not all(conditions)
     if "content-hidden" in attributes.classes:
         return all(conditions)
-    return bool({"hidden", "d-none"} & set(attributes.classes)) and not any("-block" in c for c in attributes.classes)
+    return is_hidden_by(attributes.classes)
+
+
+def is_hidden_by(classes: Collection[str]) -> bool:
+    """Whether the other tool's style sheet hides it, and no class shows it again on some screens or in one theme."""
+    shows_again = any(name.endswith(("block", "flex", "inline", "grid")) for name in classes)
+    return bool({"hidden", "d-none"} & set(classes)) and not shows_again

@@ -3,11 +3,15 @@
 import re
 from typing import NamedTuple
 
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, fence
+
+from cutline.errors import CutlineError, Place
 
 _MARKER = re.compile(
     r"(?P<open>\(?)(?P<count>[a-zA-Z]|[ivx]+|[IVX]+|[0-9]{1,9}|#|@[\w-]*)(?P<close>[.)])(?P<gap> {1,4})(?=\S)"
 )
+_CELL_FENCE = re.compile(r"`{3,} *\{python\b[^{}]*\}\s*$")
+_SETTING = re.compile(r"[a-z][\w-]*:(?: |$)")
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 
 
@@ -46,6 +50,38 @@ def lettered_list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 def caption_ends_table(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     """A caption straight under a table is not one of its rows."""
     return silent and state.parentType == "table" and line_text(state, line).startswith((": ", "Table: "))
+
+
+def indented_cell(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Quarto finds its cells before Pandoc reads the page, so no indent turns one into plain code."""
+    if not state.is_code_block(line) or not _CELL_FENCE.match(line_text(state, line)):
+        return False
+    indent, state.blkIndent = state.blkIndent, state.sCount[line]
+    found = fence(state, line, end, silent)
+    state.blkIndent = indent
+    return found
+
+
+def metadata(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """YAML between two lines of ---, below the top of a page."""
+    if state.level or line_text(state, line).rstrip() != "---" or line + 1 >= end:
+        return False
+    if not _SETTING.match(line_text(state, line + 1)):
+        return False
+    last = next((each for each in range(line + 1, end) if line_text(state, each).rstrip() in ("---", "...")), None)
+    if last is None:
+        return False
+    from cutline.read.yaml_text import load_as_text  # slow to import, and a page seldom needs it
+
+    text = state.getLines(line + 1, last, 0, True)
+    try:
+        load_as_text(text, Place(), "")
+    except CutlineError:
+        return False  # prose between two rules
+    if not silent:
+        token = state.push("metadata", "", 0)
+        token.content, token.map, state.line = text, [line, last + 1], last + 1
+    return True
 
 
 def line_text(state: StateBlock, line: int) -> str:

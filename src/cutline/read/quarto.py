@@ -16,6 +16,7 @@ from cutline.read.grid_tables import GRID_TABLE, read_grid_table
 from cutline.read.reading import Reading
 from cutline.read.scanner import OPENING, Scanner, looks_like_prices
 from cutline.read.text_tables import with_pipe_tables
+from cutline.read.yaml_text import load_as_text
 
 _CELL = re.compile(r"\{\s*([a-zA-Z]\w*)(.*)\}")
 _RAW_FORMAT = re.compile(r"\{=(\w+)\}")
@@ -34,13 +35,17 @@ _FOR_PAPER = re.compile(
 
 class QuartoScanner(Scanner):
     opening = re.compile(OPENING + r"|\{\{\{?<|\\(?=[a-zA-Z]{3})|\+[-:=]{2}")
+    fences = ("fence", "metadata")
 
     def __init__(self, reading: Reading, text: str, at: Place) -> None:
         super().__init__(reading, with_pipe_tables(text), at)
 
     def fence(self, token: Token, start: int, end: int) -> None:
         info, at = token.info.strip(), self.place(start)
-        if cell := _CELL.fullmatch(info):
+        if token.type == "metadata":
+            self._later_settings(token.content, at)
+            self.take(start, resume=end)
+        elif cell := _CELL.fullmatch(info):
             if self.require_closed(token, start, "{python"):
                 self.take_fence(token, start, end)
                 self.nodes.append(self._cell(cell[1].lower(), cell[2], token.content, at))
@@ -118,6 +123,12 @@ class QuartoScanner(Scanner):
             return None
         return self.taken
 
+    def _later_settings(self, text: str, at: Place) -> None:
+        """Pandoc takes settings anywhere in a page. Here they hold from where they stand."""
+        from cutline.read.book_pages import apply_settings  # which imports this module
+
+        apply_settings(load_as_text(text, at.down(1), "This block of settings"), self.reading, at)
+
     def _latex_command(self, start: int, limit: int) -> int | None:
         if start < self.no_maths_before:
             return None
@@ -144,7 +155,10 @@ class QuartoScanner(Scanner):
         return Block("code", at, attributes.id, caption, options=options, text=content)
 
     def _cell(self, language: str, header: str, content: str, at: Place) -> Cell | Block:
-        given = read_attributes(header.replace("fig.", "fig-")).values
+        attributes = read_attributes(header.replace("fig.", "fig-"))
+        given = {name: value for name, value in attributes.values.items() if not name.startswith(("when-", "unless-"))}
+        if is_left_out(attributes, self.reading.variables, self.reading.defaults.profiles):
+            given["include"] = "false"  # as in Quarto, it still runs
         if language == "python":
             content = shortcodes.filled_in(content, at, self.reading)
             return read_cell(content, at.down(1), self.reading, self.nested_line, given)

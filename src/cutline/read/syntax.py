@@ -9,13 +9,15 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from cutline.page import Dialect
 from cutline.read import inline_syntax
+from cutline.read.attributes import ATTRIBUTES
 from cutline.read.marks import BLOCK_SLOT
-from cutline.read.pandoc_blocks import caption_ends_table, lettered_list, line_text
+from cutline.read.pandoc_blocks import caption_ends_table, indented_cell, lettered_list, line_text, metadata
 
 _COLONS = re.compile(r":{3,}[ \t]*(.*?)[ \t:]*$")
 _ONLY_BLOCK_SLOTS = re.compile(rf"(?:{BLOCK_SLOT.pattern}[ \t]*)+$")
 _BARE_ADDRESS = re.compile(r"""(?<![<"'])(?<!\]\()(?:https?://|(?<!/)www\.)|\w@\w+\.""")
 _HAS_ITS_OWN_END = re.compile(r"<(?:script|pre|style|textarea)\b|<[!?]", re.I)
+_MOST_ATTRIBUTE_LINES = 20
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
@@ -37,6 +39,8 @@ def block_parser(dialect: Dialect) -> MarkdownIt:
 
         markdown.use(deflist_plugin)
     if dialect is Dialect.QUARTO:
+        markdown.block.ruler.before("code", "indented_cell", indented_cell, {"alt": _INTERRUPTS})
+        markdown.block.ruler.before("hr", "metadata", metadata)
         markdown.block.ruler.after("list", "lettered_list", lettered_list, {"alt": ["paragraph"]})
         markdown.block.ruler.after("list", "caption_ends_table", caption_ends_table, {"alt": ["blockquote"]})
     return markdown
@@ -100,14 +104,27 @@ def _computed_line(state: StateBlock, line: int, _end: int, silent: bool) -> boo
     return True
 
 
-def _colon_line(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+def _colon_line(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A `:::` line. Blocks are paired later, where a missing end can be reported."""
     colons = _COLONS.match(line_text(state, line))
     if not colons or state.is_code_block(line):
         return False
     if not silent:
-        _push_line(state, line, "block_start" if colons[1] else "block_end", colons[1])
+        opening, last = _with_later_attributes(colons[1], state, line, end)
+        _push_line(state, line, "block_start" if opening else "block_end", opening)
+        state.line = last + 1
     return True
+
+
+def _with_later_attributes(opening: str, state: StateBlock, line: int, end: int) -> tuple[str, int]:
+    """A block's attributes may go on over several lines. Gives them all, and the last of those lines."""
+    joined, last = opening, line
+    while joined.startswith("{") and not ATTRIBUTES.match(joined):
+        last += 1
+        if last >= min(end, line + _MOST_ATTRIBUTE_LINES) or state.isEmpty(last):
+            return opening, line
+        joined += f" {line_text(state, last)}"
+    return joined, last
 
 
 def _html_up_to_colons(state: StateBlock, line: int, end: int, silent: bool) -> bool:

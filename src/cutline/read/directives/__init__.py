@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from cutline.errors import suggestion
 from cutline.page import Block, Nodes
 from cutline.read.block_kinds import CALLOUTS, STATEMENTS
+from cutline.read.conditions import is_hidden_by
 from cutline.read.directives import boxes, exhibits, listings, sources
 from cutline.read.directives.directive import Directive
 
@@ -70,7 +71,8 @@ def directive_nodes(directive: Directive, scanner: "MystScanner") -> Nodes:
             if not _KNOWN_OPTIONS.fullmatch(str(option)):
                 reading.fault(f'There is no option "{option}" of {name}.', "It has no effect.", directive.at)
     nodes = READERS[name](directive, scanner)
-    if directive.is_on("hidden") or name.removesuffix("-start") in reading.defaults.hidden_directives:
+    is_hidden = directive.is_on("hidden") or is_hidden_by(directive.classes)
+    if is_hidden or name.removesuffix("-start") in reading.defaults.hidden_directives:
         # Its cells still run, as later ones may rely on them.
         return (Block("omitted", directive.at, body=_inside(nodes), stays_open=name.endswith("-start")),)
     return nodes

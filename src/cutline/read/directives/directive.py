@@ -8,7 +8,11 @@ from cutline.read.attributes import read_attributes
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import load_as_text, switch
 
-_OPTION = re.compile(r"\s*:([\w-]+):(?:\s+(.*)|(?=[\[{])(.*)|)$")
+# The options are YAML once their first colons are gone, so a space may follow that colon or precede the next.
+_OPTION = re.compile(r"\s*: ?([\w-]+) *:(?:\s+(.*)|(?=[\[{])(.*)|)$")
+# Elsewhere a line such as :smile:text is prose, but no Python starts with a colon.
+_OPTION_OF_CELL = re.compile(r"\s*: ?([\w-]+) *:(?:\s+(.*)|(.*))$")
+_PROSE_OPTIONS = ("alt", "caption")
 
 
 class Directive(NamedTuple):
@@ -56,7 +60,7 @@ def read_directive(name: str, in_braces: str, argument: str, content: str, at: P
         used = ends[1] + 1
         options |= _yaml_options("\n".join(lines[first + 1 : ends[1]]), at.down(first + 2), reading)
     else:
-        used = _take_colon_options(lines, options)
+        used = _take_colon_options(lines, options, _OPTION_OF_CELL if name == "code-cell" else _OPTION)
     return Directive(name, argument, options, "\n".join(lines[used:]), at, at.down(1 + used))
 
 
@@ -69,11 +73,14 @@ def _yaml_options(text: str, at: Place, reading: Reading) -> dict[str, Any]:
     return options if isinstance(options, dict) else {}
 
 
-def _take_colon_options(lines: list[str], options: dict[str, Any]) -> int:
+def _take_colon_options(lines: list[str], options: dict[str, Any], option: re.Pattern[str]) -> int:
     """Reads the `:name: value` lines at the top, and says how many they are."""
-    name = ""
+    name, first_line = "", 0
     for number, line in enumerate(lines):
-        if match := _OPTION.match(line):
+        nests = name and line.startswith(":") and _indent(line[1:]) > _indent(lines[first_line].lstrip()[1:])
+        nests = nests and not options[name].partition("\n")[0]  # only under an option with no value on its line
+        if not nests and (match := option.match(line)):
+            first_line = number
             name, value = match[1], (match[2] or match[3] or "").strip()
             is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" and value[0] not in value[1:-1]
             options[name] = value[1:-1] if is_quoted else value
@@ -81,9 +88,15 @@ def _take_colon_options(lines: list[str], options: dict[str, Any]) -> int:
             re.match(r": +\S|:- ", line) or _continues_a_list(options[name], line)
         ):  # the value goes on, or nests
             options[name] = f"{options[name]}\n{line.removeprefix(':')}"
+        elif name in _PROSE_OPTIONS and _indent(line) > _indent(lines[first_line]) and line.strip():
+            options[name] = f"{options[name]} {line.strip()}".strip()
         elif line.strip() or name:
             return number if name else 0
     return len(lines) if name else 0
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _continues_a_list(value: str, line: str) -> bool:

@@ -1,6 +1,7 @@
 """Directives whose content is not Markdown, or is in another file: code, cells, raw HTML and includes."""
 
 import posixpath
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ from cutline.read.notebook_cells import myst_cell_options
 
 if TYPE_CHECKING:
     from cutline.read.myst import MystScanner
+
+_REMOVING_TAG = re.compile(r"remove[-_](?:cell|input|output)\b")
 
 
 def code(directive: Directive, scanner: "MystScanner") -> Nodes:
@@ -36,10 +39,23 @@ def unsupported(directive: Directive, scanner: "MystScanner") -> Nodes:
 
 def code_cell(directive: Directive, scanner: "MystScanner") -> Nodes:
     source, at = directive.body, directive.body_at
+    _check_for_stray_tags(directive, scanner)
     if file := directive.option("load"):
         with scanner.reading.including(file, directive.at) as (source, path):
             at = Place(path, 1)
     return (read_cell(source, at, scanner.reading, scanner.nested_line, myst_cell_options(directive.options)),)
+
+
+def _check_for_stray_tags(directive: Directive, scanner: "MystScanner") -> None:
+    """A cell's options may hold anything, but what a misplaced tag was meant to remove is about to be published."""
+    others = (str(value) for name, value in directive.options.items() if name not in ("tags", "label", "name"))
+    first_line = directive.body.lstrip().partition("\n")[0]
+    typed = " ".join([directive.argument, *others, first_line if first_line.startswith((":", "tags:")) else ""])
+    if tag := _REMOVING_TAG.search(typed):
+        remedy = f"Write :tags: [{tag[0]}] on the line under the cell's opening."
+        scanner.reading.fault(
+            f'"{tag[0]}" is not among this cell\'s tags, so it removes nothing.', remedy, directive.at
+        )
 
 
 def raw(directive: Directive, scanner: "MystScanner") -> Nodes:
