@@ -298,3 +298,56 @@ def test_an_included_file_has_its_own_lines_and_folder(book, myst):
     html, warnings = myst(source)
     assert 'src="../_parts/a.svg"' in html and "Above" not in html
     assert sorted(line for line, _ in warnings) == [4, 5]
+
+
+def test_a_glossary_whose_definitions_are_only_indented(myst):
+    entries = "Recall\nHit rate : rates\n  The share *found*.\n\n  More {bad}`x`.\n\nLift\n  A ratio."
+    html, warnings = myst("# Page\n" + directive("{glossary}", entries) + "{term}`hit rate`")
+    assert [(tag, text_of(words)) for tag, words in re.findall(r"<(d[td])\b[^>]*>(.*?)</\1>", html, re.S)] == [
+        ("dt", "Recall"),
+        ("dt", "Hit rate"),
+        ("dd", "The share found. More x."),
+        ("dt", "Lift"),
+        ("dd", "A ratio."),
+    ]
+    assert '<a href="#term-Hit-rate">hit rate</a>' in html and [line for line, _ in warnings] == [7]
+
+
+def test_links_without_words_of_their_own(book, myst):
+    book.write("dot.svg", PIXEL)
+    book.write("intro.md", "# Intro\n" + directive("{figure} dot.*", ":name: dot\nA dot"))
+    html, warnings = myst("# Page\n\n<project:intro.md> <project:#dot> [](intro.md#dot) {any}`intro` [](doi:10.1/a)")
+    assert re.findall("<a [^>]*>([^<]*)", html) == ["Intro", "A dot", "A dot", "Intro", "https://doi.org/10.1/a"]
+    assert 'src="dot.svg"' in book.html() and warnings == []
+
+
+def test_newer_myst_refers_by_number_and_mentions_any_label(book):
+    book.write("myst.yml", "project: {}")
+    book.write("dot.svg", PIXEL)
+    book.write("index.md", "# Home\n" + directive("{figure} dot.svg", ":label: dot\nA dot") + "See [](#dot), @dot.")
+    book.write("page.md", "# On @property\n\n[](#dot), @dot, {ref}`dot`, @ann [3], [@ann](https://example.org).")
+    assert not book.build().warnings
+    assert book.text().endswith("See Figure 1, Figure 1.")
+    assert book.text("page") == "Figure 1 (Home), Figure 1 (Home), A dot, @ann [3], @ann."
+    assert "<title>On @property" in book.html("page")
+
+
+def test_alt_text_over_several_lines_or_in_the_body(book, myst):
+    book.write("dot.svg", PIXEL)
+    first = directive("{figure} dot.svg", ":alt: A small\n  black dot\n:name: dot\n\nCaption")
+    html, warnings = myst("# Page\n" + first + directive("{image} dot.svg", "Another dot") + "{numref}`dot`")
+    assert re.findall('alt="(.*?)"', html) == ["A small black dot", "Another dot"]
+    assert (text_of(html), warnings) == ("Figure 1. Caption Figure 1", [])
+
+
+def test_an_include_keeps_the_words_beside_its_markers(book, myst):
+    book.write("_a.md", "No START Yes\ntoo END no\n")
+    book.write("_b.md", "No\n<!-- START here -->\nAlso\n<!-- the END -->\nno\n")
+    includes = (directive(f"{{include}} _{name}.md", ":start-after: START\n:end-before: END") for name in "ab")
+    html, warnings = myst("# Page\n" + "".join(includes))
+    assert (text_of(html), warnings) == ("Yes too Also", [])
+
+
+def test_a_proof_directive_may_name_its_kind(myst):
+    html, _ = myst("# Page\n" + directive("{proof}", ":kind: lemma\n:label: a\nSo.") + "{ref}`a`")
+    assert text_of(html) == "Lemma 1 So. Lemma 1"

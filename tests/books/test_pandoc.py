@@ -91,3 +91,34 @@ def test_a_grid_tables_cells_hold_blocks(quarto):
 
 def test_a_pipe_tables_rule_may_differ_from_its_header(quarto):
     assert rows(quarto("| a | b |\n|---+---+---|\n| 1 | 2 | 3 |")[0]) == [["a", "b", ""], ["1", "2", "3"]]
+
+
+def test_a_bar_in_code_stays_in_its_cell(quarto):
+    html, warnings = quarto("| Sign | Means |\n|---|---|\n| `&`, `|` | and, or |\n| `a \\| b` | either |")
+    assert re.findall("<code>(.*?)</code>", html) == ["&amp;", "|", "a | b"] and "and, or" in html and warnings == []
+
+
+def test_a_file_name_or_widths_alone_take_no_number(quarto):
+    table = "| a |\n|---|\n| 1 |\n\n"
+    html, _ = quarto(
+        '```{.python filename="a.py"}\nx\n```\n\n```{#lst-b .python lst-cap="Loop"}\ny\n```\n\n'
+        f'{table}: {{tbl-colwidths="[100]"}}\n\nText\n\n{table}: Sizes {{#tbl-c}}\n\nSee @lst-b, @tbl-c.'
+    )
+    assert text_of(html).startswith("a.py x") and text_of(html).endswith("See Listing 1, Table 1.")
+
+
+def test_a_linked_image_is_a_figure_and_one_before_a_backslash_is_not(book, quarto):
+    book.write("a.svg", "<svg/>")
+    html, _ = quarto("![Plain](a.svg)\\\n\n[![Dot](a.svg){#fig-a}](https://example.org)\n\n@fig-a")
+    assert text_of(html) == "Figure 1. Dot Figure 1" and '<a href="https://example.org"><img' in html
+
+
+def test_markdown_between_tags_on_one_line(quarto):
+    html, _ = quarto("<details><summary>Show *it* &lt;b&gt;</summary><code>a*b*c</code></details>")
+    assert "<summary>Show <em>it</em> &lt;b&gt;</summary><code>a*b*c</code>" in html
+
+
+def test_markdown_and_a_page_around_a_citation(book, quarto):
+    book.write("a.bib", "@book{k, author={Ames, A.}, title={T}, year=2000}")
+    html, _ = quarto("@k [p. 33] says so [*see* @k, *passim*].", "bibliography: a.bib")
+    assert text_of(html).startswith("Ames (2000, p. 33) says so (see Ames, 2000, passim).") and "<em>see</em>" in html

@@ -51,6 +51,7 @@ def assemble(
         page = _with_plain_description(page, builder)
     _balance_tags(nodes)
     nodes += _gather_footnotes([title, *nodes], context)
+    context.faults += context.leftovers.faults_in([title, *nodes])
     # What is cited or attached only in a part that was left out must not be published either.
     addresses = _addresses_in([title, *nodes])
     files = {name: content for name, content in context.files.items() if name in addresses}

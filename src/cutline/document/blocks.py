@@ -47,7 +47,9 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
             return [*anchor, tree.Element(at=at, tag="blockquote", children=_with_attribution(children))]
         case "code":
             code = tree.CodeBlock(at=at, text=block.text, language=options.get("language", ""))
-            return captioned_nodes(block._replace(kind="listing"), title, [code], context) if title else [*anchor, code]
+            if title and "unnumbered" not in options:
+                return captioned_nodes(block._replace(kind="listing"), title, [code], context)
+            return [*anchor, *_titled(title, block), code]
         case "html":
             return [tree.HtmlBlock(at=at, children=read_html(block.text, at.down(1), context, builder.expand))]
         case "image":
@@ -74,7 +76,11 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
                 children = children[0].children
             return [tree.Entry(at=at, align=options["align"], children=children)]
         case "glossary":
-            return _glossary(children)
+            return _glossary([tree.Element(at=at, tag="dl", children=children)] if "form" in options else children)
+        case "glossary term":
+            return [tree.Element(at=at, tag="dt", children=title)]
+        case "glossary definition":
+            return [tree.Element(at=at, tag="dd", children=children)]
         case "tabs":
             return [*anchor, _tabs(block, children)]
         case "references":

@@ -157,6 +157,8 @@ class TreeBuilder(InlineBuilder):
         if _LINE_BLOCK.fullmatch(text):  # verse or an address, whose line breaks and indents are kept
             lines = [line[2:] for line in text.split("\n")]
             return "\\\n".join("\xa0" * (len(line) - len(line.lstrip())) + line.lstrip() for line in lines)
+        if text.startswith("![") and text.endswith("\\"):  # how to keep an image from becoming a figure
+            return text[:-1] + "\xa0"
         return text.replace("\\ ", "\xa0") if "`" not in text else text
 
     def _end(self, node: Node) -> list[Node]:
@@ -172,9 +174,11 @@ class TreeBuilder(InlineBuilder):
             ):
                 return pasted_outputs(image.address.target[1:], node.at, self)
             # Pandoc makes a figure of an image that stands alone, with its words as the caption.
+            if isinstance(image, tree.Hyperlink) and len(image.children) == 1:
+                image = image.children[0] if image.children[0].label.startswith("fig-") else image
             if isinstance(image, tree.Image) and (image.title or image.label.startswith("fig-")):
                 figure = tree.Captioned(
-                    at=node.at, kind="figure", label=image.label, title=image.title, children=[image]
+                    at=node.at, kind="figure", label=image.label, title=image.title, children=node.children
                 )
                 image.label, image.title = "", []
                 return [figure]
@@ -187,7 +191,9 @@ class TreeBuilder(InlineBuilder):
             case "computed":
                 return self.expand("".join(token.content.split()), at)
             case "html_block":
-                parts = read_html(token.content, at, self.context, self.expand)
+                markdown = self.inline if self.context.dialect is Dialect.QUARTO else None
+                parts = read_html(token.content, at, self.context, self.expand, markdown)
+                self.context.leftovers.note_in_html(parts)
                 return [tree.HtmlBlock(at=at, children=self._paired(parts))]
             case "fence" | "code_block" | "colon_fence":
                 language = _LANGUAGE.match(token.info)
@@ -248,7 +254,9 @@ def _with_table_captions(nodes: list[Node]) -> list[Node]:
         pair = [*joined[-1:], node]
         table = next((each for each in pair if isinstance(each, tree.Table)), None)
         caption = next((each for each in pair if isinstance(each, _TableCaption)), None)
-        if table and caption:
+        if table and caption and not caption.children and not caption.label:  # it only sets the columns' widths
+            joined[-1] = table
+        elif table and caption:
             joined[-1] = tree.Captioned(
                 at=table.at, kind="table", label=caption.label, title=caption.children, children=[table]
             )

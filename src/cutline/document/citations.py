@@ -1,6 +1,7 @@
 """Citations, in the author-year style, and references to what is numbered."""
 
 import re
+from typing import TYPE_CHECKING
 
 from cutline.article import Work
 from cutline.document.context import Context
@@ -9,6 +10,9 @@ from cutline.errors import Place
 from cutline.page import Dialect
 from cutline.read.inline_syntax import Cited, is_label
 
+if TYPE_CHECKING:
+    from cutline.document.inlines import InlineBuilder
+
 
 def is_mention(context: Context, key: str, opens_brackets: bool) -> bool:
     """Whether @key cites a work or refers to a label, rather than being someone's handle."""
@@ -16,7 +20,7 @@ def is_mention(context: Context, key: str, opens_brackets: bool) -> bool:
     if key.lower() in works or (opens_brackets and works):
         return True
     if context.dialect is Dialect.MYST:
-        return opens_brackets or "-" in key or ":" in key
+        return context.is_newer_myst or opens_brackets or "-" in key or ":" in key
     return context.dialect is Dialect.QUARTO and bool(works)
 
 
@@ -32,27 +36,38 @@ def reference(label: str, at: Place, kind: str = "number", wording: str = "") ->
     return Hyperlink(at=at, address=Address(at=at, target=label, kind=kind), wording=wording)
 
 
-def in_sentence(cited: list[Cited], at: Place, context: Context) -> list[Node]:
-    """Ames (2020); Bell (2021)"""
-    return _joined([_cite(item, "{authors} ({year})", at, context) for item in cited], at)
+def in_sentence(cited: list[Cited], at: Place, builder: "InlineBuilder") -> list[Node]:
+    """Ames (2020); Bell (2021, p. 3)"""
+    items = []
+    for item in cited:
+        if item.after and item.key.lower() in builder.context.surroundings.works:
+            items.append([*_cite(item, "{authors} ({year}", at, builder), Text(at=at, text=")")])
+        else:
+            items.append(_cite(item, "{authors} ({year})", at, builder))
+    return _joined(items, at)
 
 
-def in_brackets(cited: list[Cited], at: Place, context: Context) -> list[Node]:
+def in_brackets(cited: list[Cited], at: Place, builder: "InlineBuilder") -> list[Node]:
     """(see Ames, 2020, p. 3; Bell, 2021)"""
-    items = [_cite(item, "{year}" if item.year_only else "{authors}, {year}", at, context) for item in cited]
-    links = [node for item in items for node in item if isinstance(node, Hyperlink)]
-    if len(links) == len(items) and all(link.address.kind != "anchor" for link in links):  # labels, and no works
-        if context.dialect is Dialect.NATIVE and any(item.before or item.after for item in cited):
+    items = [_cite(item, "{year}" if item.year_only else "{authors}, {year}", at, builder) for item in cited]
+    if all(_is_reference(item, builder.context) for item in cited):  # labels, and no works
+        if builder.context.dialect is Dialect.NATIVE and any(item.before or item.after for item in cited):
             return [Text(at=at, text="["), *_joined(items, at), Text(at=at, text="]")]  # an aside, as typed
         return _joined(items, at, ", ")
     return [Text(at=at, text="("), *_joined(items, at), Text(at=at, text=")")]
 
 
-def in_form(cited: list[Cited], form: str, at: Place, context: Context) -> list[Node]:
-    return _joined([_cite(item, form, at, context) for item in cited], at)
+def in_form(cited: list[Cited], form: str, at: Place, builder: "InlineBuilder") -> list[Node]:
+    return _joined([_cite(item, form, at, builder) for item in cited], at)
 
 
-def _cite(item: Cited, form: str, at: Place, context: Context) -> list[Node]:
+def _is_reference(item: Cited, context: Context) -> bool:
+    could_be = item.may_be_label and (context.dialect is Dialect.MYST or is_label(item.key))
+    return could_be and item.key.lower() not in context.surroundings.works
+
+
+def _cite(item: Cited, form: str, at: Place, builder: "InlineBuilder") -> list[Node]:
+    context = builder.context
     works = context.surroundings.works
     link: Node
     if work := works.get(item.key.lower()):
@@ -73,11 +88,7 @@ def _cite(item: Cited, form: str, at: Place, context: Context) -> list[Node]:
         context.fault(f'The bibliography has no work "{item.key}".', remedy, at)
         link = Text(at=at, text=item.key)
     before = f"{item.before} " if item.before else ""
-    return [
-        Text(at=at, text=context.stand_ins.plain(before)),
-        link,
-        Text(at=at, text=context.stand_ins.plain(item.after)),
-    ]
+    return [*builder.inline(before, [at]), link, *builder.inline(item.after, [at])]
 
 
 def _joined(items: list[list[Node]], at: Place, separator: str = "; ") -> list[Node]:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from cutline.article import Work
+from cutline.document.leftovers import Leftovers
 from cutline.document.stand_ins import Pasteable, StandIns
 from cutline.document.tree import Footnote
 from cutline.errors import Fault, Place, suggestion
 from cutline.outputs import FAILED, Output
 from cutline.page import Chapter, Page, Result
 from cutline.read.attributes import Attributes
+from cutline.read.book_settings import NEWER_MYST
 from cutline.read.conditions import is_left_out
 from cutline.read.reading import severity_in
 from cutline.theme.languages import ENGLISH, Language
@@ -34,6 +36,7 @@ class Context:
         self, page: Page, results: Iterable[Result] | None, surroundings: Surroundings, incomplete: bool
     ) -> None:
         self.page, self.dialect, self.surroundings = page, page.dialect, surroundings
+        self.is_newer_myst = NEWER_MYST in page.meta
         self.language = surroundings.language
         self.was_run = results is not None
         self.incomplete = incomplete  # a step failed, so what it would have shown is missing
@@ -44,6 +47,7 @@ class Context:
         self.hidden_definitions: list[str] = []  # LaTeX that defines macros, from blocks that are left out
         self.wanted: set[str] = set()  # the outputs that it looked for on other pages
         self.footnotes: dict[str, Footnote] = {}
+        self.leftovers = Leftovers(page.dialect)
 
     def pasteable(self, name: str) -> Pasteable | None:
         """The outputs with this name, from this page or else from another."""

@@ -48,7 +48,9 @@ class InlineBuilder:
         """`places` has the place of each line of the text."""
         parser = inline_parser(self.context.dialect, text)
         [token] = parser.parseInline(text, self.context.stand_ins.definitions)
-        return self._nodes(token.children or [], places)
+        nodes = self._nodes(token.children or [], places)
+        self.context.leftovers.note(nodes, text)
+        return nodes
 
     def expand(self, text: str, at: Place, in_sentence: bool = False) -> list[Node]:
         """Text that is not Markdown, with its stand-ins filled in."""
@@ -87,7 +89,9 @@ class InlineBuilder:
                 open_nodes[-1].children.append(self._container(token, at))
                 open_nodes.append(open_nodes[-1].children[-1])
             elif token.nesting == -1:
-                open_nodes.pop()
+                closed = open_nodes.pop()
+                if isinstance(closed, Hyperlink):
+                    self._word_link(closed, token)
                 if token.type == "link_close" and self.context.leaves_out(token.meta.get("attributes", _NO_ATTRIBUTES)):
                     open_nodes[-1].children.pop()
             else:
@@ -110,6 +114,16 @@ class InlineBuilder:
             kept["style"] = "font-variant:small-caps"
         return Element(at=at, tag=tag, label=attributes.id, attributes=kept)
 
+    def _word_link(self, link: Hyperlink, closing: Token) -> None:
+        """In MyST, <project:a.md> takes its words from its page, and [](https://a.org) from its address."""
+        if self.context.dialect is not Dialect.MYST:
+            return
+        target = link.address.target
+        if closing.markup == "autolink" and target.startswith(("project:", "path:")):
+            link.children = []
+        elif not link.children and target.startswith(("http:", "https:", "mailto:", "rrid:", "ror:")):
+            link.children = [Text(at=link.at, text=target, computed=True)]
+
     def _leaf(self, token: Token, at: Place) -> list[Node]:
         context = self.context
         match token.type:
@@ -128,9 +142,11 @@ class InlineBuilder:
             case "footnote_ref":
                 return [self._footnote_mark(token, at)]
             case "mention":
-                return citations.in_sentence([Cited(token.content)], at, context)
+                place, is_work = token.meta["place"], token.content.lower() in context.surroundings.works
+                after = place and (f", {place}" if is_work else f" [{place}]")
+                return citations.in_sentence([Cited(token.content, after=after)], at, self)
             case "citations":
-                return citations.in_brackets(token.meta["cited"], at, context)
+                return citations.in_brackets(token.meta["cited"], at, self)
             case "role":
                 return role_nodes(token.info, self._plain(token.content), at, self)
         return self.expand(token.content, at, in_sentence=True)

@@ -179,7 +179,8 @@ class Outline:
         keys = keys_to_try(name.removeprefix("#"), address.kind) if to_label else ()
         if label := next((self.labels[key] for key in keys if key in self.labels), None):
             if not link.children:
-                link.children = [tree.Text(at=link.at, text=label.words(address.kind, link.wording), computed=True)]
+                kind = "mention" if address.kind == "address" and self._context.is_newer_myst else address.kind
+                link.children = [tree.Text(at=link.at, text=label.words(kind, link.wording), computed=True)]
             address.target, address.kind = f"#{label.id}", "anchor"
         elif address.kind == "number" and self._context.incomplete and self._may_have_been_drawn(name):
             address.target, address.kind = "", "anchor"

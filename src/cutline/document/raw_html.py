@@ -4,13 +4,15 @@ import re
 from base64 import b64decode
 from collections.abc import Callable
 from hashlib import sha256
+from html import escape
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
 from cutline.document.context import Context
+from cutline.document.leftovers import MEND_THE_TAG, VERBATIM_TAGS
 from cutline.document.stand_ins import Value
 from cutline.document.tree import Address, Node, Tag, Text, Verbatim
-from cutline.errors import Place
+from cutline.errors import Place, warning
 from cutline.outputs import HTML
 from cutline.page import Dialect
 from cutline.read import marks
@@ -18,12 +20,18 @@ from cutline.read import marks
 _ADDRESSES = ("href", "src", "poster", "xlink:href")
 _SHORTHANDS = {"wiki": "https://en.wikipedia.org/wiki/", "doi": "https://doi.org/"}
 _CANDIDATE = re.compile(r"([\s,]*)(\S*[^\s,])([^,]*)")  # in srcset: an address, then its size
+_START_OF_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9-]*")
+_MAY_BE_MARKDOWN = re.compile(r"[*_`@\[]")
+
+_Expand = Callable[[str, Place], list[Node]]
+_Markdown = Callable[[str, list[Place]], list[Node]]
 
 
-def read_html(html: str, at: Place, context: Context, expand: Callable[[str, Place], list[Node]]) -> list[Node]:
-    """`expand` turns text with stand-ins into nodes."""
-    reader = _Reader(at, context, expand)
+def read_html(html: str, at: Place, context: Context, expand: _Expand, markdown: _Markdown | None = None) -> list[Node]:
+    """`expand` turns text with stand-ins into nodes, and `markdown` reads the text between tags, as Pandoc does."""
+    reader = _Reader(at, context, expand, markdown)
     reader.feed(html)
+    reader.take_unfinished_tag()
     reader.close()
     return reader.nodes
 
@@ -53,16 +61,30 @@ def _attachment(name: str, at: Place, context: Context) -> str:
 
 
 class _Reader(HTMLParser):
-    def __init__(self, at: Place, context: Context, expand: Callable[[str, Place], list[Node]]) -> None:
+    def __init__(self, at: Place, context: Context, expand: _Expand, markdown: _Markdown | None) -> None:
         super().__init__()
-        self._at, self._context, self._expand = at, context, expand
+        self._at, self._context, self._expand, self._markdown = at, context, expand, markdown
+        self._verbatim_depth = 0
         self.nodes: list[Node] = []
 
     @property
     def _here(self) -> Place:
         return self._at.down(self.getpos()[0] - 1)
 
+    def take_unfinished_tag(self) -> None:
+        """Shows it as text. Left to the parser, it would be shown by some versions of Python and lost by others."""
+        if not self.cdata_elem and (start := _START_OF_TAG.match(self.rawdata)):
+            self._warn_of_tag(f'"{start[0]}" shows as typed, as the tag is never finished.')
+            self.nodes += self._expand(self.rawdata, self._here)
+            self.rawdata = ""
+
+    def _warn_of_tag(self, cause: str) -> None:
+        self._context.faults.append(warning(cause, MEND_THE_TAG, self._here))
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if _runs_on(attrs):
+            self._warn_of_tag(f"This <{marks.SLOT.sub('', tag)}> runs on into what follows it, which is lost.")
+        self._verbatim_depth += tag in VERBATIM_TAGS
         attributes = {name: None if value is None else self._value(tag, name, value) for name, value in attrs}
         # A tag that is never closed takes the text after it for attributes.
         attributes = {name: value for name, value in attributes.items() if not marks.SLOT.search(name)}
@@ -74,11 +96,16 @@ class _Reader(HTMLParser):
         self.nodes[-1].is_empty = True
 
     def handle_endtag(self, tag: str) -> None:
+        if tag in VERBATIM_TAGS and self._verbatim_depth:
+            self._verbatim_depth -= 1
         self.nodes.append(Tag(at=self._here, name=marks.SLOT.sub("", tag), is_end=True))
 
     def handle_data(self, data: str) -> None:
         if self.cdata_elem in ("script", "style"):
             self.nodes.append(Verbatim(at=self._here, html=self._in_code(data, self.cdata_elem)))
+        elif self._markdown and not self._verbatim_depth and _MAY_BE_MARKDOWN.search(data):
+            # The parser has decoded the text, and Markdown must not take what it decoded for a tag.
+            self.nodes += self._markdown(escape(data, quote=False), [self._here])
         else:
             self.nodes += self._expand(data, self._here)
 
@@ -110,6 +137,12 @@ class _Reader(HTMLParser):
             )
 
         return marks.SLOT.sub(value, code)
+
+
+def _runs_on(attributes: list[tuple[str, str | None]]) -> bool:
+    """Whether a missing > or quote has made the next tag part of this one."""
+    left_open = any("<" in (value or "") for _, value in attributes) and any('"' in name for name, _ in attributes)
+    return left_open or any("<" in name for name, _ in attributes)
 
 
 def _escape(sign: str, language: str) -> str:

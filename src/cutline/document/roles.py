@@ -5,7 +5,6 @@ import re
 from typing import TYPE_CHECKING
 
 from cutline.document import citations
-from cutline.document.context import Context
 from cutline.document.stand_ins import Value
 from cutline.document.tree import Address, Code, Displayed, Element, Formula, Hyperlink, Node, Text
 from cutline.errors import Place, suggestion
@@ -28,15 +27,22 @@ _TAGS = {
     **dict.fromkeys(("sc", "smallcaps"), "span"),
 }
 _LINK_KINDS = {
-    **dict.fromkeys(("ref", "any", "prf:ref", "proof:ref", "std:ref"), "label"),
+    **dict.fromkeys(("ref", "prf:ref", "proof:ref", "std:ref"), "label"),
     **dict.fromkeys(("numref", "std:numref"), "number"),
     **dict.fromkeys(("eq", "math:numref"), "equation"),
     **dict.fromkeys(("doc", "std:doc"), "page"),
     **dict.fromkeys(("download", "nb-download"), "file"),
     "term": "term",
+    "any": "address",
 }
 _CODE = ("code", "literal", "file", "samp", "class", "func", "meth", "mod", "attr", "obj", "data", "exc")
-_CITATION_FORMS = {"author": "{authors}", "year": "{year}", "yearpar": "({year})", "alp": "{authors}, {year}"}
+_CITATION_FORMS = {
+    "author": "{authors}",
+    "authorpar": "({authors})",
+    "year": "{year}",
+    "yearpar": "({year})",
+    "alp": "{authors}, {year}",
+}
 _OTHERS = ("math", "abbr", "index", "cite", "cite:p", "cite:t", "eval", "glue")
 
 
@@ -66,7 +72,7 @@ def role_nodes(name: str, content: str, at: Place, builder: "InlineBuilder") -> 
     if name == "index" or family.startswith(("bdg", "badge")):
         return [Text(at=at, text=words or target)]
     if family in ("cite", "footcite"):
-        return _citations(variant, content, at, context)
+        return _citations(variant, content, at, builder)
     if family == "glue":
         return glued(content, at, builder, as_text=variant == "text")
     remedy = suggestion(name, (*_LINK_KINDS, *_TAGS, *_OTHERS)) or "Its content is shown as plain text."
@@ -121,14 +127,14 @@ def _link(kind: str, words: str, target: str, at: Place) -> Node:
     return link
 
 
-def _citations(variant: str, content: str, at: Place, context: Context) -> list[Node]:
+def _citations(variant: str, content: str, at: Place, builder: "InlineBuilder") -> list[Node]:
     cited = [
         Cited(key, before, f", {after}" if after else "", may_be_label=False)
         for before, key, after in _CITED.findall(content)
     ]
     variant = variant.removeprefix("c").removesuffix("s")
     if variant in _CITATION_FORMS:
-        return citations.in_form(cited, _CITATION_FORMS[variant], at, context)
+        return citations.in_form(cited, _CITATION_FORMS[variant], at, builder)
     if variant == "t":
-        return citations.in_sentence(cited, at, context)
-    return citations.in_brackets(cited, at, context)
+        return citations.in_sentence(cited, at, builder)
+    return citations.in_brackets(cited, at, builder)

@@ -98,6 +98,11 @@ class Hyperlink(Node):
     wording: str = ""
     is_plain: bool = False  # only its words are shown
 
+    @property
+    def mentioned(self) -> str:
+        """An @name that is no label on its page, for the places that can't wait to learn if it is one elsewhere."""
+        return f"@{self.address.target}" if self.address.kind == "mention" and not self.children else ""
+
 
 @dataclass(eq=False, kw_only=True)
 class Image(Node):
@@ -295,6 +300,8 @@ def plain_text(nodes: Iterable[Node]) -> str:
             words.append(node.text)
         elif isinstance(node, Formula):
             words.append(node.text or node.latex)
+        elif isinstance(node, Hyperlink):
+            words.append(node.mentioned)
         elif isinstance(node, Image):
             words.append(node.alt)
         elif isinstance(node, Paragraph | Entry) or (isinstance(node, Element) and node.tag == "br"):

@@ -13,8 +13,10 @@ from cutline.pipeline.labels import Labels
 from cutline.pipeline.linked_files import LinkedFiles, broken
 from cutline.pipeline.page_files import SUFFIXES, PageFile
 from cutline.pipeline.records import PageState
+from cutline.read.book_settings import NEWER_MYST
 
 _MOST_SUGGESTIONS = 50  # each searches every name in the course
+_PICTURE_FORMATS = ("svg", "png", "gif", "jpg", "jpeg", "webp")
 _TO_PATHS = ("address", "page", "file")
 
 
@@ -93,6 +95,9 @@ class Links:
         found = self._labels.find(name, link.kind)
         if not found and link.kind == "citation":
             raise CutlineError(Fault(f'The bibliography has no work "{name}".', "Add it, or correct the key."))
+        if not found and link.kind == "term":
+            remedy = self._suggestion(name, self._labels.names()).replace("term-", "") or "Add it to one."
+            raise CutlineError(Fault(f'No glossary has the term "{name.removeprefix("term-")}".', remedy))
         if not found:
             cause = f'No figure, table, equation or section is labelled "{name}".'
             remedy = (
@@ -105,7 +110,9 @@ class Links:
             if article.is_native:
                 raise CutlineError(Fault(cause, "Rename one."))
             self.faults.append(Fault(cause, "This leads to the first. Rename one.", link.at, Severity.WARNING))
-        return Target(first.page.path, f"#{quote(first.label.id)}", first.words(link.kind, link.wording, page))
+        return Target(
+            first.page.path, f"#{quote(first.label.id)}", first.words(_kind_of_words(link, article), link.wording, page)
+        )
 
     def _to_path(self, page: PageFile, article: Article, link: Link) -> Target:
         parts = urlsplit(link.target.removeprefix("project:").removeprefix("path:"))
@@ -113,6 +120,8 @@ class Links:
         if typed.path in article.file_names:
             return Target(page.folder + typed.path, typed.suffix)
         path = self._source_path(page, article, link, typed.path)
+        if path.endswith(".*") and not article.is_native:  # as in Sphinx and MyST, the best format that there is
+            path = next(filter(self._files.exists, (path[:-1] + suffix for suffix in _PICTURE_FORMATS)), path)
         if self._means_a_file(path, link):
             return Target(self._files.publish(path, link), typed.suffix, typed.path if link.needs_words else "")
         other = self._page_at(path, page, article, typed.path) if typed.path else page
@@ -123,7 +132,11 @@ class Links:
             return self._to_label(page, article, link, name)
         if other is None:
             raise self._why_missing(page, path, link)
-        return self._to_page(other, typed, link, is_own=other is page)
+        target = self._to_page(other, typed, link, is_own=other is page)
+        labelled = [found for found in self._labels.find(typed.anchor, link.kind) if found.page is other]
+        if labelled and link.needs_words:
+            return target._replace(words=labelled[0].words(_kind_of_words(link, article), link.wording, page))
+        return target
 
     def _source_path(self, page: PageFile, article: Article, link: Link, typed: str) -> str:
         """Where a path leads in the source tree, which is what GitHub and editors follow."""
@@ -207,6 +220,11 @@ class Links:
 
     def _suggestion(self, wrong: str, choices: Iterable[str]) -> str:
         return suggestion(wrong, choices).strip() if len(self.faults) < _MOST_SUGGESTIONS else ""
+
+
+def _kind_of_words(link: Link, article: Article) -> str:
+    """[](#label) shows a figure's caption in Sphinx, and its number in newer MyST, as @label does."""
+    return "mention" if link.kind == "address" and NEWER_MYST in article.meta else link.kind
 
 
 def _joined(folder: str, path: str) -> str:

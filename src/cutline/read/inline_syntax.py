@@ -15,6 +15,7 @@ _LABEL = re.compile(
 )
 _IN_BRACKETS = re.compile(r"\[([^\[\]]*@[^\[\]]*)\]")
 _CITED = re.compile(rf"\s*(?P<before>[^@]*?)\s*(?<!\w)(?P<year_only>-?)@(?P<key>{_KEY})(?P<after>[^@]*)", re.S)
+_PLACE_IN_WORK = re.compile(r" \[((?:pp?\.|pages?|chap|ch\.|sec|§|\d)[^\[\]@]*)\](?![(\[{])", re.I)  # @ames [p. 3]
 _ROLE = re.compile(r"\{([a-zA-Z0-9_+:-]+)\}(`+)(?!`)(.+?)(?<!`)\2(?!`)", re.S)
 _DASH = re.compile(r"(?<!-)---(?![->])|(?<=\w)--(?![->])|(?<= )--(?= )")
 _RAISED_OR_LOWERED = re.compile(r"([~^])((?:\\ |[^\s~^\[])+)\1")
@@ -45,12 +46,15 @@ def mention(state: StateInline, silent: bool) -> bool:
     if not match:
         return False
     label = _LABEL.match(match[1])  # which ends before a full stop or a colon
-    if not label and not state.env["is_mention"](match[1], False):
+    if not label and (silent or state.linkLevel or not state.env["is_mention"](match[1], False)):
         return False
     key = label[0] if label else match[1]
-    if not silent:
-        state.push("mention", "", 0).content = key
     state.pos += 1 + len(key)
+    place = None if label else _PLACE_IN_WORK.match(state.src, state.pos, state.posMax)
+    if not silent:
+        token = state.push("mention", "", 0)
+        token.content, token.meta["place"] = key, place[1] if place else ""
+    state.pos = place.end() if place else state.pos
     return True
 
 

@@ -5,6 +5,7 @@ import re
 
 from markdown_it.token import Token
 
+from cutline.errors import suggestion
 from cutline.page import Block, Expr, Nodes
 from cutline.read.attributes import read_attributes
 from cutline.read.cell_options import is_removed_prose
@@ -14,6 +15,7 @@ from cutline.read.scanner import OPENING, JupyterScanner
 
 _DIRECTIVE = re.compile(r"\s*\{\s*(\w[\w:.+-]*)([^{}]*)\}\s*(.*)")
 _SUBSTITUTION = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_IN_BRACES = re.compile(r"\{\{ *([a-zA-Z_][^{}\n]*?) *\}\}")
 _LABEL_AFTER_MATHS = re.compile(r"[ \t]*\(([^()\s$]+)\)(?=[ \t]*\n)")
 _EVAL = "{eval}"
 
@@ -29,6 +31,8 @@ class MystScanner(JupyterScanner):
 
     def fence(self, token: Token, start: int, end: int) -> None:
         at = self.place(start)
+        if token.type != "myst_block_break":
+            self.warn_if_unclosed(token, start)
         if token.type == "myst_block_break":
             self._end_removed_prose(start)
             if _removes_cell(token.content):
@@ -54,10 +58,13 @@ class MystScanner(JupyterScanner):
             self.nodes.append(Expr(self.text[start + ticks : end - ticks].strip(), self.place(start), "python"))
 
     def own_syntax(self, start: int, opening: str, limit: int) -> int | None:
-        """A substitution. Braces around any other name are only text, as Jinja is off."""
+        """A substitution. Braces around anything else are only text, as Jinja is off."""
         match = _SUBSTITUTION.match(self.text, start)
         variables = self.reading.variables
         if not match or match[1] not in variables:
+            if variables and start >= self.no_maths_before and (other := _IN_BRACES.match(self.text, start)):
+                remedy = suggestion(other[1], variables).strip() or "Only a substitution's bare name is filled in."
+                self.reading.fault(f'"{other[0]}" shows as typed.', remedy, self.place(start))
             return None
         self.take(start, resume=match.end())
         value, at = variables.pop(match[1]), self.place(start)  # so that it can't expand to itself

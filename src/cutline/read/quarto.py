@@ -19,6 +19,7 @@ from cutline.read.text_tables import with_pipe_tables
 from cutline.read.yaml_text import load_as_text
 
 _CELL = re.compile(r"\{\s*([a-zA-Z]\w*)(.*)\}")
+_INLINE_IN_OTHER_LANGUAGE = re.compile(r"\{(r|julia|ojs)\} \S")
 _RAW_FORMAT = re.compile(r"\{=(\w+)\}")
 _INLINE_MATHS = re.compile(
     r"\$(?:(?!\s)((?:\\text\{[^{}]*\}|\\.|[^\\$`])+?)(?<!\s)|( [^$`\n]*\\[a-z]{2}[^$`\n]*))\$(?!\d)", re.S
@@ -42,6 +43,8 @@ class QuartoScanner(Scanner):
 
     def fence(self, token: Token, start: int, end: int) -> None:
         info, at = token.info.strip(), self.place(start)
+        if token.type == "fence" and not _CELL.fullmatch(info):
+            self.warn_if_unclosed(token, start)
         if token.type == "metadata":
             self._later_settings(token.content, at)
             self.take(start, resume=end)
@@ -66,6 +69,9 @@ class QuartoScanner(Scanner):
         if code.startswith(("{python} ", "{python}\n")):
             self.take(start, resume=end)
             self.nodes.append(Expr(code.removeprefix("{python}").strip(), self.place(start), "python"))
+        elif other := _INLINE_IN_OTHER_LANGUAGE.match(code):
+            cause = f'Only Python is run, and this inline code is in "{other[1]}".'
+            self.reading.fault(cause, "Its source is shown. Replace it.", self.place(start))
         elif raw := _RAW_FORMAT.match(self.text, end):
             self.take(start, resume=raw.end())
             if raw[1].startswith("html"):
@@ -150,6 +156,8 @@ class QuartoScanner(Scanner):
             return Block("omitted", at)
         caption = self.nested_line(attributes.values.get("lst-cap") or attributes.values.get("filename", ""), at)
         options = {"language": language.strip() or next(iter(attributes.classes), "")}
+        if not attributes.id and "lst-cap" not in attributes.values:
+            options["unnumbered"] = "true"  # its title is only the name of a file
         if attributes.values.get("shortcodes") != "false":
             content = shortcodes.filled_in(content, at, reading)
         return Block("code", at, attributes.id, caption, options=options, text=content)

@@ -28,6 +28,7 @@ class Defaults(NamedTuple):
     hidden_directives: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()
     runs_in_root: bool = False
+    front_matter: Mapping[str, Any] = {}  # what each page starts with
 
 
 class Reading:
@@ -36,7 +37,7 @@ class Reading:
     def __init__(self, root: Path, file: str, dialect: Dialect, defaults: Defaults, boundary: Path) -> None:
         self.root, self.file, self.dialect, self.defaults = root, file, dialect, defaults
         self._boundary = boundary
-        self.meta: dict[str, Any] = {}
+        self.meta = dict(defaults.front_matter)
         self.meta_places: dict[str, Place] = {}
         self.cell_defaults = dict(defaults.cell_options)
         self.variables = dict(defaults.variables)

@@ -26,6 +26,7 @@ INLINE_MATHS = re.compile(
 _DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n[ \t>]*\n)[^\\])+?)\$\$", re.S)
 _ANY_INLINE_MATHS = re.compile(r"\$((?:\\text\{[^{}]*\}|\\.|[^\\$`])+?)\$", re.S)
 _SPACED_DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n#+ )[^\\])+?)\$\$", re.S)
+_HEADING_OR_DIRECTIVE = re.compile(r"(?:\A|\n)\n#{2,} \S|^(?:`{3,}|:{3,}) ?\{", re.M)
 _ANYTHING = re.compile(".+", re.S)
 _LABEL_AFTER_MATHS = re.compile(rf"[ \t]*\n?[ \t]*(?=\{{#){ATTRIBUTES.pattern}")
 
@@ -33,6 +34,11 @@ _LABEL_AFTER_MATHS = re.compile(rf"[ \t]*\n?[ \t]*(?=\{{#){ATTRIBUTES.pattern}")
 def looks_like_prices(latex: str) -> bool:
     """Whether two dollar signs that could enclose maths more likely start two prices."""
     return latex.startswith("{{ ") or (latex[0].isdigit() and bool(re.search(r"\{\{ | \w{3,} \w", latex)))
+
+
+def _runs_out(fence: Token) -> bool:
+    assert fence.map
+    return fence.map[1] - fence.map[0] < fence.content.count("\n") + 2
 
 
 class Scanner:
@@ -148,8 +154,7 @@ class Scanner:
         self.take(self.text.index(token.markup, start), resume=end - 1)
 
     def require_closed(self, token: Token, start: int, cell_opening: str) -> bool:
-        assert token.map
-        runs_out = token.map[1] - token.map[0] < token.content.count("\n") + 2
+        runs_out = _runs_out(token)
         holds_next_cell = token.info.strip().startswith(cell_opening) and any(
             line.startswith(token.markup + cell_opening) for line in token.content.split("\n")
         )
@@ -157,6 +162,12 @@ class Scanner:
             remedy = f"End it with a line of {token.markup}."
             self.reading.fatal("This code block is never closed.", remedy, self.place(start))
         return not (runs_out or holds_next_cell)
+
+    def warn_if_unclosed(self, token: Token, start: int) -> None:
+        """Other tools let such a block run to the end, which is a slip where it takes in a heading or another fence."""
+        if _runs_out(token) and _HEADING_OR_DIRECTIVE.search(token.content):
+            remedy = f"End it with a line of {token.markup}. A fence that holds another must be longer than it."
+            self.reading.fault("This block is never closed, so it takes in what follows.", remedy, self.place(start))
 
     def place(self, position: int) -> Place:
         return self._at.down(self._line(position))

@@ -9,10 +9,11 @@ from itertools import pairwise
 _DASHES = r" {0,3}-{2,}(?: +-{2,})+ *\n"
 _RULE = r" {0,3}-{3,}(?: +-+)* *\n"
 _TEXT = r"(?! {0,3}-{2,}[- ]*\n|:::|```)[ \t]*+\S.*+\n"
+_CODE = re.compile(r"(?<![`\\])(`++)[^`\n]++\1(?!`)")
 _MAY_HAVE_TABLE = re.compile(r"^ {0,3}(?:\|[ :]*-|-{2,} +-{2})|^: ", re.M)
 _TABLE = re.compile(
     r"(?P<verbatim>^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z))"
-    r"|^(?P<header> {0,3}\|[^|\n]*+\|.*+)\n(?P<rule> {0,3}\|[ :]*-[-|+: ]*)\n"
+    r"|^(?P<header> {0,3}\|[^|\n]*+\|.*+)\n(?P<rule> {0,3}\|[ :]*-[-|+: ]*)\n(?P<rows>(?: {0,3}\|.*+\n)*+)"
     rf"|(?P<multiline>^ {{0,3}}-{{3,}} *\n(?:{_TEXT})++{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
     rf"|(?P<headless>(?<!.\n)^{_DASHES}(?:(?:{_TEXT})++\n?)++{_RULE})"
     rf"|(?P<simple>^{_TEXT}{_DASHES}(?:{_TEXT})++(?:{_RULE})?)"
@@ -43,10 +44,15 @@ def _rewritten(match: re.Match[str]) -> str:
     if match["caption"]:
         return "Table: "
     if match["rule"]:
-        return _evened(match["header"], match["rule"])
+        return _evened(_with_bars_escaped(match["header"]), match["rule"]) + _with_bars_escaped(match["rows"])
     lines = match[0].split("\n")[:-1]
     table = _dashed(lines, has_header=not match["headless"])
     return "\n".join(table + [""] * (len(lines) - len(table))) + "\n"
+
+
+def _with_bars_escaped(rows: str) -> str:
+    """To Pandoc, a bar inside code doesn't end a cell."""
+    return _CODE.sub(lambda code: code[0] if "{python}" in code[0] else re.sub(r"(?<!\\)\|", r"\\|", code[0]), rows)
 
 
 def _evened(header: str, rule: str) -> str:

@@ -81,6 +81,8 @@ def brief_html(nodes: Iterable[Node], with_marks: bool = False) -> str:
             parts.append(escape(node.text))
         elif isinstance(node, tree.Formula):
             parts.append(escape(node.text) if node.display or "ref" in node.latex else formula_html(node))
+        elif isinstance(node, tree.Hyperlink):
+            parts.append(escape(node.mentioned))
         elif isinstance(node, tree.FootnoteMark) and with_marks:
             parts.append(mark_html(node))
     return "".join(parts).strip()

@@ -10,6 +10,7 @@ from cutline.read.block_kinds import CALLOUTS, STATEMENTS
 from cutline.read.conditions import is_hidden_by
 from cutline.read.directives import boxes, exhibits, listings, sources
 from cutline.read.directives.directive import Directive
+from cutline.read.directives.glossary import glossary
 
 if TYPE_CHECKING:
     from cutline.read.myst import MystScanner
@@ -26,6 +27,7 @@ READERS: dict[str, Callable[[Directive, "MystScanner"], Nodes]] = {
     **dict.fromkeys(("exercise-end", "solution-end"), boxes.end),
     **dict.fromkeys(("button-ref", "button-link", "link-button"), boxes.button),
     "tab-set-code": boxes.tabs_of_code,
+    "glossary": glossary,
     "only": boxes.only,
     "ifconfig": boxes.undecided,
     **dict.fromkeys(("image", "eval", "embed", "glue", "glue:", "glue:any", "glue:math", "glue:md"), exhibits.image),

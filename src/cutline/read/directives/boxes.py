@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from cutline.page import Block, Nodes
-from cutline.read.block_kinds import CALLOUTS
+from cutline.read.block_kinds import CALLOUTS, STATEMENTS
 from cutline.read.directives.directive import Directive
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ WRAPPERS = {
     **dict.fromkeys(("tab-set", "tabs"), "tabs"),
     **dict.fromkeys(("tab-item", "tab", "tabbed", "group-tab"), "tab"),
     "grid-item": "column",
-    "glossary": "glossary",
     "rubric": "rubric",
 }
 VERSION_NOTES = {"versionadded": "New in", "versionchanged": "Changed in", "deprecated": "Deprecated since"}
@@ -62,6 +61,8 @@ def version_note(directive: Directive, scanner: "MystScanner") -> Nodes:
 def statement(directive: Directive, scanner: "MystScanner") -> Nodes:
     """A theorem or an exercise, which is numbered."""
     kind = directive.name.rpartition(":")[2].removesuffix("-start")
+    if kind == "proof" and directive.option("kind") in STATEMENTS:
+        kind = directive.option("kind")
     has_number = kind != "proof" and not directive.is_on("nonumber") and directive.option("enumerated") != "false"
     made = block(kind, directive, scanner, directive.argument, **({"numbered": "true"} if has_number else {}))
     return (made._replace(stays_open=directive.name.endswith("-start")),)

@@ -15,7 +15,8 @@ def excerpt(text: str, directive: Directive, reading: Reading) -> tuple[str, int
     for option in ("pyobject", "end-line", "start-line", "start-after", "start-at", "end-before", "end-at", "lines"):
         value = directive.option(option)
         if value and text:
-            chosen = _chosen(lines, option, value)
+            cuts_lines = directive.name == "include" and option in ("start-after", "end-before")
+            chosen = _cut_at(lines, option, value) if cuts_lines else _chosen(lines, option, value)
             if chosen is None:
                 cause = f'The option "{option}" finds no "{value}" in {directive.argument}.'
                 reading.fault(cause, "Nothing is included until it does.", directive.at)
@@ -39,6 +40,19 @@ def _chosen(lines: Lines, option: str, value: str) -> Lines | None:
     if option in ("start-after", "end-at"):
         found += 1
     return lines[found:] if option.startswith("start") else lines[:found]
+
+
+def _cut_at(lines: Lines, option: str, marker: str) -> Lines | None:
+    """An include keeps the words on the near side of its marker, unless they are the rest of a comment."""
+    found = next((position for position, (_, line) in enumerate(lines) if marker in line), None)
+    if found is None:
+        return None
+    number, line = lines[found]
+    before, _, after = line.partition(marker)
+    is_in_comment = before.rfind("<!--") > before.rfind("-->") or line.lstrip().startswith(("%", "#"))
+    words = after.lstrip() if option == "start-after" else before
+    rest = [(number, words)] if re.search(r"\w", words) and not is_in_comment else []
+    return rest + lines[found + 1 :] if option == "start-after" else lines[:found] + rest
 
 
 def _ranges(lines: Lines, ranges: str) -> Lines | None:

@@ -22,6 +22,8 @@ _REMOVING_TAG = re.compile(r"remove[-_](?:cell|input|output)\b")
 def code(directive: Directive, scanner: "MystScanner") -> Nodes:
     caption = scanner.nested_line(directive.option("caption", "filename"), directive.at)
     options, text = {"language": directive.argument}, directive.body.strip("\n") + "\n"
+    if not directive.label and not directive.option("caption"):
+        options["unnumbered"] = "true"  # its title is only the name of a file
     return (Block("code", directive.at, directive.label, caption, options=options, text=text),)
 
 
