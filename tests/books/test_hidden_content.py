@@ -120,6 +120,39 @@ def test_prose_between_two_rules_is_no_block_of_settings(quarto):
     assert "this: or that" in quarto("Text\n\n---\nnote: this: or that\n\n---\n")[0]
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "format: revealjs",
+        "format: {dashboard: default}",
+        "format: {pdf: {echo: true}, live-html: {echo: false}}",
+        "format: {clean-revealjs: {execute: {echo: false}}}",
+        "knitr: {opts_chunk: {echo: false}}",
+    ],
+)
+def test_code_that_a_pages_format_hides(book, quarto, settings):
+    slides = '## One\n\n. . .\n\n```{python}\nSECRET\n```\n\n## Two {visibility="hidden"}\n\nSECRET'
+    html, _ = quarto(f"---\ntitle: Slides\n{settings}\n---\n{slides}", execute=False)
+    assert leaks(book) == [] and text_of(html).endswith("One")
+
+
+def test_slides_show_their_code_if_the_project_asks(quarto):
+    html, _ = quarto("---\nformat: revealjs\n---\n```{python}\nshown\n```", "execute: {echo: true}", execute=False)
+    assert "shown" in html
+
+
+def test_a_percent_marker_with_other_spacing(book):
+    book.write("index.py", '# %%[markdown]\n# Kept\n\n# %% tags = ["remove-cell"]\nSECRET\n')
+    book.build(execute=False)
+    assert leaks(book) == [] and book.text() == "Kept"
+
+
+def test_an_embedding_without_outputs(myst):
+    cell = "```{code-cell}\n:label: a\n:tags: [remove-cell]\nprint('SECRET')\n```"
+    html, [(line, message)] = myst(f"# Page\n```{{embed}} #a\n:remove-output: true\n```\n{cell}")
+    assert "SECRET" not in html and line == 2 and "shows nothing" in message
+
+
 def test_a_profile_is_chosen_as_in_quarto(quarto, monkeypatch):
     page = '::: {.content-visible when-profile="staff"}\nThe key\n:::'
     assert "The key" not in quarto(page, "profile: {default: student}")[0]

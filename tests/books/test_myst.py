@@ -351,3 +351,17 @@ def test_an_include_keeps_the_words_beside_its_markers(book, myst):
 def test_a_proof_directive_may_name_its_kind(myst):
     html, _ = myst("# Page\n" + directive("{proof}", ":kind: lemma\n:label: a\nSo.") + "{ref}`a`")
     assert text_of(html) == "Lemma 1 So. Lemma 1"
+
+
+def test_the_parts_in_a_pages_front_matter(book):
+    book.write("myst.yml", "project: {}")
+    book.write("_abstract.md", "In *short*.")
+    book.write(
+        "index.md", "---\nsummary: Briefly.\nparts: {abstract: _abstract.md, acknowledgments: Thanks.}\n---\nBody"
+    )
+    assert not book.build().warnings and book.text() == "In short. Briefly. Body Thanks."
+
+
+def test_macros_for_mathjax_4(myst):
+    html, warnings = myst("# Page\n\n$\\hits$", "sphinx: {config: {mathjax4_config: {tex: {macros: {hits: h}}}}}")
+    assert "<mi>h</mi>" in html and warnings == []

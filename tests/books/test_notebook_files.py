@@ -141,3 +141,11 @@ def test_a_script_with_quoted_prose_and_a_module_that_is_no_page(course):
     assert [fault.at[:2] for fault in course.attempt().faults] == [("content/a.py", 8)]
     course.edit_unseen("content/a.py", "/ 0", "/ 2")
     assert course.build().pages == 2 and text_of(course.body("a")).startswith("Prose import helper")
+
+
+def test_maths_between_brackets_as_jupyter_reads_it(book):
+    prose = new_markdown_cell(r"So \\(a_1 * b_1\\) and \\[c\\], but `\\(d\\)` and \\(e")
+    book.write("index.ipynb", nbformat.writes(new_notebook(cells=[prose])))
+    book.build()
+    assert book.body().count("<math") == 2 and book.body().count('display="block"') == 1
+    assert book.text().endswith(r"but \\(d\\) and \(e")

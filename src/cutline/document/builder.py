@@ -129,7 +129,8 @@ class TreeBuilder(InlineBuilder):
             words, attributes = split_attributes(text)
             node.label = self.context.stand_ins.plain(attributes.id)
             node.is_unnumbered = "unnumbered" in attributes.classes
-            node.is_hidden = self.context.dialect is Dialect.QUARTO and self.context.leaves_out(attributes)
+            is_hidden = attributes.values.get("visibility") == "hidden" or self.context.leaves_out(attributes)
+            node.is_hidden = is_hidden and self.context.dialect is Dialect.QUARTO
             return words if node.label or self.context.dialect is not Dialect.NATIVE else text
         if not isinstance(node, tree.Paragraph):
             return text
@@ -157,6 +158,8 @@ class TreeBuilder(InlineBuilder):
         if _LINE_BLOCK.fullmatch(text):  # verse or an address, whose line breaks and indents are kept
             lines = [line[2:] for line in text.split("\n")]
             return "\\\n".join("\xa0" * (len(line) - len(line.lstrip())) + line.lstrip() for line in lines)
+        if text == ". . .":  # a pause in a slide
+            return ""
         if text.startswith("![") and text.endswith("\\"):  # how to keep an image from becoming a figure
             return text[:-1] + "\xa0"
         return text.replace("\\ ", "\xa0") if "`" not in text else text

@@ -6,14 +6,17 @@ from typing import Any
 
 from cutline.errors import Place
 from cutline.page import Block, Boundary, Dialect, Nodes
-from cutline.read.book_settings import cell_defaults, dig, macros_of, merged
-from cutline.read.front_matter import take_front_matter
+from cutline.read.book_settings import NEWER_MYST, cell_defaults, dig, macros_of, merged, web_format
+from cutline.read.front_matter import take_front_matter, without_front_matter
 from cutline.read.myst import MystScanner
 from cutline.read.quarto import QuartoScanner
 from cutline.read.reading import Reading
 from cutline.read.scanner import Scanner
 from cutline.read.shortcodes import filled_in
 from cutline.read.yaml_text import switch
+
+_OPENING_PARTS = ("dedication", "epigraph", "abstract", "summary", "keypoints")
+_CLOSING_PARTS = ("data_availability", "acknowledgments", "acknowledgements")
 
 
 def read_markdown(text: str, reading: Reading) -> Nodes:
@@ -47,13 +50,24 @@ def take_settings(text: str, at: Place, reading: Reading) -> tuple[str, Place]:
 
 def with_front_matter_content(nodes: Nodes, reading: Reading) -> Nodes:
     """Adds what the front matter asks to show: an abstract first, and a list of the pages under this one last."""
-    abstract = reading.meta.get("abstract") or dig(reading.meta, "parts", "abstract")
-    at = reading.meta_places.get("abstract", Place(reading.file, 1))
-    if isinstance(abstract, str):
-        nodes = (Block("aside", at, body=scanner_for(reading, abstract, at).scan()), Boundary(at), *nodes)
+    at = Place(reading.file, 1)
+    for name in (*reversed(_OPENING_PARTS), *_CLOSING_PARTS):
+        text = reading.meta.get(name) or dig(reading.meta, "parts", name)
+        if isinstance(text, str) and (name == "abstract" or NEWER_MYST in reading.meta):
+            place = reading.meta_places.get(name) or reading.meta_places.get("parts", at)
+            part = Block("aside", place, body=_part(text, place, reading))
+            nodes = (part, Boundary(at), *nodes) if name in _OPENING_PARTS else (*nodes, Boundary(at), part)
     if "listing" in reading.meta and reading.dialect is Dialect.QUARTO:
         nodes = (*nodes, Boundary(at), Block("subpages", at))
     return nodes
+
+
+def _part(text: str, at: Place, reading: Reading) -> Nodes:
+    """In MyST a part may be the name of the file that holds it."""
+    if not text.endswith(".md") or " " in text:
+        return scanner_for(reading, text, at).scan()
+    with reading.including(text, at) as (included, file):
+        return scanner_for(reading, *without_front_matter(included, Place(file, 1))).scan()
 
 
 def apply_folder_settings(reading: Reading) -> None:
@@ -78,6 +92,8 @@ def apply_settings(settings: Any, reading: Reading, at: Place) -> None:
     if reading.dialect is Dialect.QUARTO and isinstance(settings, Mapping):
         reading.variables = merged(reading.variables, settings)
     reading.cell_defaults |= cell_defaults(settings, at)
+    if reading.dialect is Dialect.QUARTO and web_format(settings).endswith(("revealjs", "dashboard")):
+        reading.cell_defaults.setdefault("echo", False)  # these show no code unless asked to
     reading.macros |= macros_of(dig(settings, "math"))
     for variables in (dig(settings, "substitutions"), dig(settings, "myst", "substitutions")):
         if isinstance(variables, Mapping):

@@ -27,14 +27,26 @@ def merged(general: Any, specific: Any) -> Any:
     return general if specific is None else specific
 
 
+def web_format(settings: Any) -> str:
+    """Of the formats that Quarto's settings ask for, the one that a site would show, such as html or revealjs."""
+    formats = dig(settings, "format")
+    names = [str(name) for name in formats] if isinstance(formats, Mapping | list) else [str(formats)]
+    for base in ("html", "revealjs", "dashboard"):  # an extension's format ends with the one that it builds on
+        if found := [name for name in names if name.rpartition("-")[2] == base]:
+            return min(found, key=len)
+    return "html"
+
+
 def cell_defaults(settings: Any, at: Place) -> dict[str, Any]:
     """The options that these settings give every cell. `at` is where the settings start."""
     defaults: dict[str, Any] = {}
+    of_format = dig(settings, "format", web_format(settings))
     for group in (
         settings,
+        dig(settings, "knitr", "opts_chunk"),
         dig(settings, "execute"),
-        dig(settings, "format", "html"),
-        dig(settings, "format", "html", "execute"),
+        of_format,
+        dig(of_format, "execute"),
     ):
         defaults |= {name: dig(group, name) for name in _CELL_OPTIONS if isinstance(dig(group, name), str | bool)}
     for name in ("echo", "include"):  # to guess could show what the author meant to hide

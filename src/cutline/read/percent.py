@@ -10,10 +10,10 @@ from cutline.read.book_pages import take_settings
 from cutline.read.notebook import NotebookCell, page_of_cells
 from cutline.read.reading import Reading
 
-_MARKER = re.compile(r"^[ \t]*# ?%{2,}(?:[ \t]+(.*))?$\n?", re.M)
+_MARKER = re.compile(r"^[ \t]*# ?%{2,}(?:(?:[ \t]+|(?=\[))(.*))?$\n?", re.M)
 _HEADER = re.compile(r"\A(?:#!.*\n|#.*coding[:=].*\n)*(?=# ---[ \t]*\n)(# ---[ \t]*\n(?:#.*\n)*?# ---[ \t]*$\n?)", re.M)
 _KIND = re.compile(r"\[(markdown|md|raw)\]")
-_KEY = re.compile(r"([\w.-]+)=")
+_KEY = re.compile(r"([\w.-]+) *= *")
 _QUOTED = re.compile(r"""\s*[rR]?(\"\"\"|''')(.*)\1\s*""", re.S)
 # Jupytext turns magics and shell commands into comments, so that the file stays valid Python.
 _COMMENTED_MAGIC = re.compile(r"^([ \t]*)# ?(?=(?:\w+ *= *)?(?:%{1,2}[a-zA-Z]|![\w./$~]))", re.M)

@@ -27,6 +27,7 @@ _DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n[ \t>]*\n)[^\\])+?)\$\$", r
 _ANY_INLINE_MATHS = re.compile(r"\$((?:\\text\{[^{}]*\}|\\.|[^\\$`])+?)\$", re.S)
 _SPACED_DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n#+ )[^\\])+?)\$\$", re.S)
 _HEADING_OR_DIRECTIVE = re.compile(r"(?:\A|\n)\n#{2,} \S|^(?:`{3,}|:{3,}) ?\{", re.M)
+_BRACKETED_MATHS = re.compile(r"\\\\\((.+?)\\\\\)|\\\\\[(.+?)\\\\\]", re.S)
 _ANYTHING = re.compile(".+", re.S)
 _LABEL_AFTER_MATHS = re.compile(rf"[ \t]*\n?[ \t]*(?=\{{#){ATTRIBUTES.pattern}")
 
@@ -187,6 +188,8 @@ class Scanner:
             return max(closing.end(), self.taken) if closing else None
         if opening[0] == "$" or opening.startswith("\\begin"):
             return self._maths(start, opening, limit) if start >= self.no_maths_before else None
+        if opening == "\\\\" and self._at.cell and start >= self.no_maths_before:
+            return self._bracketed_maths(start)
         if opening == "<!--":
             return self.comment(start, "-->")
         if opening[0] == "<":
@@ -194,6 +197,15 @@ class Scanner:
         elif opening not in _ESCAPES:
             return self.own_syntax(start, opening, limit)
         return None
+
+    def _bracketed_maths(self, start: int) -> int | None:
+        """In a notebook, Jupyter also takes a bracket after two backslashes for the start of a formula."""
+        match = _BRACKETED_MATHS.match(self.text, start, self.block_end(start))
+        if not match:
+            return None
+        self.take(start, resume=match.end())
+        self.add_maths(match[1] or match[2], self.place(start), display=bool(match[2]))
+        return self.taken
 
     def _maths(self, start: int, opening: str, limit: int) -> int | None:
         before = self.text[self.line_starts[self._line(start)] : start]

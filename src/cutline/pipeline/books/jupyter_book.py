@@ -51,7 +51,8 @@ def read_jupyter_book(root: Path, toc: Any, config: Any) -> Book:
 
 def _defaults(config: Any) -> Defaults:
     sphinx = dig(config, "sphinx", "config")
-    mathjax = dig(sphinx, "mathjax3_config", "tex", "macros") or dig(sphinx, "mathjax_config", "TeX", "Macros")
+    mathjax = dig(sphinx, "mathjax4_config", "tex", "macros") or dig(sphinx, "mathjax3_config", "tex", "macros")
+    mathjax = mathjax or dig(sphinx, "mathjax_config", "TeX", "Macros")
     mode = dig(sphinx, "nb_execution_mode") or dig(config, "execute", "execute_notebooks")
     substitutions = mapping(dig(config, "parse", "myst_substitutions")) | mapping(dig(sphinx, "myst_substitutions"))
     hidden = []

@@ -19,6 +19,10 @@ _EMPTY_LINE = re.compile(r"\n\s*\n")
 
 def image(directive: Directive, scanner: "MystScanner") -> Nodes:
     label = "" if directive.name == "glue:math" else directive.label  # that one's is its equation's
+    if directive.is_on("remove-output"):
+        cause = "Only a cell's outputs can be embedded, so with remove-output this shows nothing."
+        scanner.reading.fault(cause, "Copy the code into a code block.", directive.at)
+        return (Block("group", directive.at, label),)
     if directive.name == "image" and directive.body.strip():  # newer MyST takes the body for the alt text
         directive = directive._replace(options={"alt": " ".join(directive.body.split()), **directive.options})
     return (Block("group", directive.at, label, body=(_picture(directive),)),)
