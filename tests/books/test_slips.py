@@ -61,7 +61,7 @@ def test_in_quarto(quarto, source, cause):
 def test_what_is_escaped_left_out_or_only_alike_is_no_slip(myst):
     page = (
         '# Page\n\n\\<img src="a"> &lt;a href="b"> `<img src="c>` \\[^d] \\[e](f g.png) \\\\textbf{h}\n\n'
-        "If a<b and x[i][j] > 0, then [^a-z]+ matches f[0](x, y). {{ braces }}\n\n"
+        "[A-Z][a-z] [{ref}](https://example.org) If a<b and x[i][j] > 0, then [^a-z]+ matches f[0](x, y). {{ braces }}\n\n"
         '<p title="a<b" class="c">Fine</p><pre>**a**</pre>\n\n'
         "```{only} latex\n\\textbf{Paper}\n```\n\n```python\nx = 1\n"
     )

@@ -138,3 +138,8 @@ def test_a_notebook_has_what_its_prose_refers_to(course):
     course.render(NOTEBOOK + drawing + "$$ x $$ {#eq-a}\n\n@fig-a and @eq-a")
     text = notebook_text(course)
     assert "**Figure 1.** Up\n\n> It rises." in text and text.endswith("$$x \\tag{1}$$\n\nFigure 1 and Equation 1")
+
+
+def test_a_footnote_straight_after_a_bare_address(course):
+    html = course.render("See https://example.org/a[^n].\n\n[^n]: The note.")
+    assert '<a href="https://example.org/a">' in html and "The note." in html

@@ -27,10 +27,10 @@ _SLIPS = (
     _Slip(r"(?:^|(?<=\s))```+\{?[\w:-]*\}?", "Start a fence on its own line. If that line holds code, use ~~~."),
     _Slip(rf"\\(?:{_COMMANDS})\{{", "LaTeX is read only in formulas. Write it in Markdown."),
     _Slip(r"\\(?:eq)?ref\{", "Put it between $ signs."),
-    _Slip(r"(?<![\w\])])\[[^\[\]\n]{2,80}\]\[[a-zA-Z][^\[\]\n]+\]", "Define its address, as in [name]: page.md."),
+    _Slip(r"(?<![\w\])])\[[^\[\]\n]{2,80}\]\[[a-zA-Z]{2}[^\[\]\n]*\]", "Define its address, as in [name]: page.md."),
     _Slip(r"\\begin\{\w+\*?\}", "Put maths in $$...$$, and write the rest in Markdown.", _BOOKS),
     _Slip(
-        r"\{(?:ref|numref|doc|eq|term|cite(?::\w+)?|download)\}",
+        r"\{(?:ref|numref|doc|eq|term|cite(?::\w+)?|download)\}(?=.)",
         "Put its target in `...`, straight after it.",
         _BOOKS[:1],
     ),

@@ -72,6 +72,9 @@ def _inline_parser(dialect: Dialect, linkify: bool) -> MarkdownIt:
         markdown.enable("linkify")
         assert markdown.linkify is not None
         markdown.linkify.set({"fuzzy_link": False})  # GitHub doesn't take 'setup.py' for an address
+        # A footnote's mark straight after an address is no part of it.
+        match_at_start = markdown.linkify.match_at_start
+        markdown.linkify.match_at_start = lambda text: match_at_start(text.partition("[^")[0])
         markdown.linkify.add("www.", {"validate": r"[\w-]+\.[^\s<]*[\w/]", "normalize": _with_scheme})
     return markdown
 
