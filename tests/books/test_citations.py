@@ -65,3 +65,26 @@ def test_a_mistyped_key_in_brackets_is_a_fault(course):
         ("content/index.md", 3, 'The bibliography has no work "amse".'),
         ("content/myst.md", 4, 'The bibliography has no work "amse".'),
     ]
+
+
+def test_comments_in_bibtex(book, quarto):
+    entries = (
+        "% By ann@example.org\n% @book{old,\n%  year=1999}\n%@book{k,\n author={Ames, A.},\n % note={x},\n year=2000}"
+    )
+    book.write("a.bib", entries)
+    html, warnings = quarto("@k", "bibliography: a.bib")
+    assert text_of(html).startswith("Ames (2000)") and warnings == []
+
+
+def test_a_citation_in_a_myst_project_without_a_bibliography(book):
+    book.write("myst.yml", "project: {}")
+    book.write("index.md", "# Home\n\nSo [@ames].")
+    assert [(fault.at.line, fault.cause) for fault in book.build().warnings] == [
+        (3, 'The bibliography has no work "ames".')
+    ]
+
+
+def test_hyphenated_names_and_a_part_of_another_work(book, quarto):
+    part = "@inproceedings{k, author={Ames, K.-L. and Bell, Jean-Paul A.}, title={Part}, crossref={all}}"
+    book.write("a.bib", part + "\n@proceedings{all, title={All}, booktitle={All}, year=1999}")
+    assert text_of(quarto("@k", "bibliography: a.bib")[0]).endswith("Ames, K.-L.; Bell, J.-P. A. (1999). Part. All.")

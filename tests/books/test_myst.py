@@ -365,3 +365,9 @@ def test_the_parts_in_a_pages_front_matter(book):
 def test_macros_for_mathjax_4(myst):
     html, warnings = myst("# Page\n\n$\\hits$", "sphinx: {config: {mathjax4_config: {tex: {macros: {hits: h}}}}}")
     assert "<mi>h</mi>" in html and warnings == []
+
+
+@pytest.mark.parametrize("name", ["split", "gathered"])
+def test_an_environment_without_dollar_signs(myst, name):
+    html, warnings = myst(f"# Page\n\n\\begin{{{name}}} a \\\\ b \\end{{{name}}}")
+    assert "<mtable" in html and warnings == []

@@ -49,6 +49,7 @@ def test_in_myst(myst, source, line, cause):
     [
         ("**Bold**{.red}", '"{.red}" shows as typed'),
         ("\\begin{center}", '"\\begin{center}" shows as typed'),
+        ("So [@ames].", '"[@ames" shows as typed'),
         ("It is `{r} 1 + 1`.", 'this inline code is in "r"'),
         ("```python\nx\n\n## Next", "never closed"),
     ],
@@ -61,7 +62,8 @@ def test_in_quarto(quarto, source, cause):
 def test_what_is_escaped_left_out_or_only_alike_is_no_slip(myst):
     page = (
         '# Page\n\n\\<img src="a"> &lt;a href="b"> `<img src="c>` \\[^d] \\[e](f g.png) \\\\textbf{h}\n\n'
-        "[A-Z][a-z] [{ref}](https://example.org) If a<b and x[i][j] > 0, then [^a-z]+ matches f[0](x, y). {{ braces }}\n\n"
+        "[A-Z][a-z] [{ref}](https://example.org)\n\n"
+        "If a<b and x[i][j] > 0, then [^a-z]+ matches f[0](x, y). {{ braces }}\n\n"
         '<p title="a<b" class="c">Fine</p><pre>**a**</pre>\n\n'
         "```{only} latex\n\\textbf{Paper}\n```\n\n```python\nx = 1\n"
     )

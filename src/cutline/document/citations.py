@@ -76,7 +76,9 @@ def _cite(item: Cited, form: str, at: Place, builder: "InlineBuilder") -> list[N
         link = Hyperlink(at=at, address=Address(at=at, target=f"#{work.id}", kind="anchor"), children=[words])
         link.tooltip = work.title
     elif item.may_be_label and context.dialect is Dialect.MYST:
-        link = reference(item.key, at, "citation" if item.in_brackets and works else "mention")
+        link = reference(
+            item.key, at, "citation" if item.in_brackets and (works or context.is_newer_myst) else "mention"
+        )
     elif item.may_be_label and is_label(item.key):
         # On a native page @def-con may be someone's handle, so there it is a reference only if the label exists.
         may_be_handle = context.dialect is Dialect.NATIVE and not item.key.startswith(("fig-", "tbl-", "eq-"))

@@ -28,6 +28,7 @@ _SLIPS = (
     _Slip(rf"\\(?:{_COMMANDS})\{{", "LaTeX is read only in formulas. Write it in Markdown."),
     _Slip(r"\\(?:eq)?ref\{", "Put it between $ signs."),
     _Slip(r"(?<![\w\])])\[[^\[\]\n]{2,80}\]\[[a-zA-Z]{2}[^\[\]\n]*\]", "Define its address, as in [name]: page.md."),
+    _Slip(r"\[@\{?\w+", "Cite by a plain key, from a file that the setting bibliography names.", (Dialect.QUARTO,)),
     _Slip(r"\\begin\{\w+\*?\}", "Put maths in $$...$$, and write the rest in Markdown.", _BOOKS),
     _Slip(
         r"\{(?:ref|numref|doc|eq|term|cite(?::\w+)?|download)\}(?=.)",

@@ -9,6 +9,9 @@ from cutline.errors import CutlineError, Fault, Place
 from cutline.read.book_settings import dig
 from cutline.read.yaml_text import load_as_text
 
+# BibTeX itself has no comments, so a % before only the first line of an entry leaves that entry in.
+_COMMENT = re.compile(r"^[ \t]*%(?![% \t]*@\w+[ \t]*[{(].*\n[ \t]*\w).*", re.M)
+
 
 def read_bibliography(text: str, file: str) -> dict[str, Work]:
     """The works by their keys in lower case, as BibTeX ignores case. Of two with one key, the first counts."""
@@ -57,7 +60,7 @@ def _read_bibtex(text: str, file: str) -> dict[str, Work]:
     parser = Parser()
     with errors.capture() as problems:
         try:
-            parser.parse_string(text)
+            parser.parse_string(_COMMENT.sub("", text))
         except PybtexError as error:
             problems.append(error)
     remedy = "Look for a missing comma, brace or quotation mark in this entry."
@@ -68,12 +71,16 @@ def _read_bibtex(text: str, file: str) -> dict[str, Work]:
     ]
     if faults:
         raise CutlineError(*faults)
-    return {key.lower(): _work_from_bibtex(key, entry) for key, entry in parser.data.entries.items()}
+    entries = parser.data.entries
+    return {key.lower(): _work_from_bibtex(key, entry, entries) for key, entry in entries.items()}
 
 
-def _work_from_bibtex(key: str, entry: Any) -> Work:
+def _work_from_bibtex(key: str, entry: Any, entries: Any) -> Work:
+    whole = entries.get(entry.fields.get("crossref", ""))  # the book or proceedings that it is a part of
+
     def first(*names: str) -> str:
-        return next((_plain(entry.fields[name]) for name in names if entry.fields.get(name)), "")
+        sources = [entry.fields, whole.fields] if whole else [entry.fields]
+        return next((_plain(fields[name]) for fields in sources for name in names if fields.get(name)), "")
 
     names = [
         (_plain(" ".join(p.prelast_names + p.last_names)), _plain(" ".join(p.first_names + p.middle_names)))
@@ -103,7 +110,8 @@ def _work(
     """`names` has each surname with its given names, and `numbers` the volume, the issue and the pages."""
     authors = []
     for surname, given in names:
-        initials = " ".join(f"{name[0]}." for name in re.findall(r"[^\s.]+", given))
+        initials = " ".join(f"{hyphen}{letter}." for hyphen, letter in re.findall(r"(-?)([^\s.-])[^\s.-]*", given))
+        initials = initials.replace(" -", "-")
         authors.append(f"{surname}, {initials}" if initials else surname)
     volume, issue, pages = numbers
     if volume and issue:

@@ -15,7 +15,10 @@ from cutline.read.marks import without_marks
 from cutline.read.reading import Reading
 from cutline.read.syntax import block_parser
 
-_ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?|aligned|[pbvBV]?matrix|array|cases"
+_ENVIRONMENTS = (
+    r"(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?"
+    r"|aligned|alignedat|gathered|split|[pbvBV]?matrix|array|cases"
+)
 _VERBATIM = ("code_block", "myst_line_comment")
 _ESCAPES = ("\\\\", "\\`", "\\$", "\\{")
 OPENING = rf"\\[\\`${{]|`+|\$\$?|<!--|<(?:script|style|pre|code)\b|\\begin\{{(?:{_ENVIRONMENTS})\}}"
