@@ -43,6 +43,8 @@ def assemble(
 
     if page.dialect is Dialect.QUARTO:
         nodes = without_hidden_tags(without_hidden_sections(nodes), context)
+        for note in context.footnotes.values():
+            note.children = without_hidden_tags(note.children, context)
     nodes = _tidied(nodes)
     title = take_title(nodes, builder)
     if page.dialect is not Dialect.NATIVE:
@@ -90,11 +92,9 @@ def _addresses_in(nodes: list[Node]) -> set[str]:
 
 
 def _tidied(nodes: list[Node]) -> list[Node]:
-    """Drops what is for other formats, and hands each label that stands alone to what follows it."""
+    """Drops what is left of comments, and hands each label that stands alone to what follows it."""
     kept: list[Node] = []
     for node in nodes:
-        if isinstance(node, tree.Element) and node.tag == "omitted":
-            continue
         if isinstance(node, tree.HtmlBlock) and all(
             isinstance(n, tree.Text) and not n.text.strip() for n in node.children
         ):

@@ -7,6 +7,7 @@ from cutline.document import tree
 from cutline.document.captioned import captioned_nodes
 from cutline.document.cells import pasted_outputs
 from cutline.document.context import Context
+from cutline.document.hiding import shown_sections
 from cutline.document.inlines import image_style
 from cutline.document.questions import QUESTIONS, read_question
 from cutline.document.raw_html import address_of, read_html
@@ -82,7 +83,7 @@ def block_nodes(block: Block, title: list[Node], children: list[Node], builder: 
         case "glossary definition":
             return [tree.Element(at=at, tag="dd", children=children)]
         case "tabs":
-            return [*anchor, _tabs(block, children)]
+            return [*anchor, _tabs(block, shown_sections(children))]
         case "references":
             # A Quarto book has one list, for all its chapters.
             scope = options.get("scope", "course" if "book" in context.page.variables else "page")

@@ -11,10 +11,10 @@ def without_hidden_sections(nodes: list[Node]) -> list[Node]:
     first = next((node for node in nodes if isinstance(node, tree.Heading)), None)
     if first and first.level == 1:
         first.is_hidden = False
-    return _shown_sections(nodes)
+    return shown_sections(nodes)
 
 
-def _shown_sections(nodes: list[Node]) -> list[Node]:
+def shown_sections(nodes: list[Node]) -> list[Node]:
     kept: list[Node] = []
     hidden_level = 0
     for node in nodes:
@@ -22,7 +22,7 @@ def _shown_sections(nodes: list[Node]) -> list[Node]:
             hidden_level = node.level if node.is_hidden else 0
         if not hidden_level:
             if node.children:
-                node.children = _shown_sections(node.children)
+                node.children = shown_sections(node.children)
             kept.append(node)
     return kept
 
@@ -41,6 +41,8 @@ def without_hidden_tags(nodes: list[Node], context: Context) -> list[Node]:
                 elif node.name == hiding[0].name if hiding else _hides(node, context):
                     hiding.append(node)
                     continue
+            if node.title:
+                node.title = shown(node.title)
             if node.children:
                 node.children = shown(node.children)
             if not was_hidden or node.children:

@@ -92,7 +92,7 @@ class InlineBuilder:
                 closed = open_nodes.pop()
                 if isinstance(closed, Hyperlink):
                     self._word_link(closed, token)
-                if token.type == "link_close" and self.context.leaves_out(token.meta.get("attributes", _NO_ATTRIBUTES)):
+                if self.context.leaves_out(token.meta.get("attributes", _NO_ATTRIBUTES)):
                     open_nodes[-1].children.pop()
             else:
                 open_nodes[-1].children += self._leaf(token, at)
@@ -105,8 +105,6 @@ class InlineBuilder:
             return Hyperlink(at=at, address=address, tooltip=self._plain(token.attrs.get("title", "")))
         attributes: Attributes = token.meta.get("attributes", _NO_ATTRIBUTES)
         tag = next((_SPAN_TAGS[name] for name in attributes.classes if name in _SPAN_TAGS), token.tag)
-        if self.context.leaves_out(attributes):
-            tag = "omitted"
         kept = {
             name: self._plain(value) for name, value in attributes.values.items() if name in ("style", "lang", "title")
         }

@@ -7,6 +7,7 @@ _VALUE = r""""(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'|[^\s"'{},]*"""
 _ITEM = re.compile(rf"(?P<sign>[#.])(?P<name>[^\s{{}},]+)|(?P<key>[\w:-]+) ?= ?(?P<value>{_VALUE})|-(?=[\s}}])")
 ATTRIBUTES = re.compile(rf"\{{[\s,]*(?:(?>{_ITEM.pattern})[\s,]*)+\}}")
 _AT_THE_END = re.compile(rf"\s*{ATTRIBUTES.pattern}\s*$")
+_SPAN_OR_LINK = re.compile(r"\](?:\([^()]*\))?$")  # whose own attributes follow it with no space
 
 
 class Attributes(NamedTuple):
@@ -33,6 +34,6 @@ def read_attributes(text: str) -> Attributes:
 def split_attributes(text: str) -> tuple[str, Attributes]:
     """The text without the attributes at its end, and those."""
     match = _AT_THE_END.search(text) if text.rstrip().endswith("}") else None
-    if match is None:
+    if match is None or (match[0].startswith("{") and _SPAN_OR_LINK.search(text, 0, match.start())):
         return text, Attributes("", [], {})
     return text[: match.start()], read_attributes(match[0])

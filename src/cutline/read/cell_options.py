@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cutline.errors import CutlineError, Place, suggestion
 from cutline.formatting import listing
 from cutline.page import Cell, CellOptions, CellText, Dialect, Nodes
+from cutline.read.conditions import is_hidden_by
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import load_as_text, switch
 
@@ -89,6 +90,8 @@ def read_cell(
     tags = _tag_names((given or {}).get("tags")) + _tag_names(values.get("tags"))
     _check_tags(tags, at, reading)
     values |= options_of_tags(tags)
+    if is_hidden_by(re.findall(r"[\w:-]+", str(values.get("classes", "")))):
+        values["include"] = "false"
     texts = []
     for name in (*_TEXTS, *_TEXTS_OF_BOOKS):
         if values.get(name):

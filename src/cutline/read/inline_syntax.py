@@ -111,9 +111,10 @@ def span(state: StateInline, silent: bool) -> bool:
     if not match:
         return False
     if not silent:
-        state.push("span_open", "span", 1).meta["attributes"] = read_attributes(match[0])
+        given = read_attributes(match[0])
+        state.push("span_open", "span", 1).meta["attributes"] = given
         _tokenize(state, state.pos + 1, end)
-        state.push("span_close", "span", -1)
+        state.push("span_close", "span", -1).meta["attributes"] = given  # which may hide it
     state.pos = match.end()
     return True
 
