@@ -37,12 +37,14 @@ LINES = [
     *("# %%", "# %% [markdown]", "$$", "$$ a $$ (a)", "\\begin{align}", "\\end{align}", "<!--", "-->", "<script>"),
     *("a. b", "(iv) c", "#. d", "---  ---", "-----", "| a", "+--+--+", "| a| b|", "Table: a", ": {#tbl-a}", "{#a}"),
     *("#| fig-subcap: [a]", "#| lst-cap: a", ":pyobject: a.", ":link: a", "\\newcommand{", "{{< embed #a >}}", "% $$"),
+    *("## C {.hidden}", '<div class="content-hidden">', '<p id="a', "::: {.a", "b=c}", "---\na: b\n---", ":alt: a"),
 ]
 WORDS = [
     *("a", " ", " ", "$", "$a$", "`", "*", "[", "]", "[^a]", "^[b]", "![a](b)", "{#a}", "{.b}", "[a]{.hidden}", "\\"),
     *("@a", "[@a; @fig-a]", "{ref}`a`", "{cite}`a`", "{cite}`,`", "{eval}`a`", "{glue:}`a`", "{numref}`%s <a>`"),
     *("{{ a }}", "{{", "{{< meta >}}", "{{< ' >}}", "<a href=", "<b>", "[a](http://[)", "[](a)", "~", "^", "\t", "\0"),
     *("![](#a)", "[%s](#a)", "[b @sec-a]", "{-}", "\\index{", "{glue:md}`:`"),
+    *("@a [p. $1$]", "[*b* @a, ^[c]]", "[![a](b){#fig-a}](c)", '<span class="content-hidden">', "</span>", "`|`"),
 ]
 WORKS = read_bibliography("@misc{a, title = {A}}", "a.bib")
 TEMPLATES = Templates()
