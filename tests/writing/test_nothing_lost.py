@@ -143,3 +143,7 @@ def test_a_notebook_has_what_its_prose_refers_to(course):
 def test_a_footnote_straight_after_a_bare_address(course):
     html = course.render("See https://example.org/a[^n].\n\n[^n]: The note.")
     assert '<a href="https://example.org/a">' in html and "The note." in html
+
+
+def test_a_value_in_a_blocks_label(course):
+    assert 'id="week-3"' in course.render("::: {.note #week-{{ 1 + 2 }}}\nText\n:::")

@@ -77,7 +77,8 @@ def _from_attributes(attributes: Attributes, at: Place, context: Context) -> tup
         kind = "columns"
     elif not is_quarto and attributes.classes and not attributes.classes[0].startswith("content-"):
         kind = _known(attributes.classes[0].removeprefix("callout-"), at, context)
-    return Block(kind or "group", at, attributes.id, options=options), values.get("title") or values.get("name", "")
+    label = context.stand_ins.plain(attributes.id)
+    return Block(kind or "group", at, label, options=options), values.get("title") or values.get("name", "")
 
 
 def _kind_by_class(classes: list[str], at: Place, context: Context) -> str:
