@@ -10,6 +10,7 @@ from cutline.document.builder import TreeBuilder
 from cutline.document.citations import listed_without_citing
 from cutline.document.context import Context, Surroundings
 from cutline.document.headings import number_headings, start_headings_at_two, take_title
+from cutline.document.hiding import without_hidden_sections, without_hidden_tags
 from cutline.document.outline import Outline
 from cutline.document.tree import Node
 from cutline.document.words import word_for
@@ -40,6 +41,10 @@ def assemble(
     builder = TreeBuilder(context)
     nodes = builder.blocks(context.stand_ins.passages(page.nodes, Place(page.file, 1)))
 
+    if page.dialect is Dialect.QUARTO:
+        nodes = without_hidden_tags(without_hidden_sections(nodes), context)
+        for note in context.footnotes.values():
+            note.children = without_hidden_tags(note.children, context)
     nodes = _tidied(nodes)
     title = take_title(nodes, builder)
     if page.dialect is not Dialect.NATIVE:
@@ -48,6 +53,7 @@ def assemble(
         page = _with_plain_description(page, builder)
     _balance_tags(nodes)
     nodes += _gather_footnotes([title, *nodes], context)
+    context.faults += context.leftovers.faults_in([title, *nodes])
     # What is cited or attached only in a part that was left out must not be published either.
     addresses = _addresses_in([title, *nodes])
     files = {name: content for name, content in context.files.items() if name in addresses}
@@ -86,11 +92,9 @@ def _addresses_in(nodes: list[Node]) -> set[str]:
 
 
 def _tidied(nodes: list[Node]) -> list[Node]:
-    """Drops what is for other formats, and hands each label that stands alone to what follows it."""
+    """Drops what is left of comments, and hands each label that stands alone to what follows it."""
     kept: list[Node] = []
     for node in nodes:
-        if isinstance(node, tree.Element) and node.tag == "omitted":
-            continue
         if isinstance(node, tree.HtmlBlock) and all(
             isinstance(n, tree.Text) and not n.text.strip() for n in node.children
         ):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cutline.errors import CutlineError, Place, suggestion
 from cutline.formatting import listing
 from cutline.page import Cell, CellOptions, CellText, Dialect, Nodes
+from cutline.read.conditions import is_hidden_by
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import load_as_text, switch
 
@@ -37,6 +38,7 @@ _TAGS: dict[str, dict[str, str]] = {
     "skip-execution": {"eval": "false"},
 }
 _OPTION_LINE = re.compile(r"# ?\|(.*)")
+_HIDES_A_LINE = re.compile(r"#\| *hide_line\s*$")
 _QUOTED = r""""(?:\\.|[^\\"])*"|'(?:''|[^'])*'"""
 # Captions with values are often not YAML, as in `fig-cap: {{ n }} rows: all`, and a # in one is rarely a comment.
 _BARE_TEXT = re.compile(
@@ -79,12 +81,17 @@ def read_cell(
     for number, line in enumerate(lines[top:], top):
         if (match := _OPTION_LINE.match(line)) and match[1].partition(":")[0].strip() in _NATIVE:
             reading.fault("This option comes after code, so it has no effect.", "Move it to the top.", at.down(number))
+        elif "#|" in line and _HIDES_A_LINE.search(line):
+            remedy = "Move the line to a cell of its own, with #| echo: false."
+            reading.fault("This line is not hidden, as hide_line belongs to an extension.", remedy, at.down(number))
 
     options = _valid_options(given or {}, lines[:top], at, reading)
     values = reading.cell_defaults | {name: option.value for name, option in options.items()}
     tags = _tag_names((given or {}).get("tags")) + _tag_names(values.get("tags"))
     _check_tags(tags, at, reading)
     values |= options_of_tags(tags)
+    if is_hidden_by(re.findall(r"[\w:-]+", str(values.get("classes", "")))):
+        values["include"] = "false"
     texts = []
     for name in (*_TEXTS, *_TEXTS_OF_BOOKS):
         if values.get(name):

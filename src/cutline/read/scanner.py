@@ -15,7 +15,10 @@ from cutline.read.marks import without_marks
 from cutline.read.reading import Reading
 from cutline.read.syntax import block_parser
 
-_ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?|aligned|[pbvBV]?matrix|array|cases"
+_ENVIRONMENTS = (
+    r"(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?"
+    r"|aligned|alignedat|gathered|split|[pbvBV]?matrix|array|cases"
+)
 _VERBATIM = ("code_block", "myst_line_comment")
 _ESCAPES = ("\\\\", "\\`", "\\$", "\\{")
 OPENING = rf"\\[\\`${{]|`+|\$\$?|<!--|<(?:script|style|pre|code)\b|\\begin\{{(?:{_ENVIRONMENTS})\}}"
@@ -26,6 +29,8 @@ INLINE_MATHS = re.compile(
 _DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n[ \t>]*\n)[^\\])+?)\$\$", re.S)
 _ANY_INLINE_MATHS = re.compile(r"\$((?:\\text\{[^{}]*\}|\\.|[^\\$`])+?)\$", re.S)
 _SPACED_DISPLAY_MATHS = re.compile(r"\$\$(?!\$)((?:\\.|(?!\n#+ )[^\\])+?)\$\$", re.S)
+_HEADING_OR_DIRECTIVE = re.compile(r"(?:\A|\n)\n#{2,} \S|^(?:`{3,}|:{3,}) ?\{", re.M)
+_BRACKETED_MATHS = re.compile(r"\\\\\((.+?)\\\\\)|\\\\\[(.+?)\\\\\]", re.S)
 _ANYTHING = re.compile(".+", re.S)
 _LABEL_AFTER_MATHS = re.compile(rf"[ \t]*\n?[ \t]*(?=\{{#){ATTRIBUTES.pattern}")
 
@@ -33,6 +38,11 @@ _LABEL_AFTER_MATHS = re.compile(rf"[ \t]*\n?[ \t]*(?=\{{#){ATTRIBUTES.pattern}")
 def looks_like_prices(latex: str) -> bool:
     """Whether two dollar signs that could enclose maths more likely start two prices."""
     return latex.startswith("{{ ") or (latex[0].isdigit() and bool(re.search(r"\{\{ | \w{3,} \w", latex)))
+
+
+def _runs_out(fence: Token) -> bool:
+    assert fence.map
+    return fence.map[1] - fence.map[0] < fence.content.count("\n") + 2
 
 
 class Scanner:
@@ -148,8 +158,7 @@ class Scanner:
         self.take(self.text.index(token.markup, start), resume=end - 1)
 
     def require_closed(self, token: Token, start: int, cell_opening: str) -> bool:
-        assert token.map
-        runs_out = token.map[1] - token.map[0] < token.content.count("\n") + 2
+        runs_out = _runs_out(token)
         holds_next_cell = token.info.strip().startswith(cell_opening) and any(
             line.startswith(token.markup + cell_opening) for line in token.content.split("\n")
         )
@@ -157,6 +166,12 @@ class Scanner:
             remedy = f"End it with a line of {token.markup}."
             self.reading.fatal("This code block is never closed.", remedy, self.place(start))
         return not (runs_out or holds_next_cell)
+
+    def warn_if_unclosed(self, token: Token, start: int) -> None:
+        """Other tools let such a block run to the end, which is a slip where it takes in a heading or another fence."""
+        if _runs_out(token) and _HEADING_OR_DIRECTIVE.search(token.content):
+            remedy = f"End it with a line of {token.markup}. A fence that holds another must be longer than it."
+            self.reading.fault("This block is never closed, so it takes in what follows.", remedy, self.place(start))
 
     def place(self, position: int) -> Place:
         return self._at.down(self._line(position))
@@ -176,6 +191,8 @@ class Scanner:
             return max(closing.end(), self.taken) if closing else None
         if opening[0] == "$" or opening.startswith("\\begin"):
             return self._maths(start, opening, limit) if start >= self.no_maths_before else None
+        if opening == "\\\\" and self._at.cell and start >= self.no_maths_before:
+            return self._bracketed_maths(start)
         if opening == "<!--":
             return self.comment(start, "-->")
         if opening[0] == "<":
@@ -183,6 +200,15 @@ class Scanner:
         elif opening not in _ESCAPES:
             return self.own_syntax(start, opening, limit)
         return None
+
+    def _bracketed_maths(self, start: int) -> int | None:
+        """In a notebook, Jupyter also takes a bracket after two backslashes for the start of a formula."""
+        match = _BRACKETED_MATHS.match(self.text, start, self.block_end(start))
+        if not match:
+            return None
+        self.take(start, resume=match.end())
+        self.add_maths(match[1] or match[2], self.place(start), display=bool(match[2]))
+        return self.taken
 
     def _maths(self, start: int, opening: str, limit: int) -> int | None:
         before = self.text[self.line_starts[self._line(start)] : start]
