@@ -184,3 +184,9 @@ def test_names_that_the_confusion_matrix_cuts_short_are_spelt_out():
     page = text_of(make_report(pd.DataFrame({"y": names, "p": names}), label="y", predicted="p").html)
     assert "C is support/card_lost," in page and "I is support/transfer_lost." in page
     assert "A is" not in text_of(make_report(sample(), label="truth").html)
+
+
+def test_a_long_name_may_wrap_between_its_words_and_stays_text():
+    names = ["billing/refund_<b>asked", "other"]
+    html = make_report(pd.DataFrame({"y": names, "p": names}), label="y", predicted="p").html
+    assert ">billing/<wbr>refund_&lt;b&gt;asked</th>" in html

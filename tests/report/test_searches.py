@@ -115,6 +115,7 @@ def test_trec_files_as_they_come(tmp_path, save):
         (RUN.replace("1.5", "nan"), QRELS, "run:2: The score"),
         (RUN, QRELS.replace("c 2", "c 0.5"), "qrels:2: .* not a whole number"),
         (QRELS, RUN, "qrels:1: .* have been swapped"),
+        (RUN, "query-id\tcorpus-id\tscore\nq1\ta\t1\n", "qrels:1: .* 3 fields.* Any word will do in place of 0"),
         ("\n", QRELS, "run: The file is empty"),
         (RUN, "q1 0 a 1\n", "No query of this run has judgements"),
     ],

@@ -157,5 +157,8 @@ def _wrong_width(width: int, layout: Format, line: int) -> CutlineError:
     remedy = "Separate the fields with spaces or tabs, and keep those out of names."
     if width == len(other.fields):
         remedy = f"If this is a {other.name} file, the two have been swapped."
+    elif width == 3:  # as in BEIR's judgements and MS MARCO's runs
+        unread = [field for field in layout.fields if field not in ("query", "document", layout.number)]
+        remedy = f"Remove any header, and add what is missing. Any word will do in place of {listing(unread)}."
     expected = f"a TREC {layout.name} file has {len(layout.fields)}: {listing(layout.fields)}"
     return fault(f"This line has {counted(width, 'field')}, but {expected}.", remedy, line)

@@ -33,12 +33,12 @@ _SLIPS = (
     _Slip(
         r"\{(?:ref|numref|doc|eq|term|cite(?::\w+)?|download)\}(?=.)",
         "Put its target in `...`, straight after it.",
-        _BOOKS[:1],
+        (Dialect.MYST,),
     ),
     _Slip(
         r"^:(?:name|label|class|width|height|alt|align|tags):",
         "Put options straight under a directive's first line, each with a space before its value.",
-        _BOOKS[:1],
+        (Dialect.MYST,),
     ),
     _Slip(
         r"\{(?:#[a-zA-Z][\w:-]*|\.[a-zA-Z][\w-]*)[ }]",

@@ -95,7 +95,7 @@ def _book(root: Path) -> Course:
         defaults=book.defaults,
         pages=chosen.pages,
         contents=chosen.contents,
-        faults=chosen.faults + missing,
+        faults=[*book.faults, *chosen.faults, *missing],
         other_sites=book.other_sites,
         drafts=chosen.drafts,
         redirects=book.redirects,

@@ -6,7 +6,7 @@ from typing import Any
 
 from cutline.errors import Place
 from cutline.page import Block, Boundary, Dialect, Nodes
-from cutline.read.book_settings import NEWER_MYST, cell_defaults, dig, macros_of, merged, web_format
+from cutline.read.book_settings import NEWER_MYST, cell_defaults, dig, macros_of, merged, unrun_filters, web_format
 from cutline.read.front_matter import take_front_matter, without_front_matter
 from cutline.read.myst import MystScanner
 from cutline.read.quarto import QuartoScanner
@@ -91,6 +91,8 @@ def apply_settings(settings: Any, reading: Reading, at: Place) -> None:
     """Those of a page's front matter, a notebook's metadata or a folder."""
     if reading.dialect is Dialect.QUARTO and isinstance(settings, Mapping):
         reading.variables = merged(reading.variables, settings)
+        places = reading.meta_places if settings is reading.meta else {}
+        reading.faults += unrun_filters(settings, places.get("filters") or places.get("format") or at)
     reading.cell_defaults |= cell_defaults(settings, at)
     if reading.dialect is Dialect.QUARTO and web_format(settings).endswith(("revealjs", "dashboard")):
         reading.cell_defaults.setdefault("echo", False)  # these show no code unless asked to

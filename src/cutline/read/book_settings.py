@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from cutline.errors import CutlineError, Fault, Place
+from cutline.errors import CutlineError, Fault, Place, warning
 
 NEWER_MYST = "myst.yml"  # in the front matter of such a project's pages, whose references differ from Sphinx's
 _QUARTOS_FIGURE_SIZE = {"fig-width": 7.0, "fig-height": 5.0}
@@ -72,6 +72,16 @@ def cell_defaults(settings: Any, at: Place) -> dict[str, Any]:
     if str(dig(settings, "settings", "output_stdout")).startswith("remove"):
         defaults["stdout"] = False
     return defaults
+
+
+def unrun_filters(settings: Any, at: Place) -> list[Fault]:
+    """A warning for Quarto's filters, which courses use to take solutions out of a page."""
+    filters = dig(settings, "filters") or dig(settings, "format", web_format(settings), "filters")
+    if not filters:
+        return []
+    first = filters[0] if isinstance(filters, list) else filters
+    cause = "Quarto's filters are not run, so anything that they would hide is published."
+    return [warning(cause, "Hide such content with the class content-hidden.", getattr(first, "at", at))]
 
 
 def figure_size(metadata: Any) -> tuple[float, float] | None:

@@ -81,7 +81,8 @@ class Exhibits:
         rows = []
         for number, row in enumerate(table.rows):
             cells, headers = list(zip(row, kinds, strict=True)), int(table.row_headers and bool(row[0].strip()))
-            rows.append((number in table.marked, cells[:headers], cells[headers:]))
+            heading = [(_breakable(text) if kind == "t" else text, kind) for text, kind in cells[:headers]]
+            rows.append((number in table.marked, heading, cells[headers:]))
         header = zip(map(self.with_maths, table.columns), kinds, strict=True)
         return self._templates.render(
             "parts/table.html", name=name, header=header, rows=rows, note=table.note, in_its_language=in_its_language
@@ -103,6 +104,11 @@ def _marked_if_ours(caption: Markup, exhibit: Exhibit) -> Markup:
     if exhibit.caption_in_english and caption.striptags() == exhibit.caption:
         return Markup("<span{}>{}</span>").format(_ENGLISH, caption)
     return caption
+
+
+def _breakable(name: str) -> Markup:
+    """A long name such as billing/refund_requested may wrap between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/])(?=[^\W\d_])", name))
 
 
 def _kind(column: tuple[str, ...]) -> Markup:

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Fault
 from cutline.pipeline.books.settings_files import text, texts
 from cutline.pipeline.contents import Entry
 from cutline.pipeline.settings import Settings, repository, site_url
@@ -21,6 +21,7 @@ class Book(NamedTuple):
     other_sites: Mapping[str, str] = {}  # addresses by the names that references use
     redirects: Mapping[str, str] = {}  # the name of a page, by a name that it used to have
     omits_on_purpose: bool = False  # it says that only the files in its contents are pages
+    faults: tuple[Fault, ...] = ()
 
 
 def site_settings(

@@ -14,7 +14,7 @@ from cutline.pipeline.books.settings_files import listed, load_first, load_named
 from cutline.pipeline.books.toc import TocReader
 from cutline.pipeline.contents import Entry, with_numbering
 from cutline.pipeline.page_files import SUFFIXES, PageFile, matches
-from cutline.read.book_settings import cell_defaults, dig, merged
+from cutline.read.book_settings import cell_defaults, dig, merged, unrun_filters
 from cutline.read.page_top import page_top
 from cutline.read.reading import Defaults
 from cutline.read.yaml_text import switch
@@ -59,7 +59,8 @@ def read_quarto_project(root: Path, quarto: Any) -> Book:
     # A website has every page that it renders, whether or not its menus list it.
     rendered = tuple(pattern for pattern in patterns if not pattern.startswith("!")) or ("*",)
     unlisted = () if dig(quarto, "book") else rendered
-    return Book(settings, defaults, excluded, unlisted, drafts=texts(dig(site, "drafts")))
+    faults = tuple(unrun_filters(quarto, Place("_quarto.yml")))
+    return Book(settings, defaults, excluded, unlisted, drafts=texts(dig(site, "drafts")), faults=faults)
 
 
 def drafts_and_unnumbered(root: Path, pages: list[PageFile], book: Book) -> tuple[set[str], set[str]]:
