@@ -17,6 +17,7 @@ def test_navigation_search_and_widgets(visit, web, from_disk):
         assert "/sub/precision-recall/" in page.url
         page.get_by_role("button", name="Search").click()
         page.keyboard.type("Zéppelin")
+        expect(page.locator(".search li a")).to_have_count(1)
         page.locator(".search li a").click()
         page.wait_for_url("**/sub/gallery/index.html#wide-things")
         page.locator("#fig-few input").press("Home")
