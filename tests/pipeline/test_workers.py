@@ -58,7 +58,8 @@ def test_stopping_a_build_stops_its_cells_and_keeps_the_site(course, tmp_path, s
         child.wait()
     """
     course.write("content/slow.md", cell(code))
-    with subprocess.Popen([*CUTLINE, "build", course.root], stderr=subprocess.PIPE, text=True) as build:
+    command = [*CUTLINE, "build", course.root]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_interrupts) as build:
         wait_for(lambda: note.exists() and note.read_text())
         started = psutil.Process(build.pid).children(recursive=True)
         build.send_signal(getattr(signal, stop))
@@ -66,6 +67,11 @@ def test_stopping_a_build_stops_its_cells_and_keeps_the_site(course, tmp_path, s
     assert build.returncode == (-9 if stop == "SIGKILL" else 130)
     wait_for(lambda: not any(map(is_alive, started)))
     assert snapshot(course.site) == before
+
+
+def heed_interrupts():
+    """Tests that run as a shell's background job inherit the ignoring of Ctrl+C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def is_alive(process):
