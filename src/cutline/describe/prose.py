@@ -27,7 +27,7 @@ from cutline.describe.marks import (
 )
 from cutline.describe.scales import LabelledScale, Scale
 from cutline.describe.sentences import sentences
-from cutline.describe.sentences.points import correlation
+from cutline.describe.sentences.clouds import correlation
 from cutline.describe.series import Series, chart_kind
 from cutline.formatting import counted, listing, sentence_case
 

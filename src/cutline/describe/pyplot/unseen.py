@@ -41,7 +41,7 @@ def without_unseen(layer: Layer, drawn: list[Drawn]) -> list[Drawn]:
 
 
 def _is_stroke(each: Drawn) -> bool:
-    """Nothing drawn over such a mark gets a ground of another colour from it."""
+    """Whether it is a thin line, which can't serve as a ground for another mark."""
     is_line = isinstance(each.mark, Line) or (isinstance(each.mark, Reference) and each.mark.low == each.mark.high)
     return is_line and each.look is not None and not each.look.marker and each.look.size < 3
 
