@@ -28,13 +28,21 @@ class _Grid(NamedTuple):
     pooled: int  # how many classes the last row and column stand for, or 0
 
 
+class _Layout(NamedTuple):
+    down: list[str]  # the labels of the rows
+    across: list[str]
+    left: float
+    width: float  # of a square
+
+
 @built_in
 def confusion_chart(classification: Classification, *, caption: str = "", label: str = "") -> Chart:
     """With more than ten classes, it draws those that are most often confused and pools the others."""
     grid, words = _grid(require_classification(classification)), classification.words
     totals = grid.counts.sum(axis=1, keepdims=True)
     shares = grid.counts / np.where(totals > 0, totals, 1)
-    canvas, in_percent = _draw(grid, shares)
+    layout = _layout(grid.names)
+    canvas, in_percent = _draw(grid, shares, layout)
     description = [
         f"A grid for {words.count(classification.total)}, with a row for each true class and a column for each "
         f"predicted one. A square shows {'its percentage of the row' if in_percent else f'a count of {words.cases}'}, "
@@ -51,7 +59,7 @@ def confusion_chart(classification: Classification, *, caption: str = "", label:
             f"The last row and column pool the other {grid.pooled:,} classes. The square that they share holds both "
             "right and wrong predictions, so it shows no number. The CSV file has every class."
         )
-    default += _key(grid.names)
+    default += _key(grid.names, layout)
     rows = [[name, *map(amount, row)] for name, row in zip(grid.names, grid.counts.tolist(), strict=True)]
     table = Table(
         ["True class", *grid.names], rows, note="Each column is a predicted class.", data=_every_cell(classification)
@@ -90,33 +98,31 @@ def _every_cell(classification: Classification) -> Columns:
     }
 
 
-def _layout(names: list[str]) -> tuple[list[str], list[str], float, float]:
-    """The labels of the rows and of the columns, the left edge, and a square's width."""
+def _layout(names: list[str]) -> _Layout:
+    """Heads the columns with letters where the names don't fit."""
     size, longest = len(names), 18 if len(names) < 7 else 11
     labels, letters = short_names(names, longest), list(ascii_uppercase[:size])
-    lettered = [
-        f"{label} ({letter})" for label, letter in zip(short_names(names, longest, False), letters, strict=True)
-    ]
+    unnumbered = short_names(names, longest, numbered=False)
+    lettered = [f"{label} ({letter})" for label, letter in zip(unnumbered, letters, strict=True)]
     for down, across in ((labels, labels), (lettered, letters)):
         left = min(max(60, 12 + max(text_size(text)[0] for text in down)), 200)
         width = min((WIDTH - 2 - left) / size, 110)
         if across is letters or max(text_size(text)[0] for text in across) < width - 4:
             break
-    return down, across, left + (WIDTH - 2 - left - width * size) / 2, width
+    return _Layout(down, across, left + (WIDTH - 2 - left - width * size) / 2, width)
 
 
-def _key(names: list[str]) -> str:
+def _key(names: list[str], layout: _Layout) -> str:
     """Spells out the names that are cut short beside their letters."""
-    down, across, *_ = _layout(names)
-    rows = zip(names, down, across, strict=True)
+    rows = zip(names, layout.down, layout.across, strict=True)
     cut = [f"{letter} is {name}" for name, label, letter in rows if label != letter and not label.startswith(name)]
     return f" {listing(cut)}." if cut else ""
 
 
-def _draw(grid: _Grid, shares: Amounts) -> tuple[Canvas, bool]:
+def _draw(grid: _Grid, shares: Amounts, layout: _Layout) -> tuple[Canvas, bool]:
     """Also says whether the squares show percentages, for want of room for the counts."""
     size = len(grid.names)
-    down, across, left, width = _layout(grid.names)
+    down, across, left, width = layout
     height = min(width, 52 if size < 6 else 38)
     texts = [[amount(count) for count in row] for row in grid.counts.tolist()]
     in_percent = max(text_size(text)[0] for row in texts for text in row) > width - 1
