@@ -36,9 +36,10 @@ def without_hidden_tags(nodes: list[Node], context: Context) -> list[Node]:
         for node in within:
             was_hidden = bool(hiding)
             if isinstance(node, tree.Tag) and not node.is_empty:
-                if hiding and node.name == hiding[0].name and node.is_end:
+                is_namesake = was_hidden and node.name == hiding[0].name
+                if is_namesake and node.is_end:
                     hiding.pop()
-                elif node.name == hiding[0].name if hiding else _hides(node, context):
+                elif is_namesake or (not was_hidden and _hides(node, context)):
                     hiding.append(node)
                     continue
             if node.title:

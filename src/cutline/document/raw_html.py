@@ -84,7 +84,8 @@ class _Reader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if _runs_on(attrs):
             self._warn_of_tag(f"This <{marks.SLOT.sub('', tag)}> runs on into what follows it, which is lost.")
-        self._verbatim_depth += tag in VERBATIM_TAGS
+        if tag in VERBATIM_TAGS:
+            self._verbatim_depth += 1
         attributes = {name: None if value is None else self._value(tag, name, value) for name, value in attrs}
         # A tag that is never closed takes the text after it for attributes.
         attributes = {name: value for name, value in attributes.items() if not marks.SLOT.search(name)}
