@@ -17,6 +17,7 @@ from cutline.document.words import word_for
 from cutline.errors import CutlineError
 from cutline.outputs import FAILED
 from cutline.page import Dialect, every_step, steps_of
+from cutline.read.book_settings import kind_of_words
 from cutline.read.inline_syntax import wording_in
 from cutline.theme.languages import Language
 
@@ -179,7 +180,7 @@ class Outline:
         keys = keys_to_try(name.removeprefix("#"), address.kind) if to_label else ()
         if label := next((self.labels[key] for key in keys if key in self.labels), None):
             if not link.children:
-                kind = "mention" if address.kind == "address" and self._context.is_newer_myst else address.kind
+                kind = kind_of_words(address.kind, self._context.page.meta)
                 link.children = [tree.Text(at=link.at, text=label.words(kind, link.wording), computed=True)]
             address.target, address.kind = f"#{label.id}", "anchor"
         elif address.kind == "number" and self._context.incomplete and self._may_have_been_drawn(name):

@@ -13,7 +13,7 @@ from cutline.pipeline.labels import Labels
 from cutline.pipeline.linked_files import LinkedFiles, broken
 from cutline.pipeline.page_files import SUFFIXES, PageFile
 from cutline.pipeline.records import PageState
-from cutline.read.book_settings import NEWER_MYST
+from cutline.read.book_settings import kind_of_words
 
 _MOST_SUGGESTIONS = 50  # each searches every name in the course
 _PICTURE_FORMATS = ("svg", "png", "gif", "jpg", "jpeg", "webp")
@@ -111,7 +111,9 @@ class Links:
                 raise CutlineError(Fault(cause, "Rename one."))
             self.faults.append(Fault(cause, "This leads to the first. Rename one.", link.at, Severity.WARNING))
         return Target(
-            first.page.path, f"#{quote(first.label.id)}", first.words(_kind_of_words(link, article), link.wording, page)
+            first.page.path,
+            f"#{quote(first.label.id)}",
+            first.words(kind_of_words(link.kind, article.meta), link.wording, page),
         )
 
     def _to_path(self, page: PageFile, article: Article, link: Link) -> Target:
@@ -133,9 +135,10 @@ class Links:
         if other is None:
             raise self._why_missing(page, path, link)
         target = self._to_page(other, typed, link, is_own=other is page)
-        labelled = [found for found in self._labels.find(typed.anchor, link.kind) if found.page is other]
-        if labelled and link.needs_words:
-            return target._replace(words=labelled[0].words(_kind_of_words(link, article), link.wording, page))
+        if not link.needs_words:
+            return target
+        if labelled := [found for found in self._labels.find(typed.anchor, link.kind) if found.page is other]:
+            return target._replace(words=labelled[0].words(kind_of_words(link.kind, article.meta), link.wording, page))
         return target
 
     def _source_path(self, page: PageFile, article: Article, link: Link, typed: str) -> str:
@@ -220,11 +223,6 @@ class Links:
 
     def _suggestion(self, wrong: str, choices: Iterable[str]) -> str:
         return suggestion(wrong, choices).strip() if len(self.faults) < _MOST_SUGGESTIONS else ""
-
-
-def _kind_of_words(link: Link, article: Article) -> str:
-    """[](#label) shows a figure's caption in Sphinx, and its number in newer MyST, as @label does."""
-    return "mention" if link.kind == "address" and NEWER_MYST in article.meta else link.kind
 
 
 def _joined(folder: str, path: str) -> str:

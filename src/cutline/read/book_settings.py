@@ -27,6 +27,11 @@ def merged(general: Any, specific: Any) -> Any:
     return general if specific is None else specific
 
 
+def kind_of_words(link_kind: str, meta: Mapping[str, Any]) -> str:
+    """[](#label) shows a figure's caption in Sphinx, and its number in newer MyST, as @label does."""
+    return "mention" if link_kind == "address" and NEWER_MYST in meta else link_kind
+
+
 def web_format(settings: Any) -> str:
     """Of the formats that Quarto's settings ask for, the one that a site would show, such as html or revealjs."""
     formats = dig(settings, "format")

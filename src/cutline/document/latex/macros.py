@@ -1,13 +1,12 @@
 """Macros that last from one formula to the next."""
 
 import re
-from collections import deque
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cutline.document.latex.syntax import BadLatex, Node, is_command, parse, tokenize
+from cutline.document.latex.syntax import BadLatex, Node, Unread, is_command, parse, tokenize
 
 _MOST_EXPANSIONS = 10_000
 _MOST_TOKENS = 200_000
@@ -127,16 +126,8 @@ def _latex_macro(command: str, pending: "_Tokens") -> Macro:
     return Macro(pending.argument(command), ("",) * int(count), default)
 
 
-class _Tokens(deque[str]):
+class _Tokens(Unread[str]):
     """Tokens still to be read. They are not yet a tree, as a macro may hold a \\begin without its \\end."""
-
-    def accept(self, token: str) -> bool:
-        while self and self[0] == " ":
-            self.popleft()
-        if self and self[0] == token:
-            self.popleft()
-            return True
-        return False
 
     def argument(self, command: str) -> list[str]:
         if self.accept("{"):

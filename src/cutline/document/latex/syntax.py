@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.S)
 # In the argument of one of these, % is a percent sign and starts no comment.
@@ -107,8 +107,11 @@ def without_spaces(nodes: Iterable[Node]) -> list[Node]:
     return [node for node in nodes if node != " "]
 
 
-class Reader(deque[Node]):
-    """The nodes still to be read, from which a command takes its arguments."""
+_Item = TypeVar("_Item")
+
+
+class Unread(deque[_Item]):
+    """The tokens or nodes still to be read."""
 
     def skip_spaces(self) -> None:
         while self and self[0] == " ":
@@ -121,6 +124,10 @@ class Reader(deque[Node]):
             self.popleft()
             return True
         return False
+
+
+class Reader(Unread[Node]):
+    """The nodes from which a command takes its arguments."""
 
     def argument(self, command: str) -> list[Node]:
         self.skip_spaces()

@@ -34,7 +34,7 @@ def _chosen(lines: Lines, option: str, value: str) -> Lines | None:
         if not re.fullmatch(r"-?[0-9]{1,9}", value):
             return None
         return lines[int(value) :] if option == "start-line" else lines[: int(value)]
-    found = next((position for position, (_, line) in enumerate(lines) if value in line), None)
+    found = _first_with(value, lines)
     if found is None:
         return None
     if option in ("start-after", "end-at"):
@@ -44,7 +44,7 @@ def _chosen(lines: Lines, option: str, value: str) -> Lines | None:
 
 def _cut_at(lines: Lines, option: str, marker: str) -> Lines | None:
     """An include keeps the words on the near side of its marker, unless they are the rest of a comment."""
-    found = next((position for position, (_, line) in enumerate(lines) if marker in line), None)
+    found = _first_with(marker, lines)
     if found is None:
         return None
     number, line = lines[found]
@@ -53,6 +53,10 @@ def _cut_at(lines: Lines, option: str, marker: str) -> Lines | None:
     words = after.lstrip() if option == "start-after" else before
     rest = [(number, words)] if re.search(r"\w", words) and not is_in_comment else []
     return rest + lines[found + 1 :] if option == "start-after" else lines[:found] + rest
+
+
+def _first_with(marker: str, lines: Lines) -> int | None:
+    return next((position for position, (_, line) in enumerate(lines) if marker in line), None)
 
 
 def _ranges(lines: Lines, ranges: str) -> Lines | None:
