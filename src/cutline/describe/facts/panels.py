@@ -6,20 +6,18 @@ from itertools import combinations
 
 import numpy as np
 
-from cutline.describe import marks
-from cutline.describe.facts import amounts, clouds, comparisons, curves, diagrams, fields, kinds, periods
+from cutline.describe.facts import amounts, clouds, comparisons, curves, kinds
 from cutline.describe.facts.bars import bar_findings
-from cutline.describe.facts.clusters import clusters_of
 from cutline.describe.facts.comparisons import Curve
-from cutline.describe.facts.geometry import FINEST, PLAIN, drawn, shares
+from cutline.describe.facts.geometry import PLAIN, shares
 from cutline.describe.facts.kinds import Drawn, Fact, Findings, Gist, Width, gist_of, grouped, merged, on_one_scale
-from cutline.describe.facts.roles import FEW, MOST_SERIES, in_order, roles_of, side_of_categories
+from cutline.describe.facts.others import own_facts
+from cutline.describe.facts.roles import FEW, MOST_SERIES, in_order, roles_of
+from cutline.describe.facts.scatters import cloud_findings
 from cutline.describe.marks import Band, Bars, Contours, Grid, Intervals, Mark, Panel, Points, Reference
 from cutline.describe.scales import Floats
 
 _MOST_ALIKE = 3  # more curves that look the same are a bundle
-_FEWEST_FOR_A_PERIOD = 40  # points of a scatter
-_TILTED, _STEEP = 0.5, 0.7  # the correlations at which a trend is worth saying beside groups, and beside clusters
 _EVEN_BAND = 0.8  # of its greatest width; a band that is never narrower looks even
 
 
@@ -38,7 +36,7 @@ def findings_of(panel: Panel, risk: float) -> Findings:
     parts = [
         bar_findings(bars, risk),
         Findings(fits, []),
-        _cloud_findings(series, risk),
+        cloud_findings(series, risk),
         _curve_findings(lines, [guide for guide in guides if isinstance(guide, Reference)], risk),
         Findings([], [curves.course_of(*line, risk) for line in fitted]),
         *(_other_findings(alike, risk) for alike in grouped(others, lambda mark: (type(mark), mark.name))),
@@ -153,56 +151,9 @@ def _weight(line: Curve) -> object:
     return getattr(line.mark, "weight", None)
 
 
-def _cloud_findings(series: list[Points], risk: float) -> Findings:
-    if not series:
-        return Findings([], [])
-    reaches = [clouds.reach_of(mark, mark.points) for mark in series[:MOST_SERIES]]
-    if len(series) == 1:
-        (mark,) = series
-        trend = clouds.trend_of(mark, mark.points, risk)
-        if _FEWEST_FOR_A_PERIOD <= len(mark.points) <= FINEST and not isinstance(trend, clouds.Bends):
-            in_order_of_x = mark.points[mark.points[:, 0].argsort()]
-            if np.diff(in_order_of_x[:, 0]).all() and (period := periods.period_of(mark, in_order_of_x, risk)):
-                return Findings([period], [*reaches])
-        if clusters := clusters_of(mark, risk, is_wavy=isinstance(trend, clouds.Bends)):
-            is_steep = isinstance(trend, clouds.Trend) and abs(trend.correlation) > _STEEP
-            return Findings([clusters, trend] if is_steep else [clusters], [*reaches])
-        return Findings([trend, *filter(None, [clouds.fan_of(mark, risk)])], [*reaches])
-    if not on_one_scale(*series):
-        return Findings([clouds.trend_of(mark, mark.points, risk) for mark in series[:2]], [*reaches])
-    groups = clouds.groups_of(series, risk) if len(series) <= MOST_SERIES else None
-    if groups and groups.lie in ("surround", "interlock"):
-        return Findings([groups], [*reaches])
-    shared = _shared_trend(series, risk)
-    if groups and groups.lie in ("apart", "graze"):
-        return Findings([groups, *filter(None, [shared])], [*reaches])
-    if shared:
-        return Findings([shared, groups], [*reaches]) if groups else Findings([shared, *reaches], [])
-    together = Points(x=series[0].x, y=series[0].y, points=np.concatenate([mark.points for mark in series]))
-    whole = clouds.trend_of(together, together.points, risk)
-    is_telling = isinstance(whole, clouds.Bends) or (
-        isinstance(whole, clouds.Trend) and abs(whole.correlation) > _TILTED
-    )
-    if groups:
-        return Findings([whole, groups] if is_telling else [groups], [*reaches])
-    return Findings([whole, *reaches] if is_telling else [*reaches, whole], [])
-
-
-def _shared_trend(series: list[Points], risk: float) -> Gist | None:
-    """That every series rises, or that every one falls. The first that doesn't ends the search."""
-    if len(series) > MOST_SERIES:
-        return None
-    shapes = set()
-    for mark in series:
-        gist = gist_of(clouds.trend_of(mark, mark.points, risk))
-        shapes.add(gist.shape if gist else "")
-        if shapes not in ({"rising"}, {"falling"}):
-            return None
-    return Gist([*series], shapes.pop())
-
-
 def _other_findings(alike: list[Mark], risk: float) -> Findings:
-    lead = [fact for mark in alike[:MOST_SERIES] for fact in _own_facts(mark, risk)]
+    lead = [fact for mark in alike[:MOST_SERIES] for fact in own_facts(mark, risk)]
+    lead += [_width(mark) for mark in alike[:MOST_SERIES] if isinstance(mark, Band) and mark.stacked]
     if lead:
         return Findings(lead, [])
     if len(alike) > _MOST_ALIKE or isinstance(alike[0], Points):
@@ -210,41 +161,6 @@ def _other_findings(alike: list[Mark], risk: float) -> Findings:
     facts: list[Fact] = [_width(mark) if isinstance(mark, Band) else Drawn([mark]) for mark in alike]
     is_shading = len(alike) == 1 and isinstance(alike[0], Band) and not alike[0].around
     return Findings(facts, []) if is_shading else Findings([], facts)
-
-
-def _own_facts(mark: Mark, risk: float) -> list[Fact]:
-    match mark:
-        case Grid():
-            return list(fields.grid_facts(mark, risk))
-        case Contours():
-            return [fields.contour_fact(mark)]
-        case marks.Network():
-            return list(diagrams.facts_of(mark))
-        case marks.Wedges() | marks.Tree():
-            return [Drawn([mark])]
-        case Band(stacked=True):
-            return [_width(mark)]
-        case marks.Boxes() | marks.Violins():
-            items = mark.boxes if isinstance(mark, marks.Boxes) else mark.violins
-            places, values = np.array([(item.place, item.median) for item in items]).T
-            measure: amounts.Measure = "median"
-            if isinstance(mark, marks.Violins) and np.isnan(values).any():
-                measure, values = "widest", np.array([violin.widest for violin in mark.violins])
-            if len(items) == 1 or np.isnan(values).any():
-                return [Drawn([mark])]
-            scales = mark.place_scale, mark.value_scale
-            return [amounts.amounts_of(mark, measure, scales, places, values, None), Drawn([mark])]
-        case Points(kind="hexagon", colours=np.ndarray() as weights) if weights.min() >= 0:
-            return [fields.tilt_of(mark, *drawn(mark, mark.points), weights, risk) or fields.densest(mark, weights)]
-        case Points() if (side := side_of_categories(mark)) is not None and len(mark.points) > 1:
-            scales = (mark.y, mark.x) if side else (mark.x, mark.y)
-            ticks = np.array(sorted(scales[0].ticks))
-            nearest = ticks[np.searchsorted((ticks[1:] + ticks[:-1]) / 2, mark.points[:, side])]
-            places = np.unique(nearest)
-            medians = np.array([np.median(mark.points[nearest == place, 1 - side]) for place in places])
-            measure = "point" if len(places) == len(nearest) else "median"
-            return [amounts.amounts_of(mark, measure, scales, places, medians, None)]
-    return []
 
 
 def _width(band: Band) -> Width:

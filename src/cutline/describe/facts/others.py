@@ -1,0 +1,43 @@
+"""Chooses the facts about a mark that is told by itself, such as a heat map or a set of boxes."""
+
+import numpy as np
+
+from cutline.describe import marks
+from cutline.describe.facts import amounts, diagrams, fields
+from cutline.describe.facts.geometry import drawn
+from cutline.describe.facts.kinds import Drawn, Fact
+from cutline.describe.facts.roles import side_of_categories
+from cutline.describe.marks import Contours, Grid, Mark, Points
+
+
+def own_facts(mark: Mark, risk: float) -> list[Fact]:
+    match mark:
+        case Grid():
+            return list(fields.grid_facts(mark, risk))
+        case Contours():
+            return [fields.contour_fact(mark)]
+        case marks.Network():
+            return list(diagrams.facts_of(mark))
+        case marks.Wedges() | marks.Tree():
+            return [Drawn([mark])]
+        case marks.Boxes() | marks.Violins():
+            items = mark.boxes if isinstance(mark, marks.Boxes) else mark.violins
+            places, values = np.array([(item.place, item.median) for item in items]).T
+            measure: amounts.Measure = "median"
+            if isinstance(mark, marks.Violins) and np.isnan(values).any():
+                measure, values = "widest", np.array([violin.widest for violin in mark.violins])
+            if len(items) == 1 or np.isnan(values).any():
+                return [Drawn([mark])]
+            scales = mark.place_scale, mark.value_scale
+            return [amounts.amounts_of(mark, measure, scales, places, values, None), Drawn([mark])]
+        case Points(kind="hexagon", colours=np.ndarray() as weights) if weights.min() >= 0:
+            return [fields.tilt_of(mark, *drawn(mark, mark.points), weights, risk) or fields.densest(mark, weights)]
+        case Points() if (side := side_of_categories(mark)) is not None and len(mark.points) > 1:
+            scales = (mark.y, mark.x) if side else (mark.x, mark.y)
+            ticks = np.array(sorted(scales[0].ticks))
+            nearest = ticks[np.searchsorted((ticks[1:] + ticks[:-1]) / 2, mark.points[:, side])]
+            places = np.unique(nearest)
+            medians = np.array([np.median(mark.points[nearest == place, 1 - side]) for place in places])
+            measure = "point" if len(places) == len(nearest) else "median"
+            return [amounts.amounts_of(mark, measure, scales, places, medians, None)]
+    return []
