@@ -18,7 +18,7 @@ from cutline.errors import CutlineError
 from cutline.execute import animations, frames
 from cutline.execute.bundles import normalized, without_addresses
 from cutline.execute.pyplot_figures import close, is_figure, watch_figures
-from cutline.execute.tracking.patching import when_imported, wrap_function
+from cutline.execute.tracking.patching import is_instance, when_imported, wrap_function
 from cutline.execute.web_charts import PLOTLY, VEGA_LITE
 from cutline.formatting import Rounded, num
 from cutline.outputs import FIGURE, HTML, LATEX, MARKDOWN, ROUNDED, TEXT, Output, as_a_terminal_shows, exhibited, plain
@@ -54,11 +54,11 @@ def adapt_libraries() -> None:
 
 def in_sentence(value: Any) -> Output:
     """The value of an expression. A frame takes the polished form of a `Table`."""
-    if _is(value, "polars", "DataFrame") or _is(value, "pyarrow", "Table"):
+    if is_instance(value, "polars", "DataFrame") or is_instance(value, "pyarrow", "Table"):
         value = value.to_pandas()
-    if _is(value, "pandas", "DataFrame") or _is(value, "pandas", "Series"):
+    if is_instance(value, "pandas", "DataFrame") or is_instance(value, "pandas", "Series"):
         value = cutline.Table.from_frame(value)
-    if _is(value, "markupsafe", "Markup") or _is(value, "IPython.display", "HTML"):
+    if is_instance(value, "markupsafe", "Markup") or is_instance(value, "IPython.display", "HTML"):
         return Output({HTML: str(value.__html__()), TEXT: str(value.__html__())})
     if is_figure(value):
         close(value)
@@ -87,42 +87,42 @@ def own_output(value: Any) -> Output | None:
     """The bundle of a value that Cutline shows in its own way, or None to leave the value to IPython."""
     if figure := figure_in_chart(value):
         close(figure)
-    if any(_is(value, "cutline.charts", name) for name in ("Chart", "Table", "Widget")):
+    if any(is_instance(value, "cutline.charts", name) for name in ("Chart", "Table", "Widget")):
         return exhibited(value.output())
-    if _is(value, "plotnine", "ggplot") or _is(value, "plotnine.composition", "Compose"):
+    if is_instance(value, "plotnine", "ggplot") or is_instance(value, "plotnine.composition", "Compose"):
         value = deepcopy(value).draw()  # drawing changes a plot
         close(value)
     if is_figure(value):
         drawn = figure_output(value)
         value.stale = False  # until the cell changes it
         return Output({FIGURE: drawn}, warnings=animations.warnings_about(value))
-    if _is(value, "matplotlib.animation", "Animation"):
+    if is_instance(value, "matplotlib.animation", "Animation"):
         recorded, figure = animations.record(value)
         close(figure)
         return exhibited(recorded)
-    if _is(value, "plotly.basedatatypes", "BaseFigure"):
+    if is_instance(value, "plotly.basedatatypes", "BaseFigure"):
         return Output({PLOTLY: json.loads(value.to_json())})
-    if _is(value, "holoviews", "Element") or _is(value, "holoviews", "Overlay"):
+    if is_instance(value, "holoviews", "Element") or is_instance(value, "holoviews", "Overlay"):
         return _holoviews_output(value)
-    if _is(value, "altair", "TopLevelMixin"):
+    if is_instance(value, "altair", "TopLevelMixin"):
         # Any other transformer leaves the rows in a file or a server, which the site won't have.
         with sys.modules["altair"].data_transformers.enable("default", max_rows=None):
             return Output({VEGA_LITE: value.to_dict()})
-    if _is(value, "pandas", "Series"):
+    if is_instance(value, "pandas", "Series"):
         return frames.series_output(value)
-    if _is(value, "pandas.io.formats.style", "Styler"):
+    if is_instance(value, "pandas.io.formats.style", "Styler"):
         return frames.styler_output(value)
-    if _is(value, "pyarrow", "Table"):
+    if is_instance(value, "pyarrow", "Table"):
         frame = value.to_pandas()
         return Output({HTML: frame.to_html(notebook=True, max_rows=60, show_dimensions=True), TEXT: repr(frame)})
-    if _is(value, "markupsafe", "Markup"):
+    if is_instance(value, "markupsafe", "Markup"):
         return Output({HTML: str(value), TEXT: str(value)})
     return None
 
 
 def figure_in_chart(value: Any) -> Any:
     """The matplotlib figure that an author has made into a `Chart`, or None for any other value."""
-    return value.drawing if _is(value, "cutline.charts", "Chart") and is_figure(value.drawing) else None
+    return value.drawing if is_instance(value, "cutline.charts", "Chart") and is_figure(value.drawing) else None
 
 
 def _holoviews_output(element: Any) -> Output | None:
@@ -135,11 +135,6 @@ def _holoviews_output(element: Any) -> Output | None:
         close(figure)
         return own_output(figure)
     return Output({PLOTLY: json.loads(import_module("plotly.io").to_json(figure, validate=False))})
-
-
-def _is(value: Any, module: str, class_name: str) -> bool:
-    """isinstance, without importing a library that the page has not."""
-    return isinstance(value, getattr(sys.modules.get(module), class_name, ()))
 
 
 def _show_plotly_on_the_page(plotly_io: ModuleType) -> None:

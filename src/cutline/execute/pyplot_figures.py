@@ -12,7 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.container import Container
 
 from cutline.draw.calls import watch_drawing_calls
-from cutline.execute.tracking.patching import when_imported
+from cutline.execute.tracking.patching import is_instance, when_imported
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,8 +22,7 @@ _MOST_DEPTH, _MOST_PARTS = 3, 200  # how far into a value to look
 
 
 def is_figure(value: Any) -> "TypeGuard[Figure]":
-    """Without importing the class, which is slow and which a page of built-in charts never needs."""
-    return isinstance(value, getattr(sys.modules.get("matplotlib.figure"), "Figure", ()))
+    return is_instance(value, "matplotlib.figure", "Figure")
 
 
 def watch_figures() -> None:

@@ -1,6 +1,5 @@
 """What a page can show of ipywidgets: those that only hold content, as they stand when the page ends."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import wraps
@@ -8,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from cutline.execute.bundles import LIVE_WIDGET
-from cutline.execute.tracking.patching import when_imported
+from cutline.execute.tracking.patching import is_instance, when_imported
 from cutline.outputs import HTML, NOT_SHOWN, Output, plain
 
 _BOXES = ("BoxModel", "HBoxModel", "VBoxModel", "GridBoxModel")  # tabs and accordions hide some of their children
@@ -41,7 +40,7 @@ def on_capture(enter: Callable[[Any], None], leave: Callable[[], None]) -> None:
 
 
 def is_widget(value: Any) -> bool:
-    return isinstance(value, getattr(sys.modules.get("ipywidgets"), "DOMWidget", ()))
+    return is_instance(value, "ipywidgets", "DOMWidget")
 
 
 def is_progress_bar(widget: Any) -> bool:

@@ -67,6 +67,11 @@ class _AfterImport:
 _after_import = _AfterImport()
 
 
+def is_instance(value: Any, module: str, class_name: str) -> bool:
+    """isinstance, without importing a library that the page has not."""
+    return isinstance(value, getattr(sys.modules.get(module), class_name, ()))
+
+
 def when_imported(name: str, action: Callable[[ModuleType], None]) -> None:
     if name in sys.modules:
         action(sys.modules[name])
