@@ -1,7 +1,7 @@
 """What running a step shows. It is all plain data, so that writing a page needs no heavy library."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cutline.errors import Fault
@@ -25,10 +25,19 @@ class TableOutput(NamedTuple):
     note: str = ""
     marked: tuple[int, ...] = ()  # rows to emphasise
     row_headers: bool = True
-    file_rows: list[list[str]] | None = None  # for the CSV download, where it holds more than the page
+    file_cells: list[list[str]] | None = None  # for the CSV download, by column, where it holds more than the page
     file_columns: list[str] | None = None  # and its header, where that differs too
     in_english: bool = False  # Cutline wrote its header and note, whatever the site's language
     caption_in_english: bool = False
+
+    @property
+    def file_rows(self) -> list[list[str]]:
+        return self.rows if self.file_cells is None else transposed(self.file_cells)
+
+
+def transposed(cells: Iterable[Iterable[str]]) -> list[list[str]]:
+    """Rows as columns, or columns as rows. Long tables are kept as columns, which are far quicker to store and load."""
+    return list(map(list, zip(*cells, strict=True)))
 
 
 class Drawing(NamedTuple):
@@ -69,12 +78,12 @@ Spot = tuple[float | str, float | str]
 
 
 class Track(NamedTuple):
-    """One series of a chart, as a reader explores it. `rows`, `spots` and `levels` have an item for each point."""
+    """One series of a chart, as a reader explores it. Each of its lists has an item for each point."""
 
     panel: Wording  # empty for a lone panel
     name: Wording
     headings: Sequence[Wording]
-    rows: list[list[str]]  # the table's own rounded values
+    columns: list[list[str]]  # the table's own rounded values
     spots: list[Spot | None]  # as shares of the drawing's width and height, from its top left
     levels: list[float | None]  # from 0 to 1 along the value axis, for the pitch and for the highest and lowest
     # Plotly lays a chart out in the browser, so its spots are data values on a subplot such as "x2y2".
@@ -82,6 +91,10 @@ class Track(NamedTuple):
     axes: str = ""
     across: int = 0  # the cells in a row, if the points form a grid
     total: int = 0  # the points in view, if these are only a sample
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return transposed(self.columns)
 
 
 class FigureOutput(NamedTuple):

@@ -8,6 +8,7 @@ from cutline import Canvas, Chart, State, Table, Widget, num, pct
 from cutline.errors import CutlineError
 
 SPELLINGS = {
+    "number": lambda value: value,
     "plain": lambda value: num(value, 3),
     "percentage": lambda value: pct(value, 1),
     "unit": lambda value: f"{value:.3f} kg",
@@ -41,8 +42,9 @@ def test_a_row_of_the_table_is_said_as_written_and_marked_where_it_is_drawn(mark
     values = np.random.default_rng(len(mark + spelling)).permutation(np.linspace(-0.9, 0.9, 7))
     canvas, spots = drawn(mark, values)
     rows = [[f"Week {week}", SPELLINGS[spelling](value), 1000 * week] for week, value in enumerate(values)]
-    change, undrawn = tracks_of(canvas, table=Table(["Week", "Change", "Not drawn"], rows))
-    assert change.rows == [row[:2] for row in rows]
+    table = Table(["Week", "Change", "Not drawn"], rows)
+    change, undrawn = tracks_of(canvas, table=table)
+    assert change.rows == [row[:2] for row in table.rows]
     assert np.array(change.spots) == pytest.approx(spots, abs=1e-3)
     assert np.argsort(change.levels).tolist() == np.argsort(values).tolist()
     assert undrawn.spots == [None] * 7 and undrawn.levels == sorted(undrawn.levels)
@@ -82,7 +84,11 @@ def test_a_diagram_is_marked_at_the_places_given():
 def test_a_matplotlib_figure_is_read_as_any_other():
     figure = Figure()
     figure.subplots().bar(["a", "b"], [3, 5])
-    [track] = tracks_of(figure)
+    drawings = []
+    figure.canvas.mpl_connect("draw_event", drawings.append)
+    output = Chart(figure, name="A chart", description="Its point.").output()
+    [track] = output.tracks
+    assert len(drawings) == 1 and "<title>A chart</title>" in output.drawing.standalone
     assert [(name, float(value)) for name, value in track.rows] == [("a", 3), ("b", 5)] and all(track.spots)
 
 

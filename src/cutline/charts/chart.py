@@ -11,7 +11,7 @@ from cutline.charts.table import Table
 from cutline.describe import figure_output
 from cutline.draw.canvas import Canvas
 from cutline.errors import CutlineError, Fault
-from cutline.outputs import Drawing, FigureOutput, Track
+from cutline.outputs import Animation, Drawing, FigureOutput, Track, WebChart
 from cutline.phrases import Wording
 from cutline.theme.wording import worded
 
@@ -80,8 +80,9 @@ class Chart(Described):
 
     def output(self) -> FigureOutput:
         table = self.table.output() if self.table else None
+        drawing, tracks = self._drawn_with_tracks()
         return FigureOutput(
-            self._draw(),
+            drawing,
             self.name,
             self.wording(),
             table,
@@ -89,13 +90,17 @@ class Chart(Described):
             self.label,
             in_english=self.in_english,
             caption_in_english=self.caption_in_english,
-            tracks=self.tracks or tuple(self._found_tracks()),
+            tracks=tuple(tracks),
         )
 
-    def _found_tracks(self) -> Sequence[Track]:
+    def _drawn_with_tracks(self) -> tuple[Drawing | WebChart | Animation, Sequence[Track]]:
+        if self.tracks:
+            return self._draw(), self.tracks
         if isinstance(self.drawing, Canvas):
-            return table_tracks(self.table, self.drawing, self.places) if self.table else mark_tracks(self.drawing)
-        return figure_output(self.drawing).tracks or (table_tracks(self.table) if self.table else ())
+            tracks = table_tracks(self.table, self.drawing, self.places) if self.table else mark_tracks(self.drawing)
+            return self._draw(), tracks
+        read = figure_output(self.drawing, self.name)
+        return read.drawing, read.tracks or (table_tracks(self.table) if self.table else ())
 
     def _draw(self) -> Drawing:
         if isinstance(self.drawing, Canvas):

@@ -2,13 +2,14 @@
 
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutline.charts.table import Table
+from cutline.charts.table import Table, is_number
 from cutline.charts.tracks import track
 from cutline.draw.canvas import WIDTH, Axis, Canvas, Plot
 from cutline.formatting import short
@@ -45,7 +46,7 @@ def table_tracks(table: Table, canvas: Canvas | None = None, places: Sequence[Sp
             panel="",
             name=name,
             headings=[table.columns[column] for column in columns],
-            rows=[[row[column] for column in columns] for row in table.rows],
+            columns=[[row[column] for row in table.rows] for column in columns],
             spots=spots,
             levels=_levels([quantity.value for quantity in quantities]),
         )
@@ -70,14 +71,18 @@ def mark_tracks(canvas: Canvas) -> list[Track]:
 
 def _quantities(table: Table, column: int) -> list[Quantity]:
     """Its cells as numbers, if most are numbers in one unit."""
-    found = [_quantity(row[column]) for row in table.rows]
+    found = [_quantity(values[column], row[column]) for values, row in zip(table.values, table.rows, strict=True)]
     for unit, count in Counter(each.unit for each in found if each.unit is not None).most_common(1):
         if 2 * count >= len(found):
             return [each if each.unit == unit else Quantity() for each in found]
     return []
 
 
-def _quantity(cell: str) -> Quantity:
+def _quantity(value: Any, cell: str) -> Quantity:
+    """Only a cell that the author gave as text has to be read."""
+    if is_number(value) and abs(value) < sys.float_info.max:
+        number = float(value)  # the author may have rounded it as `num` does
+        return Quantity(number, 1 if number.is_integer() else min(0.001, abs(number) / 10), "")
     if not (found := _QUANTITY.fullmatch(cell)):
         return Quantity()
     fraction = found["fraction"] or ""

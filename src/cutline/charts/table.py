@@ -36,16 +36,11 @@ class Table:
         data: Columns | None = None,
     ) -> None:
         self.columns = [str(column) for column in columns]
-        values = [list(row) for row in islice(rows, MOST_ROWS + 1)]
-        self.rows = [[_cell(value) for value in row] for row in values]
+        self.values = [list(row) for row in islice(rows, MOST_ROWS + 1)]
+        self.rows = [[_cell(value) for value in row] for row in self.values]
         self.caption, self.label, self.note, self.marked = caption, label, note, tuple(marked)
         self._row_headers = True
         self.in_english = self.caption_in_english = False
-        self.file_columns = None if data is None else list(data)
-        if data is not None:
-            values = _as_rows(data)
-        file_rows = [[_plain(value) for value in row] for row in values]
-        self.file_rows = None if file_rows == self.rows else file_rows
         if len(self.rows) > MOST_ROWS:
             raise CutlineError(
                 Fault(f"A table holds at most {MOST_ROWS:,} rows.", "Summarise the data, or link to its file.")
@@ -53,6 +48,11 @@ class Table:
         for number, row in enumerate(self.rows, 1):
             if len(row) != len(self.columns):
                 raise CutlineError(f"Row {number} of the table has {len(row)} cells for {len(self.columns)} columns.")
+        self.file_columns = None if data is None else list(data)
+        by_column = zip(*self.values, strict=True) if data is None else map(_listed, data.values())
+        self.file_cells = [list(map(_plain, column)) for column in by_column]
+        if len(set(map(len, self.file_cells))) > 1:
+            raise CutlineError("The columns of data must all have the same length.")
 
     @classmethod
     def from_frame(cls, frame: Any) -> Self:
@@ -90,7 +90,7 @@ class Table:
             note=self.note,
             marked=self.marked,
             row_headers=self._row_headers,
-            file_rows=self.file_rows,
+            file_cells=self.file_cells,
             file_columns=self.file_columns,
             in_english=self.in_english,
             caption_in_english=self.caption_in_english,
@@ -112,7 +112,11 @@ class Table:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return str(value)
-    return num(value) if value is None or (isinstance(value, Real) and not isinstance(value, bool)) else str(value)
+    return num(value) if value is None or is_number(value) else str(value)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def _plain(value: object) -> str:
@@ -123,13 +127,6 @@ def _plain(value: object) -> str:
     if math.isnan(number := float(value) + 0.0):
         return ""
     return f"{number:.6g}" if abs(number) < 1 else f"{number:.12g}"
-
-
-def _as_rows(data: Columns) -> list[list[object]]:
-    columns = [_listed(values) for values in data.values()]
-    if len({len(values) for values in columns}) > 1:
-        raise CutlineError("The columns of data must all have the same length.")
-    return [list(row) for row in zip(*columns, strict=True)]
 
 
 def _listed(values: Any) -> list[object]:

@@ -33,7 +33,7 @@ def track(
         panel,
         name,
         headings=[heading for heading, _ in columns],
-        rows=[list(row) for row in zip(*(cells for _, cells in columns), strict=True)],
+        columns=[list(cells) for _, cells in columns],
         spots=[None if math.isnan(across + down) else (across, down) for across, down in spots.round(3).tolist()],
         levels=[None if math.isnan(level) else level for level in heights.tolist()],
         total=total if total > len(spots) else 0,

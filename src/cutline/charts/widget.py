@@ -89,7 +89,7 @@ class Widget(Described):
             in_english=self.in_english,
             caption_in_english=self.caption_in_english,
             tracks=tuple(
-                table_tracks(Table(self.table.columns[:readings], (row[:readings] for row in self.table.rows)))
+                table_tracks(Table(self.table.columns[:readings], (row[:readings] for row in self.table.values)))
             ),
         )
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 __all__ = ["Description", "drawn_altair", "figure_output", "plotly_description"]
 
 
-def figure_output(figure: "Figure") -> FigureOutput:
-    """Draws and describes a matplotlib figure of any kind."""
+def figure_output(figure: "Figure", name: str = "") -> FigureOutput:
+    """Draws and describes a matplotlib figure of any kind. `name` is the drawing's title, if not the computed one."""
     from cutline.describe.pyplot.panels import picture_of
     from cutline.draw.figures import finished, render
     from cutline.draw.style import is_themed
@@ -33,7 +33,7 @@ def figure_output(figure: "Figure") -> FigureOutput:
         return picture_of(figure, renderer, names_black=not is_themed())
 
     description = _described(read, lambda: picture_of(figure, renderer, with_marks=False))
-    return description.of(finished(renderer, figure, worded(description.name)))
+    return description.of(finished(renderer, figure, name or worded(description.name)))
 
 
 def plotly_description(spec: Mapping[str, Any]) -> Description:

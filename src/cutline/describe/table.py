@@ -10,7 +10,7 @@ from cutline.describe.marks import Mark, Panel
 from cutline.describe.readings import english, with_aside
 from cutline.describe.rows import Block, Column, Limit, rows_of, spread
 from cutline.describe.words.names import Names
-from cutline.outputs import TableOutput, Track
+from cutline.outputs import TableOutput, Track, transposed
 from cutline.phrases import phrase, sentences
 
 _MOST_COLUMNS = 8  # beyond this, axes with different titles share the columns "x" and "y"
@@ -40,7 +40,8 @@ def table_of(panels: list[Panel]) -> tuple[TableOutput | None, tuple[Track, ...]
     def leading(panel: str, label: str) -> list[str]:
         return [text for text, is_shown in ((panel, has_panels), (label, has_series)) if is_shown]
 
-    rows: list[list[str]] = []
+    header = [*leading(english(phrase("Panel")), english(phrase("Series"))), *headings]
+    file_cells: list[list[str]] = [[] for _ in header]
     page: list[list[str]] = []
     limit = _PAGE.shared_by(len(file))
     for number, ((panel, label, mark), block) in enumerate(file):
@@ -48,26 +49,26 @@ def table_of(panels: list[Panel]) -> tuple[TableOutput | None, tuple[Track, ...]
         cells = {(by_axis and column.axis) or column.heading: column.cells for column in own}
         if by_axis and mark.x.title and mark.y.title:
             panel = with_aside(panel, english(phrase("{y} by {x}", y=mark.y.title, x=mark.x.title)))
-        count, first = len(own[0].cells), len(rows)
-        names = [[text] * count for text in leading(panel, label)]
-        rows += map(list, zip(*names, *(cells.get(each) or [""] * count for each in headings), strict=True))
+        count = len(own[0].cells)
+        parts = [[text] * count for text in leading(panel, label)]
+        parts += [cells.get(heading) or [""] * count for heading in headings]
+        for whole, part in zip(file_cells, parts, strict=True):
+            whole += part
         if number < limit.series:
             extremes = () if block.as_grid else (block.levels,)
-            page += [
-                rows[first + at] for at in spread(count, limit.points if block.is_dense else limit.items, *extremes)
-            ]
+            chosen = spread(count, limit.points if block.is_dense else limit.items, *extremes).tolist()
+            page += transposed(map(part.__getitem__, chosen) for part in parts)
 
     notes = [phrase("Values are rounded to what can be read from the figure.")]
     if len(series) > _FILE.series or any(block.total for _, block in file):
         notes.append(phrase("This is a sample of the marks in view; the CSV file has more."))
-    elif len(page) < len(rows):
+    elif len(page) < len(file_cells[0]):
         notes.append(phrase("This is a sample of the marks in view; the CSV file has them all."))
-    header = [*leading(english(phrase("Panel")), english(phrase("Series"))), *headings]
     tracks = tuple(
         _track(each.panel if has_panels else "", each.label if has_series else "", each.mark, block)
         for each, block in file
     )
-    return TableOutput(header, page, note=english(sentences(notes)), file_rows=rows), tracks
+    return TableOutput(header, page, note=english(sentences(notes)), file_cells=file_cells), tracks
 
 
 def _series(panels: list[Panel]) -> Iterator[_Series]:
@@ -90,8 +91,8 @@ def _series(panels: list[Panel]) -> Iterator[_Series]:
 
 
 def _track(panel: str, label: str, mark: Mark, block: Block) -> Track:
-    rows = list(map(list, zip(*(column.cells for column in block.columns), strict=True)))
-    spots: list[Any] = [None] * len(rows)
+    columns = [column.cells for column in block.columns]
+    spots: list[Any] = [None] * len(columns[0])
     axes = ""
     if mark.x.placement and mark.y.placement:
         axes = mark.x.placement.axis + mark.y.placement.axis
@@ -108,7 +109,7 @@ def _track(panel: str, label: str, mark: Mark, block: Block) -> Track:
     for unknown in np.flatnonzero(np.isnan(block.levels)).tolist():
         levels[unknown] = None
     headings = [column.heading for column in block.columns]
-    return Track(panel, label, headings, rows, spots, levels, axes, block.across, block.total)
+    return Track(panel, label, headings, columns, spots, levels, axes, block.across, block.total)
 
 
 def _blocks(series: list[_Series]) -> list[tuple[_Series, Block]]:

@@ -146,7 +146,7 @@ class Exhibits:
 
     def _explore(self, exhibit: FigureOutput | WidgetOutput, number: Number) -> dict[str, str] | None:
         """The addresses of what a chart's Explore button loads."""
-        if not any(track.rows for track in exhibit.tracks):
+        if not any(track.spots for track in exhibit.tracks):
             return None
         language = self._templates.language
         points = tracks_script(exhibit, language.say("Points of {figure}", figure=number.name), language)

@@ -81,7 +81,7 @@ class PageFiles:
 
 def as_script(data: object) -> bytes:
     """A script that hands over the data, as a page opened from disk may load a script and not JSON."""
-    return f"document.currentScript.provided={json.dumps(data, separators=(',', ':'))}".encode()
+    return f"document.currentScript.provided={json.dumps(data, separators=(',', ':'), check_circular=False)}".encode()
 
 
 @cache

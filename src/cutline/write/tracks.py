@@ -8,7 +8,7 @@ from cutline.write.files import as_script
 
 
 def tracks_script(exhibit: FigureOutput | WidgetOutput, name: str, language: Language) -> bytes:
-    tracks = [_in_words(track, language) for track in exhibit.tracks if track.rows]
+    tracks = [_in_words(track, language) for track in exhibit.tracks if track.spots]
     if isinstance(exhibit, WidgetOutput):  # the page has its whole table, so a track only names its columns
         for track, written in zip(exhibit.tracks, tracks, strict=True):
             columns = [exhibit.table.columns.index(str(heading)) for heading in track.headings]
@@ -17,12 +17,15 @@ def tracks_script(exhibit: FigureOutput | WidgetOutput, name: str, language: Lan
 
 
 def _in_words(track: Track, language: Language) -> dict[str, object]:
-    rows = track.rows if language.is_english else [[in_cell(cell, language) for cell in row] for row in track.rows]
-    return track._asdict() | {
+    fields = track._asdict()
+    columns = fields.pop("columns")
+    if not language.is_english:
+        columns = [[in_cell(cell, language) for cell in column] for column in columns]
+    return fields | {
         "panel": _worded(track.panel, language),
         "name": _worded(track.name, language),
         "headings": [_worded(heading, language) for heading in track.headings],
-        "rows": rows,
+        "rows": list(zip(*columns, strict=True)),
     }
 
 
