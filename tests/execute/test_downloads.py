@@ -2,16 +2,23 @@
 
 import gzip
 import hashlib
+import io
+import json
+import os
+import subprocess
 import sys
 import threading
+import zipfile
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from support import Course, hidden, snapshot
 
+from cutline.execute.inputs import Input
 from cutline.execute.jobs import Reuse
 from cutline.execute.pool import Pool
+from cutline.execute.remote import NOTHING_TO_INSTALL, OWN_PIP, Servers
 
 
 class Server(ThreadingHTTPServer):
@@ -43,6 +50,8 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name: value for name, value in validators.items() if name == server.validator}
         if {self.headers["If-None-Match"], self.headers["If-Modified-Since"]} & set(headers.values()):
             return self.answer(304, b"", {})
+        if path.endswith("/"):
+            headers["Content-Type"] = "text/html"
         if "gzip" in self.headers.get("Accept-Encoding", ""):
             return self.answer(200, gzip.compress(body), headers | {"Content-Encoding": "gzip"})
         return self.answer(200, body, headers)
@@ -190,3 +199,52 @@ def test_a_preview_asks_once(course, server):
             previewed.write("content/index.md", f"{words}\n\n{text}")
             assert previewed.build(reuse=Reuse.SNAPSHOTS).ran == 0
     assert len(server.log) == 2
+
+
+@pytest.mark.slow
+def test_pip_starts_only_when_something_that_it_looked_at_has_changed(server, tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    settings = tmp_path / "pip.conf"
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(settings))
+    monkeypatch.setenv("PIP_INDEX_URL", f"{server.address}/simple")
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"{server.address}/simple")
+    starts, run = [], subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda *args, **options: starts.append(args) or run(*args, **options))
+    upgrade, earlier = Input("pip", json.dumps([OWN_PIP, "install", "--upgrade", "cycler"])), {}
+
+    def ask():
+        """The answer, and whether pip was started for it."""
+        starts.clear()
+        servers = Servers()
+        servers.ask([upgrade], earlier)
+        servers.wait()
+        earlier.update(servers.answers)
+        return earlier[upgrade].state, bool(starts)
+
+    def release(version):
+        name = f"cycler-{version}-py3-none-any.whl"
+        with zipfile.ZipFile(content := io.BytesIO(), "w") as wheel:
+            wheel.writestr(
+                f"cycler-{version}.dist-info/METADATA", f"Metadata-Version: 2.1\nName: cycler\nVersion: {version}"
+            )
+            wheel.writestr(f"cycler-{version}.dist-info/WHEEL", "Wheel-Version: 1.0")
+        server.files["/simple/cycler/"] += f'<a href="/{name}">{name}</a>'.encode()
+        server.files[f"/{name}"] = content.getvalue()
+
+    server.files["/simple/cycler/"] = b"<!DOCTYPE html>"
+    release("0.1")
+    release("99rc1")
+    assert [ask(), ask()] == [(NOTHING_TO_INSTALL, True), (NOTHING_TO_INSTALL, False)]
+    first = dict(earlier)
+    with monkeypatch.context() as patch:
+        patch.setenv("PIP_PRE", "1")
+        assert ask() == ("would install", True)
+    earlier |= first
+    settings.write_text("[install]\npre = true\n")
+    assert ask() == ("would install", True)
+    settings.unlink()
+    earlier |= first
+    assert ask() == (NOTHING_TO_INSTALL, False)
+    release("99")
+    assert ask() == ("would install", True)

@@ -36,13 +36,14 @@ class InputStates:
     def __getitem__(self, given: Input) -> str:
         if given.is_remote:
             self.ask_servers([given])
+            self.servers.wait()
             return self.servers.answers[given].state
         if given not in self._now:
             self._now[given] = self._content(given) if given.kind == "file" else state_of(given, self._root)
         return self._now[given]
 
     def ask_servers(self, inputs: Iterable[Input]) -> None:
-        """Asks about all of these at once."""
+        """Begins to ask about all of these at once."""
         self.servers.ask((given for given in inputs if given.is_remote), self._shortcuts.answers)
 
     def forget(self) -> None:
@@ -51,12 +52,14 @@ class InputStates:
 
     def learn_from(self, footprint: Footprint) -> None:
         self.servers.answers.update(footprint.answers)
+        self.ask_servers(given for given in footprint.reads if given.kind == "pip")  # so the next build need not
         for name, found in footprint.signatures.items():
             if Unseen.CHANGE not in footprint.unseen and (state := footprint.reads.get(Input("file", name))):
                 self._hashed[name] = _Hashed(found, state)
 
     def keep_shortcuts(self, inputs: Set[Input]) -> None:
         """Stores what the next build can use to check these inputs quickly."""
+        self.servers.wait()
         known = self._shortcuts.answers | self.servers.answers
         answers = {given: known[given] for given in inputs if given in known} if known else {}
         states = set(self._now.values()) if database_states else set()

@@ -235,5 +235,7 @@ BY_PACKAGE = {package: library for name, library in LIBRARIES.items() for packag
 _ALL = (PYTHON, *LIBRARIES.values())
 NATIVE_CALLS = [call for library in _ALL for call in library.native_calls]
 HANDSHAKES = [module for library in _ALL for module in library.handshakes]
-MAY_START_PROGRAMS = tuple(module for library in _ALL for module in (*library.machine_probes, *library.launchers))
+MAY_START_PROGRAMS: tuple[str, ...] = tuple(
+    module for library in _ALL for module in (*library.machine_probes, *library.launchers)
+)
 SCRATCH = tuple(start for library in _ALL for start in library.scratch)

@@ -62,7 +62,7 @@ class RunPhase:
             job = job._replace(figures=self._figures.used_by(job.steps), figure_names=self._figures.names)
         # A build saves snapshots for a later preview, but not on a build server, whose cache is uploaded every time.
         if self._cache and (self._reuse.restores or not os.environ.get("CI")):
-            remote = {given: answer.state for given, answer in self._pool.servers.answers.items()}
+            remote = {given: answer.state for given, answer in list(self._pool.servers.answers.items())}
             folder = self._cache.snapshots_of(page.file)
             job = job._replace(snapshots=SnapshotPlan(folder, self._software, self._reuse, remote))
         return job

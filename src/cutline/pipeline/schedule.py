@@ -206,7 +206,7 @@ class Schedule:
         self._states.forget()
         if Unseen.NETWORK in footprint.unseen:
             writes.append(ANY_SERVER)
-            self._states.servers.answers.clear()
+            self._states.servers.forget()
         libraries = installed_libraries()
         has_installed, self._libraries = libraries != self._libraries, libraries
         if has_installed:

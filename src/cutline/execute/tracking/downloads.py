@@ -23,7 +23,7 @@ _LONG_IN_QUERY, _LONG_IN_PATH, _LONG_VARIABLE = 6, 20, 8
 
 def install() -> None:
     when_imported("urllib.request", _watch_urllib)
-    when_imported("requests.sessions", _watch_requests)
+    when_imported("requests.sessions", watch_requests)
 
 
 class _Download:
@@ -127,7 +127,7 @@ def _follow_reading(response: Any, download: _Download) -> None:
             setattr(response, name, functools.partial(read, getattr(response, name)))
 
 
-def _watch_requests(module: ModuleType) -> None:
+def watch_requests(module: ModuleType) -> None:
     send_request = module.Session.send
 
     @functools.wraps(send_request)

@@ -30,14 +30,14 @@ def install() -> None:
         return create(loader, spec)
 
     ExtensionFileLoader.create_module = watched_create  # type: ignore[method-assign, assignment]
-    when_imported("numba.core.caching", _keep_numba_from_caching_course_code)
+    when_imported("numba.core.caching", _limit_numbas_cache)
 
 
-def _keep_numba_from_caching_course_code(module: ModuleType) -> None:
+def _limit_numbas_cache(module: ModuleType) -> None:
     """Its cache misses a change to a constant or a function in another file. That of a library is no input."""
     create = module.Cache.__init__
 
-    def create_unless_for_course(cache: Any, py_func: Any) -> None:
+    def create_where_safe(cache: Any, py_func: Any) -> None:
         # A gufunc's wrapper is cached apart from its kernel. Where two pages each save one, every later import crashes.
         is_wrapper = type(cache).__name__ == "LibraryCache"
         if is_wrapper or owners.owner_of(py_func.__code__.co_filename) == owners.COURSE:
@@ -46,7 +46,7 @@ def _keep_numba_from_caching_course_code(module: ModuleType) -> None:
             with paused():
                 create(cache, py_func)
 
-    module.Cache.__init__ = create_unless_for_course
+    module.Cache.__init__ = create_where_safe
     for name in ("load_overload", "save_overload"):
         setattr(module.Cache, name, paused()(getattr(module.Cache, name)))
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from cutline.execute import known
 from cutline.execute.inputs import Input, Unseen
-from cutline.execute.remote import NOTHING_TO_INSTALL
+from cutline.execute.remote import NOTHING_TO_INSTALL, OWN_PIP
 from cutline.execute.tracking import owners
 from cutline.execute.tracking.patching import when_imported, wrap_function
 from cutline.execute.tracking.requirements import are_installed, is_requirement
@@ -171,7 +171,7 @@ def _note_pip(tracker: Tracker, pip: list[str], arguments: list[str]) -> bool:
         if is_ours and not upgrades and are_installed(wanted):
             return True  # and the installed versions are in every cache key
         tracker.guard.before_unseen_writes(by_program=True)
-    command = [*pip, "install", *(["--upgrade"] if upgrades else []), *wanted]
+    command = [*([OWN_PIP] if is_ours else pip), "install", *(["--upgrade"] if upgrades else []), *wanted]
     tracker.depend_on(Input("pip", json.dumps(command)), NOTHING_TO_INSTALL)
     return True
 
