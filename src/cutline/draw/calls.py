@@ -81,9 +81,11 @@ def margins_of(figure: "Figure") -> dict[str, float]:
 
 
 def _noting_layout(tight_layout: Callable[..., None]) -> Callable[..., None]:
+    from cutline.draw.ticks import quick_ticks
+
     @wraps(tight_layout)
     def noting(figure: "Figure", **options: Any) -> None:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), quick_ticks(figure):
             if is_themed():  # so it is laid out again, in a larger figure if need be
                 warnings.filterwarnings("ignore", "Tight layout not applied")
             tight_layout(figure, **options)

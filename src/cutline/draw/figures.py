@@ -20,6 +20,7 @@ from cutline.draw.layout import Inches, Layout, layout_of, roomy_size
 from cutline.draw.palette import Colour, hex_of
 from cutline.draw.style import STYLE, is_themed
 from cutline.draw.svg import SvgRenderer
+from cutline.draw.ticks import quick_ticks
 from cutline.outputs import Drawing
 
 _MOST_TEXTS_ON_SHAPES = 10_000  # texts times shapes
@@ -105,7 +106,8 @@ def _measured_by(renderer: SvgRenderer, figure: Any) -> Iterator[None]:
     figure.set_frameon(False)
     figure.canvas.get_renderer = lambda: renderer
     try:
-        yield
+        with quick_ticks(figure):
+            yield
     finally:
         del figure.canvas.get_renderer
         figure.set_frameon(has_frame)

@@ -7,6 +7,8 @@ Importing this module doesn't import matplotlib.
 from collections.abc import Callable
 from typing import Any
 
+TICK_PLACERS = ("_update_ticks", "_get_ticklabel_bboxes")  # an Axis's methods that place its ticks and measure them
+
 
 class OwnFontMetrics:
     """Lets a renderer give the heights of a font. Without it, matplotlib opens a font file for every text."""
