@@ -19,6 +19,7 @@ TOP_FOLDER = os.path.abspath(os.sep)
 _PIP_TRIAL = ("--dry-run", "--quiet", "--disable-pip-version-check", "--report", "-")
 _MOST_AT_ONCE = 32
 _TIMEOUT_SECONDS = 30
+_making_opener = threading.Lock()
 
 
 class Answer(NamedTuple):
@@ -101,8 +102,10 @@ def _download(url: str, headers: dict[str, str], earlier: Answer | None) -> Answ
         conditions["If-None-Match"] = earlier.etag
     elif earlier and earlier.last_modified:
         conditions["If-Modified-Since"] = earlier.last_modified
+    with _making_opener:
+        opener = _opener(url.lower().startswith("https:"))
     try:
-        with _opener().open(Request(url, headers=headers | conditions), timeout=_TIMEOUT_SECONDS) as response:
+        with opener.open(Request(url, headers=headers | conditions), timeout=_TIMEOUT_SECONDS) as response:
             body = hashlib.file_digest(response, "sha256").hexdigest()
             return answer_of(response.url, response.headers, body) if response.status == 200 else Answer(UNREACHABLE)
     except HTTPException:
@@ -146,10 +149,12 @@ def _still_hold(grounds: Footprint) -> bool:
 
 
 @cache
-def _opener() -> Any:
-    from urllib.request import build_opener
+def _opener(is_secure: bool) -> Any:
+    """Left to itself, urllib would read the certificates again for each download, which takes 20 ms."""
+    from ssl import create_default_context
+    from urllib.request import HTTPSHandler, build_opener
 
-    return build_opener()
+    return build_opener(HTTPSHandler(context=create_default_context())) if is_secure else build_opener()
 
 
 def _source(url: str) -> str:

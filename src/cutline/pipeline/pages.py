@@ -101,6 +101,9 @@ class PagePhases:
                     written.included
                 )
                 state.faults = list(written.warnings) if state.is_current else []
+        # So that the servers' delay passes while the edited pages are read.
+        unedited = (state.run for state in states if state.is_current and state.run and not state.reason_to_run)
+        self.running.input_states.ask_servers(given for run in unedited for given in run.footprint.reads)
         return states
 
     def start_workers(self, states: list[PageState]) -> None:
