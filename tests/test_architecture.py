@@ -28,7 +28,7 @@ LAYERS = [
     {"metrics", "page", "claims", "live"},
     {"article", "decoding", "formatting", "option_names", "outputs", "term"},
     {"errors", "phrases"},
-    {"open_files"},
+    {"file_names", "open_files"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

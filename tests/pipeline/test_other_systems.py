@@ -5,9 +5,9 @@ import sys
 import threading
 
 import pytest
-from support import ROWS, cell, cutline, hidden, link, needs_two_cores, snapshot
+from support import ROWS, Course, cell, cutline, hidden, link, needs_two_cores, snapshot
 
-from cutline import open_files
+from cutline import file_names, open_files
 from cutline.errors import faults_of
 
 
@@ -73,6 +73,50 @@ def test_a_name_that_changes_only_its_case_stays_in_the_site(course, tmp_path):
     course.write("content/data/Rows.csv", ROWS)
     course.render("[rows](data/Rows.csv)")
     assert snapshot(course.site) == course.clean_copy(tmp_path / "clean")
+
+
+@pytest.mark.parametrize("name", ["aux", "NUL.tar.gz", "com1 .csv", "lpt²", "a?b", 'a"b', "a\tb", "a.", "a "])
+def test_names_that_windows_refuses(monkeypatch, name):
+    monkeypatch.setattr(file_names, "_SYSTEM", "win32")
+    assert file_names.why_refused(name) and file_names.why_refused(f"a/{name}/b")
+    assert not file_names.why_refused("auxiliary/a.aux/com10/.con/ a b.csv")
+
+
+def test_an_attachment_with_the_name_of_a_device(course):
+    faults = course.faults('Text\n\n[rows]({{ attach("aux.csv", "a,b") }})')
+    if sys.platform == "win32":
+        assert [fault.at.line for fault in faults] == [3] and '"aux" for a device' in faults[0].message
+    else:
+        assert (course.site / "aux.csv").read_text() == "a,b"
+
+
+@pytest.mark.parametrize("system", ["win32", "darwin"])
+@pytest.mark.parametrize("other", ['{{ attach("a.csv", "2") }}', "a.csv"])
+def test_two_files_of_the_site_never_become_one(course, monkeypatch, system, other):
+    monkeypatch.setattr(file_names, "_SYSTEM", system)
+    course.write("content/a.csv", "2")
+    [fault] = course.faults(f'[2]({other}) [1]({{{{ attach("A.csv", "1") }}}})')
+    assert "both a.csv and A.csv" in fault.message and not course.site.exists()
+
+
+def test_a_page_whose_folder_windows_would_rename(course, monkeypatch):
+    monkeypatch.setattr(file_names, "_SYSTEM", "win32")
+    course.write("content/and so on..md", "Text")
+    [fault] = course.faults("Home")
+    assert fault.at.file == "content/and so on..md" and "end in a dot" in fault.message
+
+
+def test_old_addresses_spoil_nothing_on_windows(tmp_path, pool, monkeypatch):
+    monkeypatch.setattr(file_names, "_SYSTEM", "win32")
+    book = Course(tmp_path / "book", pool)
+    book.write("_quarto.yml", "project: {type: website}")
+    book.write("index.qmd", "# Home")
+    book.write("intro.qmd", "---\naliases: [/Intro/, /aux/, why?.html, /was/]\n---\nWords")
+    for _ in range(2):
+        device, sign = (fault.message for fault in book.build().warnings)
+        assert "aux/index.html" in device and "why?.html" in sign
+    assert "Words" in book.text("intro") and "url=../intro/index.html" in book.html("was")
+    assert [name for name in os.listdir(book.site) if name.lower() in ("intro", "aux", "why?.html")] == ["intro"]
 
 
 def test_a_shared_file_that_pages_spell_in_two_cases(course):

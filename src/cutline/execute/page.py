@@ -33,6 +33,7 @@ from cutline.execute.streams import Capture
 from cutline.execute.supervisor import Supervisor
 from cutline.execute.tracking import track
 from cutline.execute.turn import Turn
+from cutline.file_names import why_refused
 
 _RANKING_NUMBERS = ("average_precision", "roc_auc", "base_rate", "total", "positives", "negatives")
 _CUT_NUMBERS = ("precision", "recall", "flagged", "tp", "fp", "fn", "tn")
@@ -116,6 +117,8 @@ def page_variables(attachments: dict[str, bytes]) -> dict[str, Any]:
         """Publishes `content` as a file beside the page, and gives its name to link to."""
         if not re.fullmatch(r"\w[\w.-]*\.\w+", name) or name.lower() == "index.html":
             raise CutlineError(f'An attachment needs a plain file name, such as "summary.csv", not "{name}".')
+        if reason := why_refused(name):
+            raise CutlineError(f'An attachment cannot be named "{name}", as {reason}. Choose another name.')
         attachments[name] = content.encode() if isinstance(content, str) else bytes(content)
         return name
 

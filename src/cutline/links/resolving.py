@@ -16,6 +16,7 @@ from cutline.execute.inputs import file_digest
 from cutline.links import site_links
 from cutline.links.labels import Labels
 from cutline.links.linked_files import LinkedFiles, broken
+from cutline.links.old_addresses import faults_of_old_addresses
 
 _MOST_SUGGESTIONS = 50  # each searches every name in the course
 _PICTURE_FORMATS = ("svg", "png", "gif", "jpg", "jpeg", "webp")
@@ -75,6 +76,7 @@ class Links:
         self.from_settings: dict[str, Target] = {}  # by the address, as it would be typed at the top of the course
         self._in_listings: dict[str, set[str]] = {}  # the paths in the site that each page's listings lead to
         self._on_every_page: set[str] = set()
+        self.faults += faults_of_old_addresses(course, articles)
         if course.pages[0].name in articles:
             self._resolve_settings()
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from cutline.cache.records import PageState
+from cutline.cache.records import PageState, articles_of
 from cutline.cache.store import Cache
 from cutline.course.finding import Course
 from cutline.errors import CutlineError, Fault, Place
 from cutline.execute.inputs import digest
+from cutline.file_names import on_disk, why_refused
 from cutline.links.old_addresses import old_addresses
 from cutline.links.resolving import Links
 from cutline.pipeline import teachers_folder
@@ -99,7 +100,7 @@ def lay_out(
 
     records = [state.written for state in states if state.written]
     layout = Layout(course, [record.article for record in records], pages, links)
-    moved_from = old_addresses(course, [record.article for record in records], links.published)
+    moved_from = old_addresses(course, articles_of(states), links.published)
     files: Files = {}
     laid_out: dict[str, PageInSite] = {}
     faults: list[Fault] = []
@@ -131,7 +132,8 @@ def lay_out(
     files |= layout.shared_files({name: page.search_entry for name, page in laid_out.items() if name in findable})
     if course.for_teacher:
         files |= teachers_folder.OWN_FILES
-    if faults := faults + _faults_of_taken_names(course, files, links):
+    faults += _faults_of_taken_names(course, files, links) or _faults_on_disk(course, laid_out, links)
+    if faults:
         raise CutlineError(*faults)
     return files | links.published, laid_out
 
@@ -143,4 +145,19 @@ def _faults_of_taken_names(course: Course, files: Files, links: Links) -> list[F
         at = Place((course.content / path).relative_to(course.root).as_posix())
         remedy = "Rename this file, or give its page notebook: false." if ".ipynb" in path else "Rename this file."
         faults.append(Fault(f"Cutline writes its own {path} in the site.", remedy, at))
+    return faults
+
+
+def _faults_on_disk(course: Course, laid_out: Mapping[str, PageInSite], links: Links) -> list[Fault]:
+    """Of the pages' files that this system would refuse, or write over one another."""
+    first_spelling = {on_disk(path): path for path in links.published}
+    faults = []
+    for page in course.pages:
+        for path in laid_out[page.name].digests if page.name in laid_out else ():
+            if reason := why_refused(path):
+                faults.append(Fault(f"The site can't hold {path}, as {reason}.", "Rename it.", Place(page.file, 1)))
+                break  # the page's other files are in the same folder
+            if (other := first_spelling.setdefault(on_disk(path), path)) != path:
+                cause = f"The site can't hold both {other} and {path}, as this system ignores the case of letters."
+                faults.append(Fault(cause, "Rename one.", Place(page.file, 1)))
     return faults
