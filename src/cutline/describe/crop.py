@@ -137,20 +137,22 @@ def visible_path(points: Floats, x: Scale, y: Scale) -> Floats:
     is_seen = (sides[:-1] | sides[1:]) == 0
     doubtful = np.flatnonzero(~is_seen & (sides[:-1] & sides[1:] == 0))
     starts, ends, is_seen[doubtful] = _cut(points[doubtful], points[doubtful + 1], x, y)
-    seen = np.flatnonzero(is_seen)
+    seen = is_seen.nonzero()[0]
     if not len(seen):
         return np.empty((0, 2))
     path = points.take(seen + 1, axis=0)
     cut, was_cut = np.searchsorted(seen, doubtful[is_seen[doubtful]]), is_seen[doubtful]
     path[cut] = ends[was_cut]
-    begins = np.union1d(np.flatnonzero(np.diff(seen, prepend=-2) > 1), cut[sides[seen[cut]] > 0])
+    is_beginning = np.concatenate([[True], seen[1:] - seen[:-1] > 1])
+    is_beginning[cut[sides[seen[cut]] > 0]] = True
+    begins = is_beginning.nonzero()[0]
     gap_then_start = np.full((2 * len(begins), 2), np.nan)
     gap_then_start[1::2] = points[seen[begins]]
-    enters = np.isin(cut, begins)
+    enters = is_beginning[cut]
     gap_then_start[1::2][np.searchsorted(begins, cut[enters])] = starts[was_cut][enters]
     if len(begins) == 1:
         return np.concatenate([gap_then_start[1:], path])
-    return np.insert(path, begins.repeat(2), gap_then_start, axis=0)[1:]
+    return np.asarray(np.insert(path, begins.repeat(2), gap_then_start, axis=0)[1:])
 
 
 def _cut(starts: Floats, ends: Floats, x: Scale, y: Scale) -> tuple[Floats, Floats, Any]:

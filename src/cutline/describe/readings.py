@@ -9,7 +9,7 @@ import numpy as np
 from cutline.describe.marks import Bars, Grid, Wedge
 from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale
 from cutline.describe.words.values import value
-from cutline.phrases import English, Phrase, Wording, phrase
+from cutline.phrases import English, Wording, phrase
 from cutline.theme.wording import worded
 
 
@@ -17,10 +17,7 @@ def english(wording: Wording) -> str:
     """Its text, which the writer can still put into another language."""
     if isinstance(wording, str):
         return wording
-    if isinstance(wording, Phrase) and all(isinstance(field, str) for field in wording.fields.values()):
-        text = English(wording.message.format_map(wording.fields))  # far quicker, and there may be thousands
-    else:
-        text = English(worded(wording))
+    text = English(worded(wording))
     text.wording = wording
     return text
 

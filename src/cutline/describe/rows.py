@@ -57,7 +57,7 @@ class Block(NamedTuple):
 
 
 def _levels(scale: Scale, values: Floats) -> Floats:
-    return np.asarray(scale.fraction(scale.rounded(values)).clip(0, 1))
+    return np.asarray(np.minimum(np.maximum(scale.fraction(scale.rounded(values)), 0), 1))
 
 
 def _length_levels(scale: Scale, lengths: Floats) -> Floats:
@@ -80,9 +80,15 @@ def spread(count: int, most: int, *measures: Floats) -> Any:
     """Evenly spaced positions, with those of the highest and lowest values."""
     if count <= most:
         return np.arange(count)
-    extremes = {int(end) for values in measures for end in _ends(values)}
     steps = max(most - 2 * len(measures), 2) - 1
-    return np.array(sorted(extremes.union((step * (count - 1) + steps // 2) // steps for step in range(steps + 1))))
+    even = (np.arange(steps + 1) * (count - 1) + steps // 2) // steps
+    return _in_order(np.concatenate([even, *map(_ends, measures)]))
+
+
+def _in_order(positions: Any) -> Any:
+    """As np.unique, which takes far longer to start."""
+    ordered = np.sort(positions)
+    return ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
 
 
 def _ends(values: Floats) -> tuple[Any, Any]:
@@ -112,7 +118,7 @@ def _line(line: marks.Line, limit: Limit) -> Block:
         points = line.path[~np.isnan(line.path[:, 0])]
         return Block(_coordinates(line, points), 0, points, _levels(line.y, points[:, 1]))
     if limit.points < len(points) and limit.points > _FEWEST_OUTLINED:
-        chosen = np.unique(extremes_of(runs_of(points[:, 1], limit.points // 2 - 2), len(points)))
+        chosen = _in_order(extremes_of(runs_of(points[:, 1], limit.points // 2 - 2), len(points)))
     else:
         chosen = spread(len(points), limit.points, points[:, 1])
     return _located(line, chosen)
@@ -142,13 +148,13 @@ def _coordinates(mark: Located, points: Floats) -> list[Column]:
 
 
 def _located(mark: Located, chosen: Any) -> Block:
-    columns = _coordinates(mark, mark.points[chosen])
+    spots = mark.points[chosen]
+    columns = _coordinates(mark, spots)
     both = mark.x_errors is not None and mark.y_errors is not None
     for scale, errors in ((mark.x, mark.x_errors), (mark.y, mark.y_errors)):
         if errors is not None:
             noun = english(phrase("Interval of {name}", name=name(scale))) if both else ""
             columns += _bounds(scale, errors[chosen], noun)
-    spots = mark.points[chosen]
     # Where the vertical axis only names the rows, as in a dot plot, the values are on the horizontal one.
     is_dot_plot = isinstance(mark, Points) and isinstance(mark.x, NumberScale) and isinstance(mark.y, LabelledScale)
     side = 0 if is_dot_plot else 1

@@ -8,7 +8,7 @@ import math
 from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,17 +91,15 @@ class Scale:
         self.placement = Placement(lambda values: (start + (end - start) * self.fraction(values)).round(3).tolist())
 
     def show(self, value: float) -> str:
-        return self.column([value])[0]
+        """The value as text. It is empty for NaN, beyond the view, and where the scale has no label for it."""
+        low, high = self.limits
+        return self._write(float(value)) if low <= value <= high else ""
 
     def column(self, values: Sequence[float] | Floats) -> list[str]:
-        """Each value as text. It is empty for NaN, beyond the view, and where the scale has no label for it."""
-        numbers = values.tolist() if isinstance(values, np.ndarray) else values
-        low, high = self.limits
-        write = self._writer()
-        return [write(value) if low <= value <= high else "" for value in numbers]
+        return list(map(self.show, values.tolist() if isinstance(values, np.ndarray) else values))
 
-    def _writer(self) -> Callable[[float], str]:
-        return lambda value: ""
+    def _write(self, value: float) -> str:
+        return ""
 
     def nearest_ticks(self, places: Floats) -> list[str] | None:
         """The labels under which bars or boxes stand, if each stands under a label of its own."""
@@ -141,9 +139,8 @@ class NumberScale(Scale):
         length = (self.high - self.low) * abs(self.factor)
         return 10.0 ** -math.floor(math.log10(length / _STEPS)) if 0 < length < math.inf else 1000
 
-    def _writer(self) -> Callable[[float], str]:
-        write, factor, shift = self._number_writer(), self.factor, self.shift
-        return write if (factor, shift) == (1, 0) else lambda value: write(value * factor + shift)
+    def _write(self, value: float) -> str:
+        return self._written(value * self.factor + self.shift)
 
     def rounded(self, values: Floats) -> Floats:
         return self.rounded_lengths(self.clip(values) + self.shift / self.factor) - self.shift / self.factor
@@ -164,21 +161,18 @@ class NumberScale(Scale):
 
     def lengths(self, lengths: Floats) -> list[str]:
         """Distances along the axis, such as the parts of a stacked bar."""
-        write = self._number_writer()
-        return ["" if math.isnan(length) else write(length * self.factor) for length in lengths.tolist()]
+        return ["" if math.isnan(length) else self._written(length * self.factor) for length in lengths.tolist()]
 
     def column(self, values: Sequence[float] | Floats) -> list[str]:
-        is_plain = self.spacing == "linear" and not (self.prefix or self.suffix or self.unsigned)
-        if len(values) < _LONG_COLUMN or not is_plain:
-            return super().column(values)
-        numbers = np.asarray(values)
-        if not self.holds(numbers).all():
+        if len(values) < _LONG_COLUMN or self.spacing != "linear":
             return super().column(values)
         # Most of a figure's numbers come this way, which gives the same text several times faster.
-        rounded = np.rint((numbers * self.factor + self.shift) * self._precision) / self._precision + 0.0
-        if self._has_thousands:
-            return [f"{number:,.15g}" for number in rounded.tolist()]
-        return ("%.15g " * len(numbers) % tuple(rounded.tolist())).split()
+        numbers = np.asarray(values)
+        rounded = np.rint((numbers * self.factor + self.shift) * self._precision) / self._precision
+        texts = list(map(self._spelled, rounded.tolist()))
+        for beyond in (~self.holds(numbers)).nonzero()[0].tolist():
+            texts[beyond] = ""
+        return texts
 
     @cached_property
     def _has_thousands(self) -> bool:
@@ -186,18 +180,21 @@ class NumberScale(Scale):
         low, high = (end * self.factor + self.shift for end in (self.low, self.high))
         return max(-low, high) >= 999 and not 1000 <= low <= high < 3000
 
-    def _number_writer(self) -> Callable[[float], str]:
-        form = ",.15g" if self._has_thousands else ".15g"
+    @cached_property
+    def _spelled(self) -> Callable[[float], str]:
+        return _spelling(self.prefix, ",.15g" if self._has_thousands else ".15g", self.suffix, self.unsigned)
 
-        def write(number: float) -> str:
-            if self.spacing == "linear":
-                rounded = round(number * self._precision) / self._precision
-            else:
-                rounded = float(f"{number:.{self._significant}g}")
-            sign = "-" if rounded < 0 and not self.unsigned else ""
-            return f"{sign}{self.prefix}{abs(rounded):{form}}{self.suffix}"
+    def _written(self, number: float) -> str:
+        if self.spacing == "linear":
+            return self._spelled(round(number * self._precision) / self._precision)
+        return self._spelled(float(f"{number:.{self._significant}g}"))
 
-        return write
+
+@cache
+def _spelling(prefix: str, form: str, suffix: str, unsigned: bool) -> Callable[[float], str]:
+    """An axis has at most some 2,000 rounded values, which its series and other axes repeat. Each is spelled once."""
+    minus = "" if unsigned else "-"
+    return lru_cache(20_000)(lambda number: f"{minus if number < 0 else ''}{prefix}{abs(number):{form}}{suffix}")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -208,8 +205,8 @@ class WrittenScale(Scale):
 
     readable = True
 
-    def _writer(self) -> Callable[[float], str]:
-        return self.write
+    def _write(self, value: float) -> str:
+        return self.write(value)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -225,16 +222,16 @@ class LabelledScale(Scale):
     def without_reach(self) -> "LabelledScale":
         return self if self.names_stretches else replace(self, reach=min(self.reach, (self.high - self.low) / _STEPS))
 
-    def _writer(self) -> Callable[[float], str]:
-        places = sorted(self.ticks)
+    @cached_property
+    def _places(self) -> list[float]:
+        return sorted(self.ticks)
 
-        def write(value: float) -> str:
-            after = bisect(places, value)
-            around = places[max(after - 1, 0) : after + 1]
-            nearest = min(around, key=lambda place: abs(place - value))
-            return self.ticks[nearest] if abs(nearest - value) <= self.reach else ""
-
-        return write
+    def _write(self, value: float) -> str:
+        if value in self.ticks:
+            return self.ticks[value]
+        after = bisect(self._places, value)
+        nearest = min(self._places[max(after - 1, 0) : after + 1], key=lambda place: abs(place - value))
+        return self.ticks[nearest] if abs(nearest - value) <= self.reach else ""
 
 
 def date_writer(days_in_view: float) -> Callable[[float], str]:
@@ -243,6 +240,7 @@ def date_writer(days_in_view: float) -> Callable[[float], str]:
     unit = "M" if step > 31 else "D" if step > 0.2 else "m" if step > 1 / 1440 else "s"
     half = {"M": 0, "D": 0, "m": 30, "s": 0.5}[unit]
 
+    @cache  # series share their dates
     def write(days: float) -> str:
         moment = np.datetime64(math.floor(days * 86_400 + half + 1e-3), "s")
         return str(moment.astype(f"datetime64[{unit}]")).replace("T", " ").removesuffix(" 00:00")

@@ -73,12 +73,12 @@ def table_of(panels: list[Panel]) -> tuple[TableOutput | None, tuple[Track, ...]
 
 def _series(panels: list[Panel]) -> Iterator[_Series]:
     """The marks that have rows, called what the description calls them."""
-    titles = [panel.title for panel in panels]
+    titles, without_rows = [panel.title for panel in panels], rows_of.dispatch(Mark)
     for number, panel in enumerate(panels, 1):
         title = english(phrase("Panel {number}", number=str(number)))
         if panel.title:
             title = panel.title if titles.count(panel.title) == 1 else with_aside(title, panel.title)
-        marks = [mark for mark in panel.marks if rows_of.dispatch(type(mark)) is not rows_of.dispatch(Mark)]
+        marks = [mark for mark in panel.marks if rows_of.dispatch(type(mark)) is not without_rows]
         names = Names(panel)
         labels = [
             mark.name or ("" if len(marks) > _MOST_CALLED_BY_LOOK else english(names.one(mark))) for mark in marks
@@ -103,10 +103,10 @@ def _track(panel: str, label: str, mark: Mark, block: Block) -> Track:
             )
         )
         spots = list(zip(across, up, strict=True))
-        for unplaced in np.flatnonzero(~np.isfinite(block.spots.sum(axis=1))).tolist():
+        for unplaced in (~np.isfinite(block.spots[:, 0] + block.spots[:, 1])).nonzero()[0].tolist():
             spots[unplaced] = None
     levels = block.levels.round(6).tolist()
-    for unknown in np.flatnonzero(np.isnan(block.levels)).tolist():
+    for unknown in np.isnan(block.levels).nonzero()[0].tolist():
         levels[unknown] = None
     headings = [column.heading for column in block.columns]
     return Track(panel, label, headings, columns, spots, levels, axes, block.across, block.total)

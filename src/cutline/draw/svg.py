@@ -7,6 +7,7 @@ are out of view, all of which would have to be rewritten afterwards.
 import math
 import re
 from base64 import b64encode
+from functools import cached_property
 from io import BytesIO
 from itertools import cycle, groupby
 from operator import itemgetter
@@ -53,7 +54,7 @@ class SvgRenderer(OwnFontMetrics, RendererBase):
 
     def drawing(self, name: str, *, fluid: bool, ground: str | None = None) -> Drawing:
         """One that is not `fluid` is trimmed or grown to what was drawn. One with a `ground` keeps its own colours."""
-        left, top, right, bottom = (0, 0, self.width, self.height) if fluid else self._reach()
+        left, top, right, bottom = (0, 0, self.width, self.height) if fluid else self._reach
         width, height = right - left, bottom - top
         definitions = "".join(f'<{tag} id="{id_}"{rest}</{tag}>' for (tag, rest), id_ in self._definitions.items())
         shift = f' transform="translate({-left} {-top})"' if left or top else ""
@@ -77,9 +78,10 @@ class SvgRenderer(OwnFontMetrics, RendererBase):
 
     def window(self) -> Box:
         """The left, top, right and bottom of a trimmed drawing, as shares of its figure, counted from the top left."""
-        left, top, right, bottom = self._reach()
+        left, top, right, bottom = self._reach
         return left / self.width, top / self.height, right / self.width, bottom / self.height
 
+    @cached_property
     def _reach(self) -> tuple[int, int, int, int]:
         boxes = np.array(self._boxes or [(0, 0, self.width, self.height)])
         limit = 2 * max(self.width, self.height)  # a stray mark far away must not shrink the rest to nothing

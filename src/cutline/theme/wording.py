@@ -15,7 +15,7 @@ _MOST_ZEROS = 6  # a listener loses count of more
 
 def worded(wording: Wording, language: Language = ENGLISH) -> str:
     """The text in `language`. It is all in English if the catalogues lack any part of it, and never a mixture."""
-    return _text(wording, language if is_translated(wording, language) else ENGLISH)
+    return _text(wording, language if language is ENGLISH or is_translated(wording, language) else ENGLISH)
 
 
 def in_cell(text: str, language: Language) -> str:
@@ -49,22 +49,24 @@ def _messages(wording: Wording) -> Iterator[str]:
 
 
 def _text(wording: Wording, language: Language) -> str:
-    match wording:
-        case Phrase(message, fields):
-            text = language.say(message, **{name: _text(field, language) for name, field in fields.items()})
-            # A sentence or a name may begin with a phrase that elsewhere stands in the middle of one.
-            if message.endswith(".") or message == "{clause}":
-                first = PLACEHOLDER.match(language.translations.get(message, message))
-                if first and isinstance(fields.get(first[1]), Phrase | Listing):
-                    return text[:1].upper() + text[1:]
-            return text
-        case Listing(items, sentences=True):
-            return " ".join(_text(item, language) for item in items)
-        case Listing(items):
-            return _joined([_text(item, language) for item in items], language)
-        case Numeral(text):
-            return _number(text, language)
-    return wording
+    """Describing a figure words each clause to count its words, so this avoids `match`, which is slow."""
+    if isinstance(wording, str):
+        return wording
+    if isinstance(wording, Numeral):
+        return _number(wording.text, language)
+    if isinstance(wording, Listing):
+        texts = [_text(item, language) for item in wording.items]
+        return " ".join(texts) if wording.sentences else _joined(texts, language)
+    message, fields = wording
+    values = {name: _text(field, language) for name, field in fields.items()}
+    # A translation may hold any braces, but our own messages hold only those of their fields.
+    text = message.format_map(values) if values and language is ENGLISH else language.say(message, **values)
+    # A sentence or a name may begin with a phrase that elsewhere stands in the middle of one.
+    if message.endswith(".") or message == "{clause}":
+        first = PLACEHOLDER.match(language.translations.get(message, message))
+        if first and isinstance(fields.get(first[1]), Phrase | Listing):
+            return text[:1].upper() + text[1:]
+    return text
 
 
 def _joined(texts: list[str], language: Language) -> str:
@@ -77,7 +79,7 @@ def _joined(texts: list[str], language: Language) -> str:
 
 
 def _number(text: str, language: Language) -> str:
-    if found := _SCIENTIFIC.search(text):
+    if found := "e" in text and _SCIENTIFIC.search(text):
         before, after, exponent = text[: found.start()], text[found.end() :], int(found[2])
         if abs(exponent) > _MOST_ZEROS:
             digits, power = Numeral(before + found[1]), Numeral(str(exponent))
@@ -86,7 +88,7 @@ def _number(text: str, language: Language) -> str:
     # Some voices pass over a hyphen, but all of them say a minus sign.
     if text.startswith("-"):
         text = "\N{MINUS SIGN}" + text[1:]
-    return text if language.is_english else _with_separators(text, language)
+    return text if language is ENGLISH or language.is_english else _with_separators(text, language)
 
 
 def _with_separators(text: str, language: Language) -> str:

@@ -1,6 +1,7 @@
 """Finds marks in view that can't be seen: behind something solid, in the colour of the ground, or with no area."""
 
 from collections.abc import Iterator
+from operator import sub
 from typing import Any
 
 import numpy as np
@@ -31,9 +32,10 @@ def without_unseen(layers: list[Layer], found: list[list[Drawn]], size: tuple[fl
     for depth, (layer, drawn) in enumerate(zip(layers, found, strict=True)):
         figure: Any = layer.axes.get_figure(root=True)
         frame = layer.axes.bbox.get_points() / figure.bbox.size * size
+        shorter_side = abs(frame[1] - frame[0]).min()
         for each in drawn:
             last = each.last_artist or each.artist
-            painted = Painted(each.mark, _is_solid(each), _reach(each) / np.ptp(frame, axis=0).min(), each.as_drawn)
+            painted = Painted(each.mark, _is_solid(each), _reach(each) / shorter_side, each.as_drawn)
             stack.append(((depth, last.get_zorder(), layer.order.get(id(last), 0)), painted, each))
         for level, corners in _boxes(layer.axes, size):
             across, up = ((corners - frame[0]) / (frame[1] - frame[0])).T
@@ -102,7 +104,7 @@ def _has_only(each: Drawn, ground: str) -> bool:
     # Faint points and lines add up where they overlap, and an edge has an opacity of its own.
     opacity = look.opacity if look.family == "patch" and not look.edge else 1
     paints = [to_rgb(colour) for colour in (look.colour, look.edge) if colour]
-    return bool(opacity * np.abs(np.subtract(paints, to_rgb(ground))).max() < _FAINTEST)
+    return all(opacity * abs(change) < _FAINTEST for paint in paints for change in map(sub, paint, to_rgb(ground)))
 
 
 def _is_solid(each: Drawn) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -201,6 +202,7 @@ class _Reader:
         return rectangles_of(found, key_of(names, " and ".join(self._legend_titles)) if is_grid else None, shades)
 
 
+@lru_cache(512)
 def _paint(fill: str, stroke: str) -> str:
     is_hollow = fill in _NO_PAINT or (stroke and colour_name(fill) == "white")
     return stroke if is_hollow else fill

@@ -15,17 +15,23 @@ from cutline.describe.web.vega_probes import FIELD, ITEM, Json, Layer, Probed
 _SHIFT = re.compile(r"translate\(([^,]+),([^)]+)\)")
 
 
-class Items(NamedTuple):
+@dataclass(eq=False)
+class Items:
     """What one layer drew in one view, or one of its lines or areas."""
 
     layer: Layer
     values: dict[str, list[str]]  # by property, with a value for each item
     shift: Floats  # of its group within the view
+    _numbers: dict[str, Floats] = field(default_factory=dict)
 
     def numbers(self, name: str) -> Floats:
         """NaN where an item has no such property."""
-        texts = self.values.get(name) or [""] * len(self.values["x"])
-        return np.array([text or "nan" for text in texts], dtype=float)
+        if name not in self._numbers:
+            texts = self.values.get(name, [""])
+            is_constant = texts.count(texts[0]) == len(texts)  # as most properties are
+            parsed = [float(text or "nan") for text in (texts[:1] if is_constant else texts)]
+            self._numbers[name] = np.broadcast_to(parsed, len(self.values["x"]))
+        return self._numbers[name]
 
 
 class Ends(NamedTuple):
