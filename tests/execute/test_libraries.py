@@ -237,3 +237,15 @@ def test_pages_keep_no_wrapper_in_a_librarys_numba_cache(course):
     course.write("content/index.md", "```{python}\nimport kernels\nkernels.twice([21.0])\n```")
     assert cutline("build", course.root, env={"PYTHONPATH": str(library)}).returncode == 0 and "42" in course.text()
     assert list(library.rglob("kernels*.nbi")) and not list(library.rglob("guf-*"))
+
+
+@pytest.mark.slow
+def test_a_page_has_one_thread_unless_the_builder_says_otherwise(course, monkeypatch):
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    code = "import sklearn.cluster, threadpoolctl\n"
+    code += "print('threads:', max(pool['num_threads'] for pool in threadpoolctl.threadpool_info()))"
+    course.write("content/index.md", hidden(code))
+    for variables, ran, threads in (({}, 1, 1), ({}, 0, 1), ({"OMP_NUM_THREADS": "2"}, 1, 2)):
+        assert f"({ran} run)" in cutline("build", course.root, env=variables).stdout
+        assert f"threads: {threads}" in course.text("index")

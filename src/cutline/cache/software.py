@@ -23,6 +23,7 @@ _SILENT_PREFIXES: tuple[str, ...] = (
     "MPLCONFIGDIR",
 )
 _SILENT_PREFIXES += ("NUMBA_", "POLARS_", "ARROW_", "HDF5_", "NETCDF_", "GDAL_", "OGR_", "CPL_", "PROJ_", "SQLITE_")
+_SILENT_PREFIXES += ("OMP_", "OPENBLAS_")  # the number of threads changes how sums are rounded
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _seen: set[str] = set()
 

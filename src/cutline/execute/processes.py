@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
-from cutline.execute.jobs import WORKER_VARIABLES, Job, Plan, Stage, send
+from cutline.execute.jobs import THREAD_VARIABLES, WORKER_VARIABLES, Job, Plan, Stage, send
 from cutline.execute.preloading import plan_for
 
 _MOST_FORK_SERVERS = 24
@@ -187,7 +187,7 @@ def _modules_of(plan: Plan) -> list[str]:
 
 def _start_worker(mode: str, jobs: Any) -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-m", "cutline.execute.worker", mode]
-    environment = os.environ | WORKER_VARIABLES
+    environment = THREAD_VARIABLES | os.environ | WORKER_VARIABLES
     apart: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         from cutline.execute.windows import apart_from_the_console

@@ -5,10 +5,11 @@ from types import CodeType
 from typing import Any
 
 from cutline.execute.inputs import Input, Unseen
-from cutline.execute.jobs import WORKER_VARIABLES
+from cutline.execute.jobs import THREAD_VARIABLES, WORKER_VARIABLES
 from cutline.execute.tracking import owners
 from cutline.execute.tracking.tracker import current
 
+_SET_FOR_PAGES = WORKER_VARIABLES | THREAD_VARIABLES  # so they differ from the build's own. Every cache key has them
 # Functions of known libraries that copy every variable, to hand them on to a process. They use none.
 _copiers: set[CodeType] = set()
 
@@ -21,7 +22,7 @@ def install() -> None:
         if (tracker := current()) and isinstance(key, str | bytes):
             name = os.fsdecode(key).upper() if os.name == "nt" else os.fsdecode(key)
             given = Input("variable", name)
-            is_new = name not in WORKER_VARIABLES and not tracker.depends_on(given)  # matplotlib asks for every text
+            is_new = name not in _SET_FOR_PAGES and not tracker.depends_on(given)  # matplotlib asks for every text
             if is_new and tracker.has_variable_as_given(name) and _asking_code() not in _copiers:
                 tracker.depend_on(given)
         return get(environment, key)
