@@ -1,12 +1,20 @@
-"""When a page and its solutions are published."""
+"""When a page and its solutions are published, and which of an author's words ask for that."""
 
 import re
+from collections.abc import Container, Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
+
+from cutline.errors import Fault, Place
 
 ALWAYS, NEVER = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 HOW_TO_WRITE_A_DATE = "Write a date as 2030-03-15, or with a time and an offset as 2030-03-15T09:00:00+01:00."
 _DATE = r"(\d{4})-(\d\d?)-(\d\d?)(?:(?:T| +)(\d\d?)(:[\d:.]+) *(?:Z|UTC|(?:UTC)?([-+])(\d\d?):?(\d\d)?)?)?"
+# The words that settings for holding something back are made of.
+_SOLUTIONS = {"solutions", "answers"}
+_HIDING = {"draft", "hide", "hidden", "private", "unpublished", "exclude", "remove", "strip", "hold", "no", "without"}
+_PUBLISHING = {"release", "publish", "published", "publishdate", "public", "visible", "available"}
+_NEUTRAL = {"show", "include", "display", "reveal", "print", "enable", "with", "is", "page", "key"}
 
 
 class Schedule(NamedTuple):
@@ -14,7 +22,8 @@ class Schedule(NamedTuple):
 
     page: datetime = ALWAYS
     solutions: datetime | None = None  # None where the course's setting decides
-    expects_solutions: bool = False  # the page itself has that setting, and no condition of its own uses it
+    expects_solutions: bool = False  # the page itself has that setting
+    is_in_a_condition: bool = False  # so Quarto's conditions hold back its solutions
 
     @property
     def is_draft(self) -> bool:
@@ -47,3 +56,48 @@ def moment_of(setting: object) -> datetime | None:
         return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}{minutes}{offset}")
     except ValueError:
         return None
+
+
+def names_a_solution(names: Iterable[str]) -> bool:
+    """Whether a block's classes or a cell's tags say that it is one, even with a slip or as in `exercise-solution`."""
+    for name in map(str.lower, names):
+        if name.startswith("a") and _nearest(name.removesuffix("-key"), {"answer", "answers"}, 0.83):
+            return True
+        words = name.replace("_", "-").split("-")
+        is_named = name in ("sol", "soln") or any(_nearest(word, {"solution", "solutions"}, 0.85) for word in words)
+        if is_named and {"your", "student", "no"}.isdisjoint(words):
+            return True
+    return False
+
+
+def holds_back_in_vain(name: str, value: object, beside: Container[str], at: Place) -> Fault | None:
+    """The error for an unknown setting that seems meant to hold something back. `beside` has the settings around it."""
+    moment = moment_of(value)
+    if moment is None:
+        return None
+    known = _SOLUTIONS | _HIDING | _PUBLISHING | _NEUTRAL
+    words = {_nearest(word.lower(), known, 0.8) for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)}
+    is_to_come = datetime.now(UTC) < moment < NEVER
+    if not is_to_come and ("" in words or moment != (ALWAYS if words & _HIDING else NEVER)):
+        return None
+    if words & _SOLUTIONS:
+        meant, remedy = {"solutions"}, 'Write "solutions", with false or a date, in front matter or in cutline.toml.'
+    elif words & (_HIDING | _PUBLISHING):
+        meant, remedy = {"draft", "release"}, "Write draft: true, or release: and a date, in the page's front matter."
+    else:
+        return None
+    if any(other in beside for other in meant - {name}):
+        return None
+    return Fault(f'"{name}" holds nothing back here.', f"{remedy} If it is for something else, rename it.", at)
+
+
+def _nearest(word: str, choices: set[str], likeness: float) -> str:
+    """The choice that the word is, or is a slip for. Most words start otherwise, and so need no difflib."""
+    if word in choices:
+        return word
+    alike = [choice for choice in choices if choice[0] == word[:1] and set(choice[:3]) & set(word[1:3])]
+    if not alike:
+        return ""
+    from difflib import get_close_matches
+
+    return "".join(get_close_matches(word, alike, 1, likeness))

@@ -357,7 +357,8 @@ def test_to_accept_filters_accepts_none_that_comes_later(book):
     [fault] = book.attempt().faults
     assert fault.message.endswith('ignore = ["filter:a.lua", "filter:é.lua", "filter:strip.lua"]')
     book.write("cutline.toml", 'ignore = ["filter"]')
-    book.build()
+    with pytest.raises(CutlineError, match="added later"):
+        book.build()
 
 
 def test_a_filter_that_only_adds_is_named_as_ignored(quarto):

@@ -442,3 +442,35 @@ def test_the_sides_of_a_footer_are_kept_apart(website):
     website.write("_quarto.yml", "website: {page-footer: {left: Ada, center: '{{< fa heart >}}', right: Spring}}")
     website.build()
     assert "<p>Ada · Spring</p>" in website.html()
+
+
+HELD_PARTS = {
+    "cell": cell("open('key.csv').close()", role="solution"),
+    "computed name": "::: solution\n" + cell("open('yek'[::-1] + '.csv').close()") + ":::",
+    "check": cell("assert open('key.csv').read()", role="check"),
+    "not run": "::: solution\n```python\nread_csv('key.csv')\n```\n:::",
+    "written": "Save it as `key.csv`.\n\n" + cell("open('key.csv', 'w').write('1')", role="solution"),
+    "included": "::: solution\n```\n{{< include key.csv >}}\n```\n:::",
+    "condition": "::: {.content-visible when-meta=solutions}\n[The key](key.csv)\n:::",
+}
+
+
+@pytest.mark.parametrize("kind", HELD_PARTS)
+def test_no_pattern_publishes_a_file_that_only_a_solution_uses(website, kind):
+    website.write("_quarto.yml", "project: {resources: ['hw/*.csv']}")
+    for name in ("key", "read", "told", "listed", "spare"):
+        website.write(f"hw/{name}.csv", "1")
+    shown = "Load `told.csv`.\n\n" + cell("open('read.csv').close()")
+    both = "" if kind == "condition" else cell("open('told.csv'), open('read.csv')", role="solution")
+    for is_out in (False, False, True):  # the second has the page from the cache
+        settings = page(solutions=str(is_out).lower(), resources="[listed.csv]")
+        website.write("hw/a.qmd", f"{settings}{shown}\n{both}\n{HELD_PARTS[kind]}")
+        assert website.build().held_resources == ([] if is_out else ["hw/key.csv"])
+        assert len(list(website.site.glob("hw/*.csv"))) == 4 + is_out == 4 + (website.site / "hw/key.csv").exists()
+
+
+def test_no_pattern_publishes_a_file_that_only_a_speakers_notes_use(website):
+    website.write("_quarto.yml", "project: {resources: ['*.csv']}")
+    website.write("key.csv", "1")
+    website.write("talk.qmd", page(format="revealjs") + "## A\n\n::: notes\n" + cell("open('key.csv').close()") + ":::")
+    assert website.build().held_resources == ["key.csv"] and not (website.site / "key.csv").exists()

@@ -133,3 +133,16 @@ def test_code_starts_below_a_floated_table(read):
     with read('<table align="left"><tr><td>Pass</td></tr></table>\n\n```python\nx = 1\n```') as page:
         table, code = (page.locator(selector).bounding_box() for selector in ("main table", "main .code"))
         assert code["y"] >= table["y"] + table["height"]
+
+
+def test_a_headings_link_is_there_for_the_tab_key_and_not_read_out(read):
+    with read("[Start](#one)\n\n## One\n\n## Two") as page:
+        spoken = page.get_by_role("link", name="Link to this section")
+        expect(spoken).to_have_count(0)
+        page.get_by_role("link", name="Start").focus()
+        for key, anchor in [("Tab", "#one"), ("Tab", "#two"), ("Shift+Tab", "#one")]:
+            page.keyboard.press(key)
+            expect(spoken).to_be_focused()
+            expect(spoken).to_have_attribute("href", anchor)
+        page.keyboard.press("Shift+Tab")
+        expect(spoken).to_have_count(0)

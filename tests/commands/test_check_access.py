@@ -47,6 +47,8 @@ def alts(html):
         ("![alt text](a.png)", UNSAID, True),
         ('![](a.png "The sites")', "The sites", True),
         ('<img src="a.png">', UNSAID, True),
+        ("[![](https://colab.research.google.com/assets/colab-badge.svg)](a.png)", "Open in Colab", False),
+        ('<img src="https://mybinder.org/badge_logo.svg">', "Open in Binder", False),
         ('<IMG SRC="a.png" ALT="png">', UNSAID, True),
         ("| a |\n|---|\n| [![](a.png)](a.png) |", UNSAID, True),
         ("A note[^1].\n\n[^1]: ![](a.png)", UNSAID, True),

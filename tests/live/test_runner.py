@@ -242,7 +242,8 @@ def test_each_figure_shows_once(session, code, kinds):
 
 def test_checks(session):
     checks = "assert x > 1, 'too small'", "assert x < 5, f'''{x}\n  is too large'''"
-    assert session.check(*checks) == ("missing", "name 'x' is not defined")
+    assert session.check(*checks) == ("missing", "NameError: name 'x' is not defined")
+    assert session.check("rows = {}\nrows['a']") == ("missing", "KeyError: 'a'") and session.sent[-1]["line"] == 2
     assert session.run("x = 0").check(*checks) == ("wrong", "too small")
     assert session.run("x = 7").check(*checks) == ("wrong", "7\n  is too large")
     assert session.run("x = 2").check(*checks) == ("right", "")

@@ -40,6 +40,15 @@ def test_one_page_is_a_book_of_its_own(course, tmp_path):
     assert handout.split()[-2:] == ["Beta", "1"]
 
 
+def test_one_page_gets_only_its_own_warnings(course, tmp_path, capsys):
+    course.write("content/a.qmd", "[](own)\n\n{{< include _c.qmd >}}")
+    course.write("content/_c.qmd", "[](included)")
+    course.write("content/b.qmd", "[](other)")
+    print_course(course.root, tmp_path / "a.pdf", "--page", "a")
+    told = capsys.readouterr().err
+    assert '"own"' in told and '"included"' in told and '"other"' not in told
+
+
 def test_a_page_outside_the_menu_stays_out(course, tmp_path, capsys):
     book = tmp_path / "book"
     book.mkdir()

@@ -103,7 +103,7 @@ def test_a_glued_value_of_a_solution_is_held_on_every_page(course):
     top = "---\nkernelspec: {name: python3}\nsolutions: 2030-03-15\n---\nIt is {glue}`key`.\n\n"
     code = "```{code-cell}\n:tags: [remove-cell]\nfrom myst_nb import glue\nglue('key', 'SECRET')\n```"
     course.write("content/a.md", f"{top}````{{solution}}\n{code}\n````")
-    course.write("content/b.md", top)
+    course.write("content/b.md", top.replace("solutions: 2030-03-15\n", ""))
     course.build(now="2030-03-14")
     assert not leaks(course.site) and course.text("b") == "It is (not published yet)."
     course.build(now="2030-03-15")
@@ -162,30 +162,42 @@ def test_a_box_is_held_by_its_title(course):
 
 
 @pytest.mark.parametrize(
-    ("typed", "stops_the_build"),
+    "typed",
     [
-        ("<details>\n<summary><b>Show the solution</b></summary>\n\nSECRET\n\n</details>\n", True),
-        ("```python\n#| role: solution\nSECRET = 1\n```\n", True),
-        (cell("### BEGIN SOLUTION\nSECRET = 1\n### END SOLUTION"), True),
-        (cell("SECRET = 1  # SOLUTION"), True),
-        ("## Answers\nSECRET\n", False),
-        ("**Solution.** SECRET\n", False),
+        "<details>\n<summary><b>Show the solution</b></summary>\n\nSECRET\n\n</details>\n",
+        "```python\n#| role: solution\nSECRET = 1\n```\n",
+        cell("### BEGIN SOLUTION\nSECRET = 1\n### END SOLUTION"),
+        cell("SECRET = 1  # SOLUTION"),
+        cell("# Solution:\nSECRET = 1"),
+        "## Answers\nSECRET\n",
+        "## Solution\n### Part a\nSECRET\n",
+        "## Solution\n" + cell("SECRET = 1"),
+        "**Solution.** SECRET\n",
+        "*Answer*:\n\n- SECRET\n",
+        "Solution: SECRET\n",
+        "- Solution: $\\text{SECRET}$\n",
     ],
 )
-def test_what_only_reads_as_a_solution_is_not_published_in_silence(course, typed, stops_the_build):
+def test_what_only_reads_as_a_solution_stops_the_build(course, typed):
     course.write("content/a.md", page("solutions: false", f"{ANSWER}\n{typed}"))
-    outcome = course.attempt()
-    [fault] = outcome.faults if stops_the_build else outcome.warnings
-    assert fault.at.line in (8, 9) and course.site.exists() != stops_the_build
+    [fault] = course.attempt().faults
+    assert fault.at.line in (8, 9) and not course.site.exists()
     course.write("content/a.md", page("solutions: false", f"::: solution\n{typed}:::\n"))
     assert not course.build().warnings and not leaks(course.site)
     course.write("content/a.md", page("solutions: true", typed))
     assert not course.build().warnings and leaks(course.site)
 
 
-def test_holding_nothing_warns_and_holding_the_home_page_fails(course):
-    course.write("content/a.md", page("solutions: false", "It is 42."))
-    assert [fault.at[:2] for fault in course.build().warnings] == [("content/a.md", 2)]
+def test_a_heading_may_stand_above_what_is_held_or_a_place_for_an_answer(course):
+    text = (
+        f"## Solution\n{ANSWER}\n## Answer\n{cell('x = None', role='starter')}\n## Two\nAnswer: ____\n\n## Three\nWhy?"
+    )
+    course.write("content/a.md", page("solutions: false", text))
+    assert not course.build().warnings and not leaks(course.site)
+
+
+def test_to_hold_nothing_or_the_home_page_fails(course):
+    assert [fault.at.line for fault in course.faults(page("solutions: false", "It is 42."))] == [2]
     assert ["home page" in fault.cause for fault in course.faults(page("draft: true"))] == [True]
 
 

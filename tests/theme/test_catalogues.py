@@ -21,7 +21,7 @@ DOMAINS = {
     "figures": ["describe/words/*.py", "phrases.py", "theme/wording.py"],
 }
 CAPITALISED = re.compile(r"\W*[A-Z][a-z]+\b")
-KEY_NAMES = {"Enter", "Escape", "Home", "End"}
+KEY_NAMES = {"Enter", "Escape", "Home", "End", "Tab"}
 LATIN = {"et al."}
 
 

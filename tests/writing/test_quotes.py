@@ -1,7 +1,8 @@
-"""A native page's prose gets curly quotation marks. Nothing else does."""
+"""Prose gets curly quotation marks. Nothing else does."""
 
 import pytest
-from support import cell, hidden, text_of
+from docutils.utils.smartquotes import smartyPants
+from support import NOTEBOOK_HEADER, cell, hidden, text_of
 
 
 @pytest.mark.parametrize(
@@ -38,3 +39,12 @@ def test_titles_and_captions_get_them_too(course):
     )
     assert course.html().count("<h1") == 1 and "<title>What’s new" in course.html() and "It’s “so”" in course.html()
     assert 'id="whos-in">Who’s in' in body and "The team’s rows" in body
+
+
+@pytest.mark.parametrize("language", ["de", "es", "ru", "sv"])
+def test_a_myst_page_gets_the_marks_that_sphinx_would_give_and_a_quarto_page_pandocs(course, language):
+    course.write("cutline.toml", f'language = "{language}"')
+    course.write("content/myst.md", NOTEBOOK_HEADER + '"So" <kbd>"k"</kbd>')
+    course.write("content/quarto.qmd", '"So"')
+    course.build()
+    assert course.text("myst") == smartyPants('"So"', language=language) + ' "k"' and course.text("quarto") == "“So”"

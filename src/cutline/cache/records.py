@@ -39,6 +39,7 @@ class ArticleRecord(NamedTuple):
     whole: Article | None = None  # with the links and labels of its solutions, while those are held back
     held_outputs: frozenset[str] = frozenset()  # those among the article's that no other page may show
     has_notes: bool = False  # for the speaker
+    shown_text: str | None = None  # of a Quarto page that holds parts back, to tell which resources only those use
 
     @property
     def own_version(self) -> str:

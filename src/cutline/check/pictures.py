@@ -6,13 +6,13 @@ from cutline.document.assembly import Document
 from cutline.errors import Fault, Kind, warning
 from cutline.outputs import FRAME, GIVE_FIG_ALT, HTML
 from cutline.page import tree
-from cutline.write.alt_text import lacks_description, says_nothing
+from cutline.write.alt_text import lacks_description, says_nothing, service_of_badge
 from cutline.write.html_tree import parse_html
 
 
 def undescribed_images(document: Document) -> Iterator[Fault]:
     for node in tree.walk([document.title, *document.all_nodes]):
-        if lacks_description(node):
+        if lacks_description(node) and not service_of_badge(node):
             yield _of_image(node)
         elif isinstance(node, tree.Displayed) and node.output.mime in (HTML, FRAME):
             if not node.alt and _has_undescribed_image(node.output.content):

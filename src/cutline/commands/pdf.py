@@ -29,7 +29,7 @@ def run(
         teachers_folder.require_private(found.root, out.resolve().parent)
     printer = PdfWriter(out, verbose, None if page is None else page_named(page, found))
     with Pool() as pool:
-        outcome = build_and_tell(found, None, pool, verbose, Reuse.RESULTS, printer)
+        outcome = build_and_tell(found, None, pool, verbose, Reuse.RESULTS, printer, printer.concerns)
     if not outcome.faults:
         printer.tell(out)
     return int(bool(outcome.faults))
@@ -41,10 +41,14 @@ class PdfWriter:
     def __init__(self, out: Path, verbose: bool, only: PageFile | None = None) -> None:
         self._out, self._verbose, self._only = out, verbose, only
         self._program = find_browser()
+        self._sources = {only.file} if only else set()
 
     def __call__(self, public: Public, files: Files) -> None:
         self._course = public.course
         self._pages = self._chosen()
+        for state in public.states:
+            if state.file == self._only and state.written:
+                self._sources |= {given.name for given in state.written.included}
         with started(self._program) as browser:
             self._book = BookMaker(public, files, self._pages, bool(self._only)).make(browser)
         target = self._out.resolve()
@@ -57,6 +61,10 @@ class PdfWriter:
             draft.unlink(missing_ok=True)
         if self._course.offers_pdf:
             public.links.publish_made(PDF_IN_SITE, target)
+
+    def concerns(self, warning: Fault) -> bool:
+        """Whether it is about what is printed."""
+        return not self._only or warning.at.file in self._sources
 
     def tell(self, file: Path) -> None:
         course, book = self._course, self._book

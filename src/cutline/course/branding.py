@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from cutline.course.settings import SETTINGS_FILE, Settings
+from cutline.decoding import SavedNames
 from cutline.errors import Fault, Kind, Place, ignored, warning
 
 _PICTURES = (".svg", ".png", ".ico", ".jpg", ".jpeg", ".gif", ".webp")
@@ -17,7 +18,7 @@ def find_branding(settings: Settings, root: Path, boundary: Path) -> tuple[dict[
             faults.append(ignored(role, name, getattr(name, "at", Place(SETTINGS_FILE)), remedy=remedy))
         if not name or "://" in name:
             continue
-        file = (root / name.lstrip("/")).resolve()
+        file = (root / SavedNames(root)(name.lstrip("/"))).resolve()
         if file.suffix.lower() in _PICTURES and file.is_relative_to(boundary) and file.is_file():
             found[f"assets/site-{role}{file.suffix.lower()}"] = file
         else:

@@ -14,6 +14,7 @@ from cutline.course.listings import Listing
 from cutline.course.page_files import PageFile, PageFinder, read_start
 from cutline.course.settings import Settings, is_for_cutline, read_settings, repository, site_url, with_edit_links
 from cutline.course.source_folders import git_root
+from cutline.decoding import SavedNames
 from cutline.errors import CutlineError, Fault, Kind, Place, warning
 from cutline.read.reading import Defaults
 from cutline.term import ALWAYS
@@ -67,6 +68,7 @@ def find_course(
     root = root.resolve()
     course = _book(root) if _is_book(root) else _own_course(root)
     settings = course.settings._replace(
+        bibliography=tuple(map(SavedNames(root), course.settings.bibliography)),
         url=site_url(base_url or course.settings.url),
         repo=course.settings.repo or repository(os.environ.get("GITHUB_REPOSITORY", "")),
         timeout=timeout or course.settings.timeout,
@@ -75,7 +77,7 @@ def find_course(
     offer = course_offer(course.defaults.offer, settings, root if course.is_book else None)
     return course._replace(
         settings=with_edit_links(settings, root),
-        defaults=course.defaults._replace(may_execute=execute, offer=offer),
+        defaults=course.defaults._replace(may_execute=execute, offer=offer, language=settings.language),
         branding=branding,
         now=datetime.now(UTC),
         for_teacher=for_teacher,
@@ -112,7 +114,7 @@ def _book(root: Path) -> Course:
     missing = [
         warning("This bibliography is missing.", "Correct its path in the settings.", Place(file), kind=Kind.CITATION)
         for file in settings.bibliography
-        if not (root / file).is_file()
+        if not (root / finder.as_saved(file)).is_file()
     ]
     return Course(
         root=root,

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from cutline.course.contents import Entry, hidden
 from cutline.course.source_folders import MARKS
-from cutline.decoding import skimmed
+from cutline.decoding import SavedNames, skimmed
 from cutline.errors import CutlineError, Fault, Kind, Place, Severity, suggestion, warning
 from cutline.page import Chapter
 from cutline.read.reading import read_limited
@@ -60,6 +60,7 @@ class PageFinder:
     def __init__(self, root: Path, content: Path) -> None:
         self.root, self._content = root, content
         self._prefix = "" if content == root else "content/"
+        self.as_saved = SavedNames(content)
         self.found: dict[str, str] = {}
         self.faults: list[Fault] = []
 
@@ -145,7 +146,7 @@ class PageFinder:
 
     def _other_file(self, entry: Entry) -> str:
         """The path of what an entry names, if that is a file to offer as it is, such as a PDF."""
-        path = _as_path(entry.page)
+        path = self.as_saved(_as_path(entry.page))
         stem, suffix = posixpath.splitext(path)
         if suffix.lower() in ("", ".tex", *SUFFIXES, *_OTHER_FORMATS) or not os.path.isfile(self._content / path):
             return ""
@@ -154,7 +155,7 @@ class PageFinder:
 
     def _path_of(self, entry: Entry, is_excluded: Callable[[str], bool]) -> str:
         """Of the files that it may mean, one that is excluded comes last."""
-        typed = _as_path(entry.page)
+        typed = self.as_saved(_as_path(entry.page))
         has_suffix = posixpath.splitext(typed)[1].lower() in SUFFIXES
         paths = [typed] if has_suffix else [typed + s for suffix in SUFFIXES for s in (suffix, suffix.upper())]
         if not has_suffix and not self._prefix:  # Quarto's menus may also name a page by its address

@@ -178,6 +178,9 @@ def _fault_in(name: str, value: Any, at: Place) -> Fault | None:
     texts = value if name in _LISTS and isinstance(value, list) else [value]
     if not all(isinstance(text, str) for text in texts):
         return Fault(f'"{name}" must be text, in quotes.', at=at)
+    if name == "ignore" and Kind.FILTER in texts:
+        cause = '"filter" would also accept one that is added later, and that may hide answers.'
+        return Fault(cause, 'Name each, as in "filter:tidy.lua". Without this, the build gives the line.', at)
     kinds = [kind.value for kind in Kind]
     if name == "ignore" and (
         unknown := [text for text in texts if text not in kinds and not text.startswith("filter:")]

@@ -41,7 +41,8 @@ class Context:
         self.incomplete = incomplete  # a step failed, so what it would have shown is missing
         self.outcomes = Outcomes(page, results, surroundings.normalize)
         # For the Markdown that is read only now: a native page's, and what cells made.
-        self.reading = Reading(Path(), page.file, page.dialect, Defaults(profiles=page.profiles), Path())
+        defaults = Defaults(profiles=page.profiles, language=self.language.code)
+        self.reading = Reading(Path(), page.file, page.dialect, defaults, Path())
         self.reading.format, self.reading.variables = page.format, dict(page.variables)
         self.reading.given_deck = page.deck
         if "slides" in page.meta:

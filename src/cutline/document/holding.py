@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from cutline.document.cells import tab_set
 from cutline.document.context import Context
@@ -9,7 +10,7 @@ from cutline.document.filling import Filler
 from cutline.document.outcomes import Embeddable
 from cutline.document.questions import QUESTIONS
 from cutline.document.words import word_for
-from cutline.errors import Fault, Kind, warning
+from cutline.errors import Fault
 from cutline.outputs import MARKDOWN, Output
 from cutline.page import tree
 from cutline.page.tree import Node
@@ -23,7 +24,8 @@ _TITLE_OF_A_KEY = re.compile(
     r"(solution|answer)s?( key| sketch| outline| code)?( (to|for) .*| \(.*|: .*| [\d.]+\w?)?\W*"
 )
 _ROLE_OF_A_KEY = re.compile(r"^# ?\| *role: *(solution|check)\b", re.M)
-_KEY_BY_COMMENT = re.compile(r"#+ *BEGIN SOLUTION|# SOLUTION(?= *$)", re.M)  # nbgrader's and Otter's
+# nbgrader's, Otter's, and a title above code.
+_KEY_BY_COMMENT = re.compile(r"#+ *BEGIN SOLUTION|# SOLUTION(?= *$)|^#+ *Solution\W*$(?=\s*\w)", re.M)
 _CONTAINERS = (tree.Box, tree.Element, tree.List, tree.Item, tree.Captioned)
 
 
@@ -85,31 +87,48 @@ def _names_a_key(words: Iterable[Node], language: Language) -> bool:
 
 
 def unmarked_solutions(published: list[Node], language: Language) -> Iterator[Fault]:
-    """Faults for what reads as a solution, in a page that holds its solutions back.
-
-    A heading may only mark the place for a learner's answer, so it is a warning. The rest is surely meant to be hidden.
-    """
+    """Errors for what reads as a solution, in a page that holds its solutions back."""
     in_a_block = "Put it in an answer or solution block."
-    for node in tree.walk(published):
-        if (words := _heading_words(node)) and _names_a_key(words, language):
-            cause = f'What follows "{tree.plain_text(words)}" is published, as those words hold nothing back.'
-            yield warning(cause, in_a_block, node.at, kind=Kind.CONDITION)
-        elif isinstance(node, tree.CodeBlock) and _ROLE_OF_A_KEY.search(node.text):
-            yield Fault("This is plain code, so its role can't hold it back.", "Start it with ```{python}.", node.at)
-        elif isinstance(node, tree.CodeCell) and node.echoed and (comment := _KEY_BY_COMMENT.search(node.cell.source)):
-            yield Fault(f'The comment "{comment[0]}" holds nothing back.', "Give the cell #| role: solution.", node.at)
-        for summary in _typed_summaries(node.children):
+    for level in (published, *(node.children for node in tree.walk(published))):
+        for position, node in enumerate(level):
+            words, rest = _opening_words(node)
+            if words and _names_a_key(words, language) and _says_anything(node, chain(rest, level[position + 1 :])):
+                cause = f'What follows "{tree.plain_text(words)}" would be published, as those words hold nothing back.'
+                yield Fault(cause, f'{in_a_block} If it is no solution, reword it, as in "Your answer".', node.at)
+            elif isinstance(node, tree.CodeBlock) and _ROLE_OF_A_KEY.search(node.text):
+                cause = "This is plain code, so its role can't hold it back."
+                yield Fault(cause, "Start it with ```{python}.", node.at)
+            elif isinstance(node, tree.CodeCell) and node.echoed and (key := _KEY_BY_COMMENT.search(node.cell.source)):
+                yield Fault(f'The comment "{key[0]}" holds nothing back.', "Give the cell #| role: solution.", node.at)
+        for summary in _typed_summaries(level):
             if _names_a_key(summary, language):
                 cause = f'"{tree.plain_text(summary)}" is typed as HTML, which can\'t be held back.'
                 yield Fault(cause, in_a_block, summary[0].at)
 
 
-def _heading_words(node: Node) -> list[Node]:
-    """Those of a heading, or the bold ones that open a paragraph."""
+def _opening_words(node: Node) -> tuple[list[Node], list[Node]]:
+    """Those of a heading, or those that open a paragraph in bold, in italics or with a colon. Then the rest of it."""
     match node:
-        case tree.Heading(children=words) | tree.Paragraph(children=[tree.Element(tag="strong", children=words), *_]):
-            return words
-    return []
+        case tree.Heading():
+            return node.children, []
+        case tree.Paragraph(children=[tree.Element(tag="strong" | "em", children=words), *rest]):
+            return words, rest
+        case tree.Paragraph(children=[tree.Text(text=text), *rest]) if re.match(r"\w+ ?:", text):
+            word, after = (tree.Text(at=node.at, text=part) for part in text.split(":", 1))
+            return [word], [after, *rest]
+    return [], []
+
+
+def _says_anything(opening: Node, following: Iterable[Node]) -> bool:
+    """Whether its section has more than a place for the learner's answer."""
+    for node in following:
+        if isinstance(node, tree.Heading) and node.level <= getattr(opening, "level", 6):
+            break
+        is_blank = isinstance(node, tree.Text) and not node.text.strip(" :._…\n")
+        is_task = isinstance(node, tree.CodeCell) and bool(node.cell.options.role)
+        if not (is_blank or is_task or _shows_nothing(node) or isinstance(node, tree.Footnotes)):
+            return True
+    return False
 
 
 def _typed_summaries(nodes: list[Node]) -> Iterator[list[Node]]:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from cutline.article import Article
 from cutline.course.finding import Course
 from cutline.course.page_details import words_of
-from cutline.decoding import skimmed
+from cutline.decoding import composed, skimmed
 from cutline.links import site_links
 from cutline.read.included_text import with_includes
 
@@ -34,14 +34,14 @@ def source_of(file: str, name: str, course: Course) -> str:
         for link in site_links.of_item(listing, item)
     )
     own = with_includes(skimmed((course.root / file).read_bytes()), file, course.root)
-    return unquote("\n".join([own, *listed]))
+    return composed(unquote("\n".join([own, *listed])))
 
 
 def named_in(text: str, file: str, paths: Iterable[str]) -> set[str]:
     """The paths that a page's text gives in full: from its folder, from the top, or at the end of an address."""
     named = set()
     for path in _with_name_in(text, paths):
-        beside = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(file)}")
+        beside = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(composed(file))}")
         start = rf"(?<![\w./-])(\.?/)?({re.escape(beside)}|{re.escape(path)})|https?://\S*/{re.escape(path)}"
         if re.search(rf"({start})(?!\.?[\w-])", text):
             named.add(path)
@@ -58,7 +58,7 @@ def maybe_used_by(text: str, file: str, paths: Collection[str]) -> set[str]:
     used.update(path for path in paths if path.rpartition("/")[2] in modules)
     for typed in set(_PATTERN.findall(text)):
         pattern = re.sub(r"\{.*?\}", "*", typed)
-        for folder in ("", posixpath.dirname(file)):
+        for folder in ("", posixpath.dirname(composed(file))):
             used.update(fnmatch.filter(paths, posixpath.normpath(posixpath.join(folder, pattern))))
     return used
 

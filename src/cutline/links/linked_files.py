@@ -35,6 +35,7 @@ class LinkedFiles:
         self._is_file: dict[str, bool] = {}
         self._teachers_folders: dict[Path, bool] = {}
         self.published: dict[str, Path] = dict(course.branding)
+        self.held_resources: set[str] = set()
 
     def exists(self, path: str) -> bool:
         """Whether it is a file in this very letter case, as on the server, even where the disk ignores case."""
@@ -77,7 +78,10 @@ class LinkedFiles:
         faults = []
         for link in wanted:
             file = (self._course.content / link.target).resolve()
-            if link.target in self.published or file in self._pages or self.is_held(file):
+            if link.target in self.published or file in self._pages:
+                continue
+            if self.is_held(file):
+                self.held_resources.add(link.target)
                 continue
             if may_be_a_page(file) or self._is_made_from_unpublished_page(file):
                 cause = f"The resource {link.target} is not published, as it may hold a page that the site leaves out."
@@ -99,7 +103,7 @@ class LinkedFiles:
 
     def is_held(self, file: Path) -> bool:
         """Whether a pattern must pass it over. Ask once every link is resolved."""
-        is_only_for_held_links = file in self._course.held_files and file not in self.published.values()
+        is_only_for_held_links = file in self._course.held_files and file not in self._linked
         return is_only_for_held_links or self._is_held_source(file) or self._is_in_teachers_copy(file.parent)
 
     def _is_held_source(self, file: Path) -> bool:
@@ -139,6 +143,10 @@ class LinkedFiles:
         if not is_asked_for and _holds_what_a_page_would_hide(file):
             why = "the file is not a page, and as it is it holds comments, cells or blocks that a page would hide."
             raise broken(link, why, "Add it to the contents, or link to a copy without them.")
+
+    @cached_property
+    def _linked(self) -> set[Path]:
+        return set(self.published.values())
 
     @cached_property
     def _pages(self) -> dict[Path, str]:

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 from cutline.article import Article, Link
 from cutline.course.finding import Course
 from cutline.course.page_files import SUFFIXES, PageFile
+from cutline.decoding import SavedNames
 from cutline.errors import CutlineError, Fault, Kind, Severity, suggestion
 from cutline.execute.inputs import file_digest
 from cutline.links import site_links
@@ -64,8 +65,9 @@ class Links:
         self._by_address = {path: page for page in course.pages for path in (page.path, page.folder.rstrip("/") or ".")}
         self._labels = Labels((self._by_name[name], article) for name, article in self._articles.items())
         self._files = LinkedFiles(course, articles)
+        self._as_saved = SavedNames(course.content)
         self._loose_ids: dict[str, dict[str, str]] = {}  # each page's anchors, by their letters alone
-        self.published = self._files.published
+        self.published, self.held_resources = self._files.published, self._files.held_resources
         self.targets: dict[str, list[Target]] = {}
         self.listed: dict[str, list[str]] = {}  # the paths of the files under each page's `publish`
         self.faults: list[Fault] = []
@@ -77,7 +79,7 @@ class Links:
         self._in_listings: dict[str, set[str]] = {}  # the paths in the site that each page's listings lead to
         self._on_every_page: set[str] = set()
         self.faults += faults_of_old_addresses(course, articles)
-        if course.pages[0].name in articles:
+        if course.pages and course.pages[0].name in articles:
             self._resolve_settings()
 
     def publish_resources(self) -> list[Fault]:
@@ -203,13 +205,13 @@ class Links:
 
     def _source_path(self, page: PageFile, article: Article, link: Link, typed: str) -> str:
         """Where a path leads in the source tree, which is what GitHub and editors follow."""
-        path = _joined(posixpath.dirname(page.name), typed)
+        path = self._as_saved(_joined(posixpath.dirname(page.name), typed))
         if not typed or self._files.exists(path):
             return path
         if typed.startswith("/"):
-            return self._from_the_repository(path)
+            return self._as_saved(self._from_the_repository(path))
         # In an included file, tools differ on which folder a path starts from.
-        other_path = _joined(posixpath.dirname(link.at.file.removeprefix(self._prefix)), typed)
+        other_path = self._as_saved(_joined(posixpath.dirname(link.at.file.removeprefix(self._prefix)), typed))
         if not article.is_native and (self._files.exists(other_path) or other_path in self._by_name):
             return path if path in self._by_name else other_path
         return path
@@ -232,7 +234,7 @@ class Links:
         found = (
             self._by_file.get(path)
             or self._by_address.get(path)
-            or self._by_address.get(_joined(page.folder, typed))
+            or self._by_address.get(self._as_saved(_joined(page.folder, typed)))
             or self._by_name.get(path)
         )
         stem, suffix = posixpath.splitext(path)

@@ -136,11 +136,15 @@ class Runner:
         except AssertionError as hint:
             self.outputs.send("verdict", verdict="wrong", text=str(hint)[:_LONGEST_ERROR])
         except BaseException as problem:
-            if any(frame.filename in self._cell_of for frame in traceback.extract_tb(problem.__traceback__)):
+            frames = traceback.extract_tb(problem.__traceback__)
+            if any(frame.filename in self._cell_of for frame in frames):
                 self._show_error(problem)
                 self.outputs.send("verdict", verdict="failed", text="")
             else:
-                self.outputs.send("verdict", verdict="missing", text=str(problem)[:_LONGEST_ERROR])
+                # Only the number of the line, as its code may hold the answer.
+                line = next((frame.lineno for frame in reversed(frames) if frame.filename == "<check>"), 1)
+                text = f"{type(problem).__name__}: {problem}".removesuffix(": ")
+                self.outputs.send("verdict", verdict="missing", text=text[:_LONGEST_ERROR], line=line)
         else:
             self.outputs.send("verdict", verdict="right", text="")
 

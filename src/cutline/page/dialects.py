@@ -28,6 +28,7 @@ class Policies(NamedTuple):
     cells_need_notebook: bool = False  # a cell counts only at the top level of a page that calls itself a notebook
     embeds_removed_cells: bool = False  # a labelled cell's outputs can be shown elsewhere, though it is removed
     hide_tags_remove: bool = False  # rather than fold, as in hide-cell
+    quotes_follow_language: bool = True  # or else quotation marks are English
     shows_parts: bool = False  # its front matter may hold a summary, acknowledgments and the like
     # Running
     has_builtins: bool = False  # cells get Cutline's names and style, and the course's figures
@@ -64,13 +65,14 @@ class Dialect(Policies, Enum):
     JUPYTER_BOOK = _MYST._replace(cells_need_notebook=True, old_anchors=Anchors.SPHINX)
     MYSTMD = _MYST._replace(
         shows_parts=True,
+        quotes_follow_language=False,
         mentions_any_word=True,
         links_show_numbers=True,
         cites_dois=True,
         numbers_every_equation=True,
         old_anchors=Anchors.MYSTMD,
     )
-    QUARTO = Policies(Markup.PANDOC, hide_tags_remove=True, old_anchors=Anchors.PANDOC)
+    QUARTO = Policies(Markup.PANDOC, hide_tags_remove=True, quotes_follow_language=False, old_anchors=Anchors.PANDOC)
 
     def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
         return getattr, (Dialect, self.name)

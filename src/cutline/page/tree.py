@@ -12,8 +12,7 @@ from cutline.article import Work
 from cutline.errors import Fault, Place
 from cutline.outputs import Output
 from cutline.page import Cell, MarkedLines
-
-SOLUTION_NAMES = ("solution", "solutions", "answer", "answers")
+from cutline.term import names_a_solution
 
 
 class Number(NamedTuple):
@@ -385,11 +384,6 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
         node = waiting.pop()
         yield node
         waiting += reversed(node.parts())
-
-
-def names_a_solution(names: Iterable[str]) -> bool:
-    """Whether a block's classes or a cell's tags say that it is one."""
-    return any(name.lower() in SOLUTION_NAMES for name in names)
 
 
 def solutions_if_named(nodes: list[Node], names: Iterable[str]) -> list[Node]:

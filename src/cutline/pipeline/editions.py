@@ -7,9 +7,9 @@ from cutline.cache.records import ArticleRecord
 from cutline.document.assembly import Document, assemble
 from cutline.document.context import Surroundings
 from cutline.document.holding import marked_for_teacher, unmarked_solutions
-from cutline.errors import Kind, Place, warning
+from cutline.errors import Fault, Place
 from cutline.execute.jobs import Computed
-from cutline.page import Page
+from cutline.page import Dialect, Page, tree
 from cutline.term import Held
 
 
@@ -21,6 +21,8 @@ class Editions(NamedTuple):
     def noted_in(self, record: ArticleRecord, attachments: Iterable[str]) -> ArticleRecord:
         """Adds what other pages must know of the solutions, to check links to them and to embed none."""
         record = record._replace(has_held_solutions=bool(self.held.solutions), has_notes=self.whole.has_notes)
+        if self.shown.page.dialect is Dialect.QUARTO and (self.shown.has_lost_parts or self.held.solutions):
+            record = record._replace(shown_text=_words_and_code(self.shown))
         if not self.shown.has_lost_parts:
             return record
         article, outline = record.article._replace(wanted=frozenset(self.whole.wanted)), self.whole.outline
@@ -43,15 +45,26 @@ def make_editions(
     for_learners.faults = whole.faults
     if held.solutions:
         whole.faults += unmarked_solutions(for_learners.nodes, surroundings.language)
-    if held.solutions and not for_learners.lost_solutions:
+    if held.solutions and not for_learners.lost_solutions and not page.schedule.is_in_a_condition:
         held = held._replace(solutions=None)
         if page.schedule.expects_solutions:  # its author believes that something is hidden
-            cause = "This page holds back its solutions, but nothing on it is marked as one, so all of it is published."
-            remedy = "Put each in an answer or solution block, or give its cell #| role: solution."
+            cause = "This page holds back its solutions, but nothing is marked as one, so all of it would be out."
+            remedy = "Put each in a solution block, or give its cell #| role: solution. With none, remove the setting."
             at = page.meta_places.get("solutions", Place(page.file, 1))
-            whole.faults.append(warning(cause, remedy, at, kind=Kind.CONDITION))
+            whole.faults.append(Fault(cause, remedy, at))
     if for_teacher and held.solutions:
         whole.nodes = marked_for_teacher(whole.nodes, surroundings.language)
         for slide in whole.deck.slides if whole.deck else ():
             slide.nodes = marked_for_teacher(slide.nodes, surroundings.language)
     return Editions(whole if for_teacher else for_learners, whole, held)
+
+
+def _words_and_code(document: Document) -> str:
+    """All in which its readers may meet a file's name. A pattern among its settings names none."""
+    texts = [str(document.page.meta).replace("*", " ")]
+    for node in tree.walk(document.all_nodes):
+        if isinstance(node, tree.Text | tree.Code | tree.CodeBlock):
+            texts.append(node.text)
+        elif isinstance(node, tree.CodeCell):
+            texts.append(node.cell.source)
+    return "\n".join(texts)

@@ -41,6 +41,7 @@ class Outcome(NamedTuple):
     changes: list[Change]
     always_run: dict[str, str]  # the pages whose inputs can't be known, and why
     held: dict[str, Held]  # by the file of each page that holds anything back
+    held_resources: list[str]
     # The rest is for the preview.
     version: str  # of the site
     unwritten: Mapping[str, bytes | Path | None]  # its files that differ from those on disk, while any is unconfirmed
@@ -157,6 +158,7 @@ def _outcome(
         changes=running.changes,
         always_run={file: "; ".join(reasons.values()) for file, reasons in doubts.items() if reasons},
         held={state.file.file: state.holding for state in states if any(state.holding)},
+        held_resources=sorted(public.links.held_resources),
         version=site.version if site else "",
         unwritten=site.unwritten if site else {},
         inputs=inputs,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cutline.cache.records import PageState, articles_of
 from cutline.course.contents import without_pages
 from cutline.course.finding import Course
+from cutline.decoding import SavedNames, composed
 from cutline.errors import Fault, Place
 from cutline.links.held_files import cover_picture, maybe_used_by, named_in, source_of
 from cutline.links.resolving import Links
@@ -42,29 +43,37 @@ def public_part(course: Course, states: list[PageState]) -> Public:
 
 
 def _other_held_files(course: Course, states: list[PageState]) -> list[Path]:
-    """The resources that held pages use, and no page that is out. A home page that is a draft has been replaced."""
-    resources = {link.target for links in course.resources.values() for link in links}
+    """The resources that something held uses, and nothing that is out. A draft home page has been replaced."""
+    resources = {composed(link.target) for links in course.resources.values() for link in links}
     if not resources:
         return []
-    held = [state for state in states if state.held.page]
-    used = {path for state in held for path in _touched_by(state) & resources}
-    for file, name in [*((file, file) for file in course.drafts), *((it.file.file, it.file.name) for it in held)]:
+    holding = [state for state in states if any(state.holding)]
+    used = {path for state in holding for path in _touched_by(state) & resources}
+    for file, name in [*((file, file) for file in course.drafts), *((it.file.file, it.file.name) for it in holding)]:
         used |= maybe_used_by(source_of(file, name, course), file, resources)
+    made = {path for state in holding for path in _touched_by(state, only_writes=True)}  # a task may name its result
     for state in states:
-        if used and not state.held.page and not state.file.is_stand_in:
-            file = state.file.file
+        if not used or state.held.page or state.file.is_stand_in or not state.written:
+            continue
+        file, shown = state.file.file, state.written.shown_text
+        if shown is None:
             text = re.sub("(?s)<!--.*?-->", "", source_of(file, state.file.name, course))
-            used -= _touched_by(state) | named_in(text, file, used)
+            used -= _touched_by(state) | named_in(text, file, used - made)
+        else:
+            used -= maybe_used_by(composed(shown), file, resources) - made
+    held = (state for state in states if state.held.page)
     covers = [path for state in held if state.written for path in cover_picture(state.file.name, state.written.article)]
-    return [(course.content / path).resolve() for path in (*used, *covers) if "\0" not in path]
+    paths = map(SavedNames(course.content), (path for path in (*used, *covers) if "\0" not in path))
+    return [(course.content / path).resolve() for path in paths]
 
 
-def _touched_by(state: PageState) -> set[str]:
+def _touched_by(state: PageState, only_writes: bool = False) -> set[str]:
     """The files that its code read or wrote, if it ran."""
     if not (state.run and state.written and state.written.run_version):
         return set()
-    inputs = state.run.footprint.reads | state.run.footprint.writes
-    return {given.name for given in inputs if given.kind in ("file", "append")}
+    footprint = state.run.footprint
+    inputs = footprint.writes if only_writes else footprint.reads | footprint.writes
+    return {composed(given.name) for given in inputs if given.kind in ("file", "append")}
 
 
 def _links_once_all_is_out(course: Course, states: list[PageState]) -> Links:

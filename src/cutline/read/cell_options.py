@@ -8,11 +8,11 @@ from cutline.errors import CutlineError, Kind, Place, ignored, suggestion
 from cutline.formatting import listing
 from cutline.page import Cell, CellOptions, CellText, Dialect, Nodes, Prose
 from cutline.page.dialects import Markup
-from cutline.page.tree import SOLUTION_NAMES, names_a_solution
 from cutline.read import slides
 from cutline.read.attributes import is_hidden_by, side_of
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import load_as_text, switch
+from cutline.term import names_a_solution
 
 # Each switch, with the one word that it takes besides true and false.
 _SWITCHES = {
@@ -59,7 +59,6 @@ _TAGS: dict[str, dict[str, str]] = {
     "hide-output": {"output-fold": "true"},
     "hide-cell": {"code-fold": "true", "output-fold": "true"},
     "raises-exception": {"error": "true"},
-    **{tag: {"role": "solution"} for tag in SOLUTION_NAMES},
     "skip-execution": {"eval": "false"},
 }
 _QUARTOS_TAGS = _TAGS | {
@@ -130,9 +129,9 @@ def read_cell(
     tags = [tag for name, option in typed if name == "tags" for tag in tag_names(option.value)]
     _check_tags(tags, at, reading)
     by_tags = options_of_tags(tags, reading.dialect)
-    values |= {
-        name: value for name, value in by_tags.items() if value not in ("true", "solution") or name not in options
-    }
+    values |= {name: value for name, value in by_tags.items() if value != "true" or name not in options}
+    if "role" not in options and any(_says_solution(name, option.value) for name, option in typed):
+        values["role"] = "solution"
     texts = []
     for name in (*_TEXTS, *_TEXTS_OF_BOOKS):
         if values.get(name):
@@ -153,6 +152,13 @@ def tag_names(tags: object) -> list[str]:
     """From a list or a text, and even from one tag that was typed as two, such as "hide-input, hide-output"."""
     typed = " ".join(map(str, tags)) if isinstance(tags, list | tuple) else str(tags or "")
     return re.findall(r"[^\W_][\w-]*", typed.replace("_", "-").lower())
+
+
+def _says_solution(name: str, value: object) -> bool:
+    """By a tag or a class, or by a slip such as `role: soluton` or `solution: true`, which is reported too."""
+    if name in (*_TEXTS, *_TEXTS_OF_BOOKS, "label", "lst-label", "filename", *WITHOUT_BEARING):
+        return False
+    return names_a_solution([name] if switch(value) else tag_names(value))
 
 
 def _check_tags(tags: list[str], at: Place, reading: Reading) -> None:
@@ -218,7 +224,7 @@ def _cell_options(values: Mapping[str, Any], dialect: Dialect) -> CellOptions:
         error=is_on("error", False),
         code_fold=code_fold,
         output_fold="closed" if is_on("output-fold", False) or is_on("hide-output", False) else "",
-        role=str(values.get("role") or ("solution" if names_a_solution(classes) else "")).lower(),
+        role=str(values.get("role", "")).lower(),
         is_public=is_on("public", False),
         label=str(values.get("label") or ""),
         prints_markdown="asis" in (values.get("output"), values.get("results")),

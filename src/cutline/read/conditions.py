@@ -10,6 +10,7 @@ from cutline.page.tree import Node
 from cutline.read.attributes import Attributes, is_hidden_by
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import dig
+from cutline.term import ALWAYS, NEVER, moment_of
 
 _CLASSES = ("content-visible", "content-hidden")
 _CONDITIONS = tuple(f"{sense}-{subject}" for sense in ("when", "unless") for subject in ("format", "profile", "meta"))
@@ -125,6 +126,9 @@ def _holds(condition: str, value: str, reading: Reading) -> bool:
     if condition.endswith("profile"):
         return value in reading.defaults.profiles
     setting = dig(reading.variables, *value.split("."))
+    if value == "solutions" and moment_of(setting) not in (None, ALWAYS, NEVER):
+        cause = "A condition can't follow the date of the solutions, so its content is left out."
+        raise UnclearCondition(cause, "Give the block the class .solution in place of the condition.")
     is_untyped = not getattr(setting, "is_quoted", True)  # YAML's values are kept as they were spelt
     return setting is True or (is_untyped and setting in ("true", "True", "TRUE"))
 

@@ -10,6 +10,7 @@ from cutline.page import Dialect
 from cutline.read.book_settings import web_formats
 from cutline.read.numbering import unused_in_numbering
 from cutline.read.yaml_text import as_list, dig, place_of, switch
+from cutline.term import holds_back_in_vain, moment_of
 
 
 class Table:
@@ -57,6 +58,8 @@ class Table:
                     yield from self._unused(value, f"{path}.", what)
                 elif fate and name == "numbering":
                     yield from unused_in_numbering(value, of_project=bool(group))
+                elif fate is None and (fault := holds_back_in_vain(str(name), value, item, place_of(name))):
+                    yield fault
                 elif not _has_its_effect(fate, value):
                     sort = f"{group[:-1]} setting" if group else what
                     yield ignored(sort, str(name), place_of(name), self._names_in(group))
@@ -264,6 +267,7 @@ CONTENTS = Table(
 # A page with no project around it may be for either tool.
 _ANY_MYST_PAGE = Table(MYSTMD_PAGE, JUPYTER_BOOK_PAGE, honoured="execute")
 _CUTLINES_OWN = ("live", "notebook", "publish", "inputs", "bibliography", "nocite", "release", "draft", "solutions")
+_OF_NOTEBOOKS = ("mystnb", "execution", "rise", "livereveal")
 _PAGE_TABLES = {Dialect.QUARTO: QUARTO_PAGE, Dialect.JUPYTER_BOOK: JUPYTER_BOOK_PAGE, Dialect.MYSTMD: MYSTMD_PAGE}
 
 
@@ -275,8 +279,8 @@ def unused_in_page(
     written = {
         name: value
         for name, value in settings.items()
-        if (name not in _CUTLINES_OWN or isinstance(value, Mapping))
-        and (place_of(name).file or name in ("mystnb", "execution", "rise", "livereveal"))
+        if (name not in _CUTLINES_OWN or isinstance(value, Mapping) or (name == "publish" and moment_of(value)))
+        and (place_of(name).file or name in _OF_NOTEBOOKS or holds_back_in_vain(name, value, settings, at))
         and not (name == "slides" and switch(value) is not None)
     }
     faults = table.unused(written, "front matter key", is_metadata)

@@ -1,15 +1,14 @@
 """The settings at the top of a page."""
 
 import re
-from datetime import UTC, datetime
 from typing import Any
 
-from cutline.errors import CutlineError, Fault, Place, suggestion
+from cutline.errors import CutlineError, Fault, Kind, Place, suggestion, warning
 from cutline.page import Dialect
 from cutline.read.reading import Reading
 from cutline.read.schedule import SETTINGS as SCHEDULING
 from cutline.read.yaml_text import load_as_text, load_typed
-from cutline.term import NEVER, moment_of
+from cutline.term import holds_back_in_vain, moment_of
 
 _FRONT_MATTER = re.compile(r"\s*?^---[ \t]*\n((?![ \t]*\n[^:\n]*\n).*?)^(?:---|\.\.\.)[ \t]*$\n?", re.S | re.M)
 _TEXTS = ("title", "description", "layout")
@@ -18,7 +17,6 @@ _SWITCHES_AND_DATES = ("live", "slides", *SCHEDULING)
 _KNOWN = (*_TEXTS, "publish", "inputs", "notebook", "minutes", *_SWITCHES_AND_DATES)
 # To pass over these would publish what the author meant to hide.
 _FROM_OTHER_TOOLS = {"execute": "To hide a cell's code, start the cell with #| echo: false."}
-_HIDING, _PUBLISHING = ("hidden", "private"), ("published", "publishdate", "publish_date", "publish-date")
 
 
 def front_matter_text(text: str) -> str:
@@ -55,7 +53,8 @@ def take_front_matter(text: str, at: Place, reading: Reading) -> tuple[str, Plac
     reading.meta_places |= {str(key): key.at for key in as_typed if key is not None}
     reading.front_matter = as_typed
     _check_values(reading, as_typed)
-    _check_names(reading)
+    if reading.dialect is Dialect.NATIVE:
+        _check_names(reading)
     return body
 
 
@@ -89,31 +88,17 @@ def _check_values(reading: Reading, as_typed: dict[str, Any]) -> None:
 
 
 def _check_names(reading: Reading) -> None:
-    """A book has names of its own, so there only one with a day still to come is taken for a slip."""
+    """Of a native page. Any name that is far from ours is for the course's templates."""
     unused = [known for known in _KNOWN if known not in reading.meta]
     for key, value in reading.meta.items():
+        at = reading.meta_places.get(key, Place(reading.file, 1))
+        if key == "slides" and not isinstance(value, bool | list | dict) and not re.search(r"/|\.\w", str(value)):
+            cause = f'"slides" makes a deck only if it is true, and "{value}" is no address either.'
+            reading.faults.append(warning(cause, "Write slides: true, without quotes.", at, kind=Kind.MISSPELT))
         if not isinstance(key, str) or key in _KNOWN:
             continue
-        if reading.dialect is not Dialect.NATIVE and (key.lower() in SCHEDULING or not _is_still_to_come(value)):
-            continue
         fitting = unused if moment_of(value) else [name for name in unused if name not in _SWITCHES_AND_DATES]
-        remedy = _FROM_OTHER_TOOLS.get(key) or _way_to_hold_back(key, value, unused)
-        if remedy := remedy or suggestion(key, fitting, likeness=0.8):
-            at = reading.meta_places.get(key, Place(reading.file, 1))
+        if fault := holds_back_in_vain(key, value, reading.meta, at):
+            reading.faults.append(fault)
+        elif remedy := _FROM_OTHER_TOOLS.get(key) or suggestion(key, fitting, likeness=0.8):
             reading.faults.append(Fault(f'There is no setting "{key}".', remedy.strip(), at))
-
-
-def _way_to_hold_back(key: str, value: object, unused: list[str]) -> str:
-    """Nothing, unless the value is meant to keep something back. A course's templates may have a use for any other."""
-    hides = key.lower() in _HIDING and value is True
-    is_put_off = value is False or _is_still_to_come(value)
-    if hides or (is_put_off and key.lower() in _PUBLISHING):
-        return "To hold the page back, write draft: true, or release: and a date."
-    meant = {"draft"} if value is True else {"release", "solutions"} if is_put_off else set()
-    words = re.findall("[A-Z]?[a-z]+", key)  # as in release_date or showSolutions
-    return "".join(suggestion(word, meant.intersection(unused), likeness=0.9) for word in words)
-
-
-def _is_still_to_come(value: object) -> bool:
-    moment = moment_of(value)
-    return moment is not None and datetime.now(UTC) < moment < NEVER

@@ -5,7 +5,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from cutline.decoding import skimmed
+from cutline.decoding import SavedNames, skimmed
 
 _INCLUDE = re.compile(r"""\{\{< *include +\\?["']?([^"'<>\\\n\0]+?)\\?["']? *>\}\}""")  # a notebook escapes quotes
 _MOST_BYTES = 5_000_000
@@ -16,7 +16,7 @@ def with_includes(text: str, file: str, root: Path) -> str:
     texts, seen = [text], {file}
     for each in texts:  # the list grows as it is read
         for typed in _INCLUDE.findall(each):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(file), typed).lstrip("/"))
+            path = SavedNames(root)(posixpath.normpath(posixpath.join(posixpath.dirname(file), typed).lstrip("/")))
             if path not in seen and os.path.isfile(root / path):
                 seen.add(path)
                 with (root / path).open("rb") as included:

@@ -43,6 +43,8 @@ class InlineReader:
         self.footnotes: dict[str, tree.Footnote] = {}
         # markdown-it also keeps the definitions of links and footnotes here, which hold for the whole page.
         self.env: dict[str, Any] = {"markup": self.markup, "dollars": self.markup if is_live else Markup.MYST}
+        if self.markup is not Markup.GITHUB:  # whose quotation marks it gets
+            self.env["language"] = reading.defaults.language if reading.dialect.quotes_follow_language else "en"
         self._known_at_first_bracket: int | None = None  # how many definitions, when brackets first stayed text
 
     def take_definitions(self, links: Mapping[str, dict[str, str]], footnotes: Iterable[str]) -> None:

@@ -16,6 +16,7 @@ from cutline.read.directives.directive import directive_nodes, read_directive
 from cutline.read.inlines import Places
 from cutline.read.markdown import Reader, labelled
 from cutline.read.roles import role_nodes
+from cutline.term import names_a_solution
 
 _DIRECTIVE = re.compile(r"\s*\{\s*(\w[\w:.+-]*)([^{}]*)\}\s*(.*)")
 _SUBSTITUTED_NAME = re.compile(r"\{\{\s*([a-zA-Z_][^{}]*?)\s*\}")  # a bare address ends before the last brace
@@ -38,7 +39,7 @@ class MystReader(Reader):
                 tags = _tags_of_cell(token.content)
             elif token.level == 0 and token.info.strip().startswith(("{code-cell}", "{raw-cell}")):
                 tags = []
-            if token.level == 0 and token.map and tree.names_a_solution(tags):
+            if token.level == 0 and token.map and names_a_solution(tags):
                 self._in_solutions |= set(map(at.down, range(*token.map)))
             if not (tags and is_removed_prose(tags)):
                 kept.append(token)

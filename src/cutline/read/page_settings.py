@@ -3,16 +3,20 @@
 import posixpath
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
+from cutline.decoding import skimmed
 from cutline.errors import Kind, Place, ignored, warning
 from cutline.page import Dialect
 from cutline.read import declared_settings, notebook_settings, quarto_settings, schedule, slides
 from cutline.read.book_settings import cell_defaults, macros_of, web_formats
 from cutline.read.filters import quarto_filters
 from cutline.read.front_matter import take_front_matter
+from cutline.read.included_text import refers_to_metadata
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import dig, listed, merged, place_of, switch
+from cutline.term import holds_back_in_vain
 
 _SHOWN_TEXTS = ("title", "subtitle", "description", "abstract", "nocite")
 _DETAILS = ("author", "date", "date-format", "categories", "image", "image-alt", "order")  # for bylines and listings
@@ -106,7 +110,7 @@ def _apply_quartos(settings: Mapping[str, Any], reading: Reading, at: Place) -> 
     if name := next((name for name in formats if name.endswith("revealjs")), ""):
         reading.given_deck = slides.quartos_deck(quarto_settings.resolved(*levels, name), reading)
     if switch(dig(holding, "live", "show-solutions")) is False:
-        reading.meta.setdefault("solutions", "false")
+        holding.setdefault("solutions", "false")
     reading.cell_defaults = {**reading.defaults.cell_options, **cell_defaults(holding, at)}
     if reading.format != "html":
         reading.cell_defaults.setdefault("echo", False)  # slides and dashboards show no code unless asked to
@@ -131,12 +135,21 @@ def _loader(reading: Reading) -> quarto_settings.Load:
         is_new = file not in reading.settings_files
         settings = reading.settings_file(file)
         if is_new and isinstance(settings, Mapping) and not file.endswith("/_extension.yml"):
-            reading.faults += declared_settings.QUARTO_PAGE.unused(settings, "setting", is_metadata=lambda _: True)
+            is_metadata = partial(_may_be_metadata, settings, file, reading)
+            reading.faults += declared_settings.QUARTO_PAGE.unused(settings, "setting", is_metadata)
             reading.faults += quarto_filters(settings, reading.root, reading.settings_file)
             cell_defaults(settings, Place(file, 1))  # refuses values that are unclear
         return settings
 
     return load
+
+
+def _may_be_metadata(settings: Mapping[str, Any], file: str, reading: Reading, name: str) -> bool:
+    """Other pages share the file, so they are searched for a name only where a slip in it would publish answers."""
+    if not holds_back_in_vain(name, settings[name], settings, Place()) or reading.refers_to(name):
+        return True
+    pages = (path for path in (reading.root / file).parent.rglob("*") if path.suffix in (".qmd", ".md", ".ipynb"))
+    return any(refers_to_metadata(name, skimmed(page.read_bytes())) for page in pages if page.is_file())
 
 
 def _as_frozen(text: str, body: str, at: Place, reading: Reading) -> str:

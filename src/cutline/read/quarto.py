@@ -22,6 +22,7 @@ from cutline.read.page_settings import apply_settings
 from cutline.read.pandoc_rules import INLINE_CODE, SHORTCODE
 from cutline.read.raw_html import read_html
 from cutline.read.yaml_text import dig, load_as_text
+from cutline.term import names_a_solution
 
 _CELL = re.compile(r"\{\s*(pyodide-python|[a-zA-Z]\w*)(.*)\}")
 _LINE_BLOCK = re.compile(r"(?:\|(?: .*(?<!\|))?(?:\n|$))+")
@@ -81,7 +82,7 @@ class QuartoReader(Reader):
         return "" if text == ". . ." else text  # a pause, on a page that has no slides
 
     def take_attributes(self, heading: tree.Heading, attributes: Attributes) -> bool:
-        heading.is_solution = tree.names_a_solution(attributes.classes)
+        heading.is_solution = names_a_solution(attributes.classes)
         heading.is_hidden = attributes.values.get("visibility") == "hidden" or self.leaves_out(attributes, heading.at)
         if not heading.is_hidden and not self.reading.knows_slides:
             self.reading.faults += _HEADING.unused(attributes, heading.at)
@@ -172,7 +173,7 @@ class QuartoReader(Reader):
         given = {name: value for name, value in attributes.pairs if not name.startswith(("when", "unless"))}
         if self.leaves_out(attributes, at):
             given["include"] = "false"  # as in Quarto, it still runs
-        if tree.names_a_solution(attributes.classes):
+        if names_a_solution(attributes.classes):
             given.setdefault("role", "solution")
         options = {name: Option({"F": "false", "T": "true"}.get(value, value), at) for name, value in given.items()}
         if language == "python":

@@ -1,4 +1,4 @@
-"""Curls the quotation marks that the author of a native page typed."""
+"""Curls the quotation marks that an author typed."""
 
 from functools import cache
 
@@ -30,7 +30,7 @@ def curl_tokens(state: StateCore) -> None:
     """A rule of the parser, so that it runs while an escaped \\" can still be told from a typed one."""
     if "language" not in state.env:
         return
-    for run in (token.children for token in state.tokens if token.children):
+    for run in (token.children for token in state.tokens if token.children and _has_quotes(token.content)):
         in_code = 0
         for token in run:
             tag = token.content.strip("</>").partition(" ")[0].lower() if token.type == "html_inline" else ""
@@ -53,8 +53,12 @@ def curled(nodes: list[Node], language: str) -> list[Node]:
 
 def _curl(tokens: list[Token], language: str) -> None:
     run = Token("inline", "", 0, content="".join(token.content for token in tokens), children=tokens)
-    if language and ('"' in run.content or "'" in run.content):
+    if language and _has_quotes(run.content):
         smartquotes(StateCore("", _parser_in(language.lower()), {}, [run]))
+
+
+def _has_quotes(text: str) -> bool:
+    return '"' in text or "'" in text
 
 
 @cache

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from cutline.decoding import decoded
+from cutline.decoding import SavedNames, composed, decoded
 from cutline.errors import CutlineError, Fault, Kind, Place, Severity
 from cutline.outputs import Output
 from cutline.page import DeckSettings, Dialect, Nodes, Page
@@ -39,6 +39,7 @@ class Defaults(NamedTuple):
     runs_in_temp: bool = False
     front_matter: Mapping[str, Any] = {}  # what each page starts with
     offer: NotebookOffer = NO_OFFER
+    language: str = "en"  # of the prose
 
 
 class Reading:
@@ -91,8 +92,10 @@ class Reading:
         inherited = self.variables if self.dialect is Dialect.QUARTO else {}  # from its folder and its project
         schedule, faults = read_schedule(inherited | self.meta, self.meta_places, Place(self.file, 1))
         self.faults += faults
-        if "solutions" in self.meta:
-            schedule = schedule._replace(expects_solutions=not self.refers_to("solutions"))
+        if schedule.solutions:
+            schedule = schedule._replace(
+                expects_solutions="solutions" in self.meta, is_in_a_condition=self.refers_to("solutions")
+            )
         return Page(
             file=self.file,
             dialect=self.dialect,
@@ -135,7 +138,7 @@ class Reading:
 
     def path_of(self, typed: str, at: Place) -> str:
         """A file's path in the course. It is typed from the folder of the file that names it, or from / for the top."""
-        return posixpath.normpath(posixpath.join(posixpath.dirname(at.file), typed).lstrip("/"))
+        return SavedNames(self.root)(posixpath.normpath(posixpath.join(posixpath.dirname(at.file), typed).lstrip("/")))
 
     def settings_file(self, file: str) -> Any:
         """The values in a YAML file that shapes the page, or None if it is not there."""
@@ -177,8 +180,8 @@ class Reading:
         return read_limited(path, file) if is_in_project else None
 
     def _may_run(self) -> bool:
-        path = PurePosixPath((self.root / self.file).as_posix())  # as in MyST-NB, a pattern names the end of a path
-        is_excluded = any(path.match(pattern) for pattern in self.defaults.not_executed if PurePosixPath(pattern).parts)
+        path = PurePosixPath(composed((self.root / self.file).as_posix()))  # as in MyST-NB, a pattern names its end
+        is_excluded = any(path.match(composed(it)) for it in self.defaults.not_executed if PurePosixPath(it).parts)
         return self.defaults.may_execute and self.language == "python" and not is_excluded
 
     def _text_to_include(self, file: str, at: Place) -> str:

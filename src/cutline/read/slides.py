@@ -11,6 +11,7 @@ from cutline.read.attributes import Accepted, Attributes
 from cutline.read.conditions import without_tags
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import dig, listed, place_of, switch
+from cutline.term import names_a_solution
 
 if TYPE_CHECKING:
     from cutline.read.markdown import Reader
@@ -26,7 +27,7 @@ _STYLED = (
 )
 CLASSES = (*_KINDS, *_STYLED)
 _READ_ELSEWHERE = (
-    *(*tree.SOLUTION_NAMES, "unnumbered", "content-visible", "content-hidden", "columns", "column", "aside"),
+    *("unnumbered", "content-visible", "content-hidden", "columns", "column", "aside"),
     *("panel-tabset", "proof", "remark", "callout", "underline", "mark", "kbd", "smallcaps"),
 )
 # Every picture is fitted, every fragment fades in, and no deck has a slide of contents.
@@ -66,7 +67,7 @@ def staging(attributes: Attributes, at: Place, reading: Reading) -> dict[str, st
     known = (*CLASSES, *_READ_ELSEWHERE, *_WITHOUT_BEARING)
     is_quartos = reading.deck and reading.deck.slide_level is not None  # elsewhere a class may be for the page
     for name in attributes.classes if is_quartos else ():
-        if name not in known and not name.startswith("callout-"):
+        if name not in known and not name.startswith("callout-") and not names_a_solution([name]):
             reading.faults.append(ignored("slide class", name, at, ("notes", "fragment", "incremental")))
     given = {
         "class": " ".join(name for name in attributes.classes if name in _STYLED),

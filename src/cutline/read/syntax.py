@@ -50,10 +50,10 @@ def _parser(markup: Markup, linkify: bool, field_lists: bool) -> MarkdownIt:
     inline.push("mention", inline_rules.mention)
     if markup is Markup.GITHUB:
         markdown.options["strikethrough_single_tilde"] = True
-        markdown.core.ruler.before("text_join", "quotes", quotes.curl_tokens)
         blocks.before("table", "stand_ins", block_rules.stand_ins, {"alt": _INTERRUPTS})
     else:
         _add_book_rules(markdown)
+    markdown.core.ruler.before("text_join", "quotes", quotes.curl_tokens)
     if markup is Markup.MYST:
         _add_myst_rules(markdown, field_lists)
     else:
@@ -86,9 +86,7 @@ def _add_book_rules(markdown: MarkdownIt) -> None:
     markdown.use(deflist_plugin)
     markdown.block.ruler.before("deflist", "long_paragraph", block_rules.long_paragraph)
     markdown.inline.ruler.after("link", "span", inline_rules.span)
-    markdown.options["typographer"] = True
-    markdown.enable("smartquotes")
-    markdown.core.ruler.before("smartquotes", "dashes", inline_rules.dashes)
+    markdown.core.ruler.before("text_join", "dashes", inline_rules.dashes)
 
 
 def _add_myst_rules(markdown: MarkdownIt, field_lists: bool) -> None:

@@ -20,7 +20,7 @@ from cutline.write.templates import Templates
 
 GENERATOR = "Cutline report"
 _STYLES = ("variables", "text", "layout", "code", "figures", "tables", "widgets", "blocks", "explore", "print")
-_SCRIPTS = ("explore-button", "print", "reading", "theme", "widgets")
+_SCRIPTS = ("explore-button", "heading-links", "print", "reading", "theme", "widgets")
 
 
 def render(page: Path, variables: dict[str, Any], title: str, kind: str) -> str:

@@ -16,6 +16,7 @@ _FILLER = re.compile(
     r"|(\S+|(screen ?shot|pasted image) .*)\.(png|jpe?g|gif|svg|webp))?",
     re.I,
 )
+_BADGE = r"(?P<colab>colab-badge)\.svg|(?P<binder>mybinder\.org/badge(_logo)?)\.svg|(?P<kaggle>open-in-kaggle)\.svg"
 
 
 def says_nothing(alt: str) -> bool:
@@ -34,6 +35,12 @@ def lacks_description(node: Node) -> bool:
     return bool(alt) and says_nothing(alt)
 
 
+def service_of_badge(node: Node) -> str:
+    """Where an image leads, if it is the usual button of Colab, Binder or Kaggle, whose words are known."""
+    badges = (re.search(_BADGE, part.target) for part in node.parts() if isinstance(part, tree.Address))
+    return next((badge.lastgroup or "" for badge in badges if badge), "")
+
+
 class AltTexts:
     """Writes a page's images. One without a description gets its figure's caption, its tooltip or a plain admission."""
 
@@ -45,6 +52,13 @@ class AltTexts:
         return dict(_with_captions(self._nodes))
 
     def stand_in(self, node: Node, tooltip: str = "") -> str:
+        if service := service_of_badge(node):
+            language = self._language
+            return {
+                "colab": language.say("Open in Colab"),
+                "binder": language.say("Open in Binder"),
+                "kaggle": language.say("Open in Kaggle"),
+            }[service]
         return self._captions.get(node) or tooltip or self._language.say("A picture without a description")
 
     def html(self, node: tree.Image | tree.Tag) -> str:

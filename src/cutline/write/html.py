@@ -170,7 +170,7 @@ class HtmlWriter:
         return (
             f'<div class="heading">{_anchors(heading.other_ids)}'
             f'<h{heading.level} id="{id_}">{words}</h{heading.level}>'
-            f'<a class="anchor" href="#{id_}" aria-label="{name}"></a></div>\n'
+            f'<a class="anchor" href="#{id_}" aria-label="{name}" aria-hidden="true" tabindex="-1"></a></div>\n'
         )
 
     def _list(self, node: tree.List) -> str:

@@ -65,7 +65,7 @@ try:
 except AssertionError as hint:
     print({not_yet}, hint)
 except Exception as problem:
-    print({missing}, f"({{problem}})")
+    print({missing}, f"({{type(problem).__name__}}: {{problem}})")
 else:
     print({correct})"""
 
@@ -125,9 +125,7 @@ def _notebook(document: Document, place: NotebookPlace, solutions: bool, languag
     title = escaped(tree.plain_text(document.title.children))
     opening = "# " + language.say("{title}: solutions", title=title) if solutions else f"# {title}"
     if place.site_url:
-        opening += "\n\n" + language.say(
-            "The figures and explorers are on [the lesson's page]({url}).", url=place.page_url
-        )
+        opening += "\n\n" + language.say("This notebook comes from [the lesson's page]({url}).", url=place.page_url)
     code_language = _kernel_language(document)
     downloads = _downloads(document.page, place, language) if code_language == "python" else []
     cells: list[str | Cell] = [opening, *(Cell(code, document.title.at) for code in downloads)]

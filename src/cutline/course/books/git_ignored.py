@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cutline.course.page_files import with_folders
 from cutline.course.source_folders import git_root
+from cutline.decoding import composed
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -29,7 +30,9 @@ def ignored_by_git(root: Path, paths: list[str]) -> set[str]:
         """A folder's path ends with /. The nearest rule has the last word."""
         folders = ["", *(f"{folder}/" for folder in with_folders(path.rstrip("/"))[:-1])]
         verdicts = [
-            rules.check_file(path.removeprefix(folder)).include for folder in folders for rules in rules_in(folder)
+            rules.check_file(composed(path.removeprefix(folder))).include
+            for folder in folders
+            for rules in rules_in(folder)
         ]
         return next((verdict for verdict in reversed(verdicts) if verdict is not None), False)
 
@@ -37,13 +40,14 @@ def ignored_by_git(root: Path, paths: list[str]) -> set[str]:
         return [*(f"{start}{folder}/" for folder in with_folders(posixpath.dirname(path)) if folder), start + path]
 
     ignored = {path for path in paths if any(map(is_ignored, with_its_folders(path)))}
-    return ignored - _tracked(root) if ignored and (top / ".git").exists() else ignored
+    tracked = _tracked(root) if ignored and (top / ".git").exists() else ()
+    return {path for path in ignored if composed(path) not in tracked}
 
 
 def _rules(folder: Path) -> "Iterator[GitIgnoreSpec]":
     for file in (folder / ".git/info/exclude", folder / ".gitignore"):
         lines = file.read_text("utf-8-sig", errors="replace").splitlines() if file.is_file() else []
-        if rules := [line for line in lines if line.strip() and not line.startswith("#")]:
+        if rules := [composed(line) for line in lines if line.strip() and not line.startswith("#")]:
             from pathspec import GitIgnoreSpec  # slow to import
 
             yield GitIgnoreSpec.from_lines(filter(_is_sound, rules), backend="simple")
@@ -61,4 +65,4 @@ def _tracked(root: Path) -> set[str]:
         listing = subprocess.run(["git", "ls-files", "-z"], cwd=root, capture_output=True, check=False).stdout
     except OSError:  # Git is not installed
         return set()
-    return set(listing.decode(errors="replace").split("\0"))
+    return set(composed(listing.decode(errors="replace")).split("\0"))

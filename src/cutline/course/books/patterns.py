@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from cutline.course.page_files import with_folders
+from cutline.decoding import SavedNames, composed
 from cutline.errors import CutlineError, Fault
 from cutline.read.yaml_text import place_of
 
@@ -25,11 +26,11 @@ def shell_matcher(patterns: Iterable[str]) -> Matcher:
     names: set[str] = set()
     globs: list[re.Pattern[str]] = []
     for typed in patterns:
-        pattern = posixpath.normpath(typed)
+        pattern = composed(posixpath.normpath(typed))
         names.add(pattern)
         if _SIGN_OF_A_GLOB.search(pattern):
             globs += _compiled(pattern, typed)
-    return lambda path: path in names or any(glob.fullmatch(path) for glob in globs)
+    return lambda path: (name := composed(path)) in names or any(glob.fullmatch(name) for glob in globs)
 
 
 def quarto_matcher(patterns: Iterable[str], root: Path, names_match_anywhere: bool = True) -> Matcher:
@@ -54,10 +55,10 @@ def sphinx_matcher(patterns: Iterable[str]) -> Matcher:
     compiled = []
     for pattern in patterns:
         try:
-            compiled.append(re.compile(_SPHINX_SIGN.sub(_as_regex, pattern)))
+            compiled.append(re.compile(_SPHINX_SIGN.sub(_as_regex, composed(pattern))))
         except re.error:
             raise _not_a_pattern(pattern) from None
-    return lambda path: any(regex.fullmatch(path) for regex in compiled)
+    return lambda path: any(regex.fullmatch(composed(path)) for regex in compiled)
 
 
 def _as_regex(match: re.Match[str]) -> str:
@@ -79,7 +80,7 @@ def _compiled(pattern: str, typed: str) -> list[re.Pattern[str]]:
 
 
 def _is_folder(root: Path, pattern: str) -> bool:
-    return os.path.isdir(root / pattern.lstrip("/"))
+    return os.path.isdir(root / SavedNames(root)(pattern.lstrip("/")))
 
 
 def _not_a_pattern(pattern: str) -> CutlineError:

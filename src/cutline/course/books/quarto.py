@@ -54,7 +54,7 @@ def read_quarto_project(quarto: Any, files: SettingsFiles, finder: PageFinder) -
     is_book = bool(quarto.get("book"))
     site = mapping(quarto.get("book") or quarto.get("website"))
     is_left_out, faults = _files_left_out(quarto, finder)
-    reader = TocReader(partial(_matching, finder, is_left_out), partial(_is_pattern, root))
+    reader = TocReader(partial(_matching, finder, is_left_out), partial(_is_pattern, finder))
     pages = _chapters(quarto, reader) if is_book else _menus(site, reader)
     the_rest = TheRest.OUTSIDE_THE_MENU if _has_menu(site) else TheRest.IN_THE_MENU
     homes = [f"index{suffix}" for suffix in SUFFIXES if (root / f"index{suffix}").is_file()]
@@ -206,7 +206,8 @@ def _files_left_out(quarto: Any, finder: PageFinder) -> tuple[Matcher, list[Faul
     return lambda path: is_unwanted(path) or not is_rendered(path), faults
 
 
-def _is_pattern(root: Path, typed: str) -> bool:
+def _is_pattern(finder: PageFinder, typed: str) -> bool:
+    root, typed = finder.root, finder.as_saved(typed.lstrip("/")) or typed
     is_page = not typed.endswith("/") and any(os.path.isfile(root / f"{typed}{suffix}") for suffix in SUFFIXES)
     is_folder = bool(typed) and os.path.isdir(root / typed.lstrip("/")) and not is_page
     return is_folder or bool(re.search(r"[*?{\[]", typed) and not os.path.isfile(root / typed))

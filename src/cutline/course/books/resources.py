@@ -22,7 +22,7 @@ def find_resources(setting: Any, folder: str, finder: PageFinder, is_output: Mat
     found: dict[str, Link] = {}
     for typed in (each for each in patterns if not each.startswith("!")):
         pattern, at = from_the_top(typed), place_of(typed)
-        named = posixpath.normpath(pattern).lstrip("/")
+        named = finder.as_saved(posixpath.normpath(pattern).lstrip("/"))
         if os.path.isfile(finder.root / named):
             paths = [named]
         else:

@@ -226,4 +226,5 @@ def unknown(directive: Directive) -> list[Node]:
     directive.fault(f'There is no directive "{name}".', remedy)
     title = directive.line(directive.argument)
     box = tree.Box(at=at, kind="callout", label=directive.label, title=title, children=directive.content())
+    tree.solutions_if_named([box], [name, *directive.classes])
     return directive.reader.omit([box]) if directive.is_on("hidden") else [box]

@@ -108,11 +108,11 @@ const PARTS = {
     error.append(...lines, element("strong", { textContent: text }));
     return error;
   },
-  verdict: ({ verdict, text }, cell) => {
+  verdict: ({ verdict, text, line }, cell) => {
     const words = {
       right: cell.has_held_checks ? say("Correct. That is by the public checks alone, as others are held back.") : say("Correct."),
       wrong: `${say("Not yet:")} ${text}`,
-      missing: `${say("Not yet: the answer is missing, or not of the right kind")} (${text})`,
+      missing: `${say("Not yet: the answer is missing, or not of the right kind")} (${say("Check, line {line}", { line })}: ${text})`,
       failed: say("Not yet: fix the error first."),
     };
     const textContent = words[verdict].replace(/\s*[:：] $/, ".");
