@@ -24,6 +24,7 @@ class Schedule(NamedTuple):
     solutions: datetime | None = None  # None where the course's setting decides
     expects_solutions: bool = False  # the page itself has that setting
     is_in_a_condition: bool = False  # so Quarto's conditions hold back its solutions
+    obstacle: Fault | None = None  # why they can't be held back
 
     @property
     def is_draft(self) -> bool:

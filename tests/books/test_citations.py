@@ -30,6 +30,15 @@ def test_native_pages_cite(course):
     assert "Müller, 2002" in course.text()
 
 
+def test_two_works_of_one_author_and_year_are_told_apart(course):
+    entries = [("two", 2020, "Two"), ("one", 2020, "One"), ("late", 2021, "Late"), ("twin", 2021, "LATE")]
+    course.write(
+        "refs.bib", "".join("@book{{{}, author={{Ames}}, year={}, title={{{}}}}}\n".format(*it) for it in entries)
+    )
+    course.write("cutline.toml", 'bibliography = "refs.bib"')
+    assert text_of(course.render("[@two; @one; @late]")).startswith("(Ames, 2020b; Ames, 2020a; Ames, 2021) Ref")
+
+
 def test_myst_lists_what_the_whole_book_cites(book, myst):
     book.write("refs.bib", BIBLIOGRAPHY)
     book.write("intro.md", "# Intro\n\n{cite:t}`ames`")

@@ -79,7 +79,7 @@ def test_the_manual_gives_each_reason_that_the_comparison_with_the_real_tools_ac
             "ftp://a.org",
             "",
         ),
-        ("_metadata.yml", "darft: true", 1, "darft", "draft"),
+        ("_metadata.yml", "darft: false", 1, "darft", "draft"),
         ("_config.yml", "title: A\nexclude_pattern: [a]", 2, "exclude_pattern", "exclude_patterns"),
         ("_config.yml", "sphinx:\n  extra_extensions: [sphinx_proof, sphinx_odd]", 2, "sphinx_odd", ""),
         ("_toc.yml", "root: index\nchapters:\n- url: https://a.org\n  titel: A", 4, "titel", "title"),

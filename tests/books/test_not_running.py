@@ -150,6 +150,22 @@ def test_a_page_in_r_shows_its_frozen_results(book, quarto):
     assert warnings == [] and text.index("1 + 1") < text.index("[1] 2") < text.index("2 + 2") < text.index("[1] 4")
 
 
+@pytest.mark.parametrize("attributes", ["role='solution'", "role='check'", """tags='["solution"]'""", ".answer"])
+def test_a_frozen_solution_is_held_back(book, quarto, attributes):
+    saved = f"::: {{#a1 .cell {attributes} execution_count=1}}\n``` {{.python .cell-code}}\nSECRET\n```\n:::\n\nOut."
+    freeze(book, "Words", saved)
+    html, _ = quarto("Words", "execute: {freeze: true}\nsolutions: false")
+    assert "SECRET" not in html and "Out." in html
+
+
+@pytest.mark.parametrize(("source", "then"), [("::: solution\nA\n:::", "A"), ("```{python .solution}\nA\n```",) * 2])
+def test_frozen_text_that_lacks_the_marks_of_solutions_stops_the_build(book, quarto, source, then):
+    freeze(book, then, "A")
+    quarto(source, "execute: {freeze: true}")
+    book.write("cutline.toml", "solutions = false")
+    assert ["_freeze" in fault.cause for fault in book.attempt().faults] == [True]
+
+
 def test_frozen_results_that_cannot_be_read(book):
     book.write("_quarto.yml", "execute: {freeze: true}")
     book.write("index.qmd", CELL)

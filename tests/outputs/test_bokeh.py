@@ -87,3 +87,17 @@ def test_holoviews_gives_the_same_site_each_time_and_says_when_controls_are_dead
     assert warning.at.line == 9 and "controls do nothing" in warning.cause
     assert course.body().count("<figure") == 2 and "https://" not in json.dumps(course.body())
     assert course.clean_copy(tmp_path / "copy") == snapshot(course.site)
+
+
+def test_only_the_columns_that_a_chart_uses_are_published():
+    columns = {
+        "x": [1, 2],
+        "märk": [3, 4],
+        "group id": ["SHOWN1", "b"],
+        "kind": ["SHOWN2", "b"],
+        "name": ["SECRET", "b"],
+    }
+    options = {"tooltips": [("Group", "@{group id}")]}
+    chart = plot("scatter", "x", "märk", source=pd.DataFrame(columns), legend_field="kind", options=options)
+    found = saved(chart).content
+    assert "SECRET" not in found.drawing.spec and all(kept in found.drawing.spec for kept in ("SHOWN1", "SHOWN2"))

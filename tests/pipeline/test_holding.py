@@ -155,7 +155,9 @@ def test_no_other_page_can_publish_a_held_pages_source(course):
 
 def test_a_box_is_held_by_its_title(course):
     held = ("Worked solution", "Model answer", "Answer key", "Exercise 2b: solution", "Solution: by parts")
-    shown = ("Short answer", "Solution concentration", "How to answer", "Your answer")
+    held += ("Click to expand the solution", "Q1 solution", "Solution - part A", "Solution 1 (by parts)", "Answer b")
+    held += ("Hint and solution", "Instructor's solution", "Homework 1.2 solutions", "Lösung zu Aufgabe 2", "Corrigé")
+    shown = ("Short answer", "Solution concentration", "How to answer", "Your answer", "Answer a question")
     boxes = [f"::: dropdown {title}\n{'SECRET' if title in held else 'Open'}\n:::\n" for title in held + shown]
     html = course.render(page("solutions: false", "".join(boxes)))
     assert not leaks(course.site) and all(title in html for title in shown)
@@ -169,6 +171,7 @@ def test_a_box_is_held_by_its_title(course):
         cell("### BEGIN SOLUTION\nSECRET = 1\n### END SOLUTION"),
         cell("SECRET = 1  # SOLUTION"),
         cell("# Solution:\nSECRET = 1"),
+        '<div class="box solution">\nSECRET\n</div>\n',
         "## Answers\nSECRET\n",
         "## Solution\n### Part a\nSECRET\n",
         "## Solution\n" + cell("SECRET = 1"),

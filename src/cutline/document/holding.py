@@ -15,13 +15,18 @@ from cutline.outputs import MARKDOWN, Output
 from cutline.page import tree
 from cutline.page.tree import Node
 from cutline.read.markdown import macro_definitions
+from cutline.term import names_a_solution
 from cutline.theme.languages import Language
 
-_TITLE_OF_A_KEY = re.compile(
-    r"\W*(click (here )?(for|to) )?((show|see|reveal|view|check) )?((the|an?|one|our|my) )?"
-    r"((worked|model|sample|example|suggested|possible|alternative|full|complete|official|reference|correct) )?"
-    r"((exercise|problem|question|task|part) [\d.]*\w?\W+)?"
-    r"(solution|answer)s?( key| sketch| outline| code)?( (to|for) .*| \(.*|: .*| [\d.]+\w?)?\W*"
+# A title such as "Click to show the worked solution to 2b". Python compiles it when a page first needs it.
+_BEFORE_A_KEY = """click here to for and show see reveal view check expand open the an one our my hints?
+    worked model sample example suggested possible alternative full complete official reference correct
+    instructors? exercise problem question task part homework lab quiz exam"""
+_KEY = """solutions? answers? (muster)?lösung(en)? antwort(en)? corrigés? réponses? soluci(ón|ones) respuestas?
+    soluç(ão|ões) respostas? soluzion[ei] rispost[ae] 答案 解答"""
+_TITLE_OF_A_KEY = (
+    rf"\W*(({'|'.join(_BEFORE_A_KEY.split())}|[a-z]*\d+[a-z]?|[a-z])\W+)*({'|'.join(_KEY.split())})"
+    r"( key| sketch| outline| code)?( [a-z]?[\d.]+[a-z]?| [a-z](?!\s\w))?( (to|for|zu) .*| ?[:(].*| [-–—] .*)?\W*"
 )
 _ROLE_OF_A_KEY = re.compile(r"^# ?\| *role: *(solution|check)\b", re.M)
 # nbgrader's, Otter's, and a title above code.
@@ -82,8 +87,10 @@ def is_held(node: Node, language: Language) -> bool:
 
 def _names_a_key(words: Iterable[Node], language: Language) -> bool:
     title = tree.plain_text(words).casefold()
+    if not title:
+        return False
     in_language = (word_for(kind, language).casefold() for kind in ("solution", "answer"))
-    return bool(_TITLE_OF_A_KEY.fullmatch(title)) or title in in_language
+    return bool(re.fullmatch(_TITLE_OF_A_KEY, title)) or title in in_language
 
 
 def unmarked_solutions(published: list[Node], language: Language) -> Iterator[Fault]:
@@ -100,6 +107,8 @@ def unmarked_solutions(published: list[Node], language: Language) -> Iterator[Fa
                 yield Fault(cause, "Start it with ```{python}.", node.at)
             elif isinstance(node, tree.CodeCell) and node.echoed and (key := _KEY_BY_COMMENT.search(node.cell.source)):
                 yield Fault(f'The comment "{key[0]}" holds nothing back.', "Give the cell #| role: solution.", node.at)
+            elif isinstance(node, tree.Tag) and names_a_solution(_classes_of(node)):
+                yield Fault(f"This <{node.name}> is typed as HTML, so it can't be held back.", in_a_block, node.at)
         for summary in _typed_summaries(level):
             if _names_a_key(summary, language):
                 cause = f'"{tree.plain_text(summary)}" is typed as HTML, which can\'t be held back.'
@@ -129,6 +138,10 @@ def _says_anything(opening: Node, following: Iterable[Node]) -> bool:
         if not (is_blank or is_task or _shows_nothing(node) or isinstance(node, tree.Footnotes)):
             return True
     return False
+
+
+def _classes_of(tag: tree.Tag) -> list[str]:
+    return tree.plain_text(tag.attributes.get("class") or ()).split()
 
 
 def _typed_summaries(nodes: list[Node]) -> Iterator[list[Node]]:

@@ -77,6 +77,7 @@ def _chart(document: Model, output: Output) -> Output:
     own_classes = [each for each in document.get("defs", ()) if each["name"] in names]
     for model in models:
         _detach(model)
+    _drop_unused_columns(models, roots)
     spec = _with_steady_ids(json.dumps(document | {"roots": roots, "defs": own_classes}))
     scripts = _scripts(names - {each["name"] for each in own_classes}, spec)
     plots = [model for model in models if model["name"] in ("Figure", "Plot")]
@@ -114,6 +115,26 @@ def _detach(model: Model) -> None:
         model.update(name="InlineStyleSheet", attributes={"css": ""})
     elif model["name"] == "CustomJS":
         attributes.pop("tags", None)
+
+
+def _drop_unused_columns(models: list[Model], roots: list[Model]) -> None:
+    """A source that is made from a frame has all of it, also names and marks that the chart never shows."""
+    sources = [model.get("attributes", {}).get("data", {}) for model in models if model["name"] == "ColumnDataSource"]
+    if any("code" in model.get("attributes", {}) or model["name"] == "GraphRenderer" for model in models):
+        return  # these can reach a column without naming it
+    columns = [source.pop("entries", []) for source in sources]
+    rest = json.dumps(roots, ensure_ascii=False)
+    import_module("bokeh.plotting")
+    classes = import_module("bokeh.models").Model.model_class_reverse_map
+    by_default = {name for model in models if model["name"] in classes for name in classes[model["name"]].dataspecs()}
+    for source, entries in zip(sources, columns, strict=True):
+        source["entries"] = [entry for entry in entries if entry[0] in by_default or _is_named(entry[0], rest)]
+
+
+def _is_named(column: object, spec: str) -> bool:
+    """As a value, which a key is not, or in a tooltip or a template."""
+    name = re.escape(json.dumps(str(column), ensure_ascii=False)[1:-1])
+    return bool(re.search(rf'"{name}"(?!:)|(@\{{?|<%[-=]? *){name}(?!\w)', spec))
 
 
 def _with_steady_ids(spec: str) -> str:

@@ -45,6 +45,7 @@ def make_editions(
     for_learners.faults = whole.faults
     if held.solutions:
         whole.faults += unmarked_solutions(for_learners.nodes, surroundings.language)
+        whole.faults += [page.schedule.obstacle] if page.schedule.obstacle else []
     if held.solutions and not for_learners.lost_solutions and not page.schedule.is_in_a_condition:
         held = held._replace(solutions=None)
         if page.schedule.expects_solutions:  # its author believes that something is hidden

@@ -12,8 +12,10 @@ from urllib.parse import unquote
 from cutline.errors import CutlineError, Fault, Place
 from cutline.outputs import ERROR, HTML, IMAGES, MARKDOWN, SVG, TEXT, Output, printed
 from cutline.read.attributes import Attributes, read_attributes
+from cutline.read.cell_options import tag_names
 from cutline.read.front_matter import without_front_matter
 from cutline.read.reading import Reading
+from cutline.term import names_a_solution
 
 _OPENING = re.compile(r"(?P<indent> *)(?P<marks>`{3,}|:{3,}) *(?P<info>\{.*\}|[^`]*?) *")
 _PICTURE = re.compile(r"!\[(?P<caption>.*)\]\((?P<path>[^()]+)\)(?P<attributes>\{.*\})?", re.S)
@@ -64,6 +66,17 @@ def find_frozen(text: str, reading: Reading) -> Frozen | None:
         remedy = "Render the page with Quarto again, or delete this file."
         raise CutlineError(Fault("These saved results can't be read.", remedy, Place(file, 1))) from None
     return Frozen(markdown, saved.get("hash") == hashlib.md5(text.encode(), usedforsecurity=False).hexdigest())
+
+
+def lost_marks(frozen: Frozen, source: str, file: str) -> Fault | None:
+    """The error while solutions are held back, if the saved text may not say what the source says is one."""
+    if not frozen.is_current and re.search(r"solution|answer|role: *check", source, re.I):
+        cause, remedy = "is older than this page", "Render it with Quarto again."
+    elif any(names_a_solution(read_attributes(it).classes) for it in re.findall(r"``` *\{\w+ (.*)\}", source)):
+        cause, remedy = "lacks the classes in a cell's braces", "Write #| role: solution, and render it again."
+    else:
+        return None
+    return Fault(f"The text in _freeze {cause}, so its solutions can't be held back.", remedy, Place(file, 1))
 
 
 def thawed(frozen: Frozen, source: str, at: Place, reading: Reading) -> str:
@@ -152,6 +165,11 @@ def _cells(div: _Piece, reading: Reading) -> list[_SavedCell]:
         options[f"{own.id[:3]}-cap"] = own.values.get("tbl-cap", rest)
     if rest and rest != options.get(f"{own.id[:3]}-cap"):
         cells[-1].outputs.append(Output({MARKDOWN: rest}))
+    for_tasks: dict[str, object] = {name: value for name, value in own.pairs if name in ("role", "public")}
+    if names_a_solution([*own.classes, *tag_names(own.values.get("tags"))]):
+        for_tasks.setdefault("role", "solution")
+    for cell in cells:
+        cell.options |= for_tasks
     return [cell for cell in cells if cell.code or cell.outputs]
 
 

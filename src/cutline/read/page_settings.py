@@ -158,7 +158,7 @@ def _as_frozen(text: str, body: str, at: Place, reading: Reading) -> str:
     can_run = reading.defaults.may_execute and not (freeze == "auto" and _CELL_IN_OTHER_LANGUAGE.search(body))
     if not reading.executes or switch(freeze) is False or (can_run and not switch(freeze)):
         return body
-    from cutline.read.frozen import find_frozen, thawed
+    from cutline.read.frozen import find_frozen, lost_marks, thawed
 
     frozen = find_frozen(text, reading)
     if frozen is None:
@@ -169,5 +169,5 @@ def _as_frozen(text: str, body: str, at: Place, reading: Reading) -> str:
         reading.faults.append(warning(cause, "Render it with Quarto again.", Place(reading.file, 1), kind=Kind.OUTPUT))
         if not switch(freeze):
             return body
-    reading.executes = False
+    reading.executes, reading.obstacle = False, lost_marks(frozen, body, reading.file)
     return thawed(frozen, body, at, reading)

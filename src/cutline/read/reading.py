@@ -69,6 +69,7 @@ class Reading:
         self.executes = defaults.executes
         self.runs_in_temp = defaults.runs_in_temp
         self.offer = defaults.offer
+        self.obstacle: Fault | None = None  # to holding back its solutions
         self.well_formed = True
         self.faults: list[Fault] = []
         self._included: list[str] = []
@@ -112,7 +113,7 @@ class Reading:
                 *self.bibliography,
                 *(self.path_of(name, Place(self.file)) for name in self.meta.get("bibliography", ())),
             ),
-            schedule=schedule,
+            schedule=schedule._replace(obstacle=self.obstacle),
             deck=self.deck,
             variables=self.variables,
             format=self.format,
