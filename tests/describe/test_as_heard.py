@@ -122,7 +122,10 @@ def test_a_polygon_has_its_corners_and_only_what_is_in_view_of_a_circle_is_told(
     for centre in (random.uniform(-3, 13, 2), (5, 5), (-2.5, -2.5), (0, 5)):
         words = alone(Circle(centre, 3))
         distance, is_whole = np.hypot(*(centre - np.clip(centre, 0, 10))), np.abs(np.subtract(centre, 5)).max() < 2
-        assert ("oval" in words, "part of" in words) == (distance < 3, distance < 3 and not is_whole)
+        assert (("circle" if is_whole else "oval") in words, "part of" in words) == (
+            distance < 3,
+            distance < 3 and not is_whole,
+        )
 
 
 def test_a_level_is_placed_only_by_small_bounds_that_hold_all_of_it(random):

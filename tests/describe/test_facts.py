@@ -1,6 +1,7 @@
 """Each kind of fact is found where it was planted, and agrees with SciPy's or scikit-learn's reading of the table."""
 
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import r2_score
 
-from cutline.describe.facts import amounts, clouds, comparisons, curves, fields, kinds, periods
+from cutline.describe.facts import amounts, clouds, comparisons, constructions, curves, fields, kinds, paths, periods
 from cutline.describe.facts.clusters import Clusters
 from cutline.describe.marks import Band, Bars, Contours, Grid, Level, Panel, Reference
 from cutline.describe.scales import LabelledScale
@@ -57,9 +58,9 @@ def test_a_curve_with_no_turn_has_its_ends_and_pace(pace, shape, sign, order):
     assert (fact.pace, fact.rises) == (pace, ys[-1] > ys[0])
     assert [*fact.start, *fact.end] == near([xs[0], ys[0], xs[-1], ys[-1]], 0.06)
     if pace == "levelling":
-        assert np.ptp(ys[xs >= fact.at[0]]) / np.ptp(ys) == near(0.15, 0.01)
+        assert np.ptp(ys[xs >= fact.at]) / np.ptp(ys) == near(0.15, 0.01)
     if pace == "s-shaped":
-        assert fact.at[0] == near(5, 0.05)
+        assert fact.at == near(5, 0.05)
 
 
 def test_level_stretches_begin_and_end_where_the_table_says(random):
@@ -84,7 +85,7 @@ def test_a_curve_that_leaves_the_view_and_returns_is_one_curve(random):
     chart = panel(line(X, 1 / (0.05 + (X - top) ** 2)))
     chart.y.high = 5
     found = described(chart)
-    assert [*filter(None, found.one(curves.Turns).moves)] == [1, -1]
+    assert [move for move, _ in groupby(filter(None, found.one(curves.Turns).moves))] == [1, -1]
     assert "more than 5" in " ".join(map(worded, found.description))
 
 
@@ -99,16 +100,14 @@ def test_a_line_with_narrow_gaps_has_one_course(random):
 def test_a_spiral_winds_the_way_that_its_radius_changes(random, growth):
     turn = np.linspace(0, random.uniform(3, 6) * 2 * np.pi, 400) * random.choice([-1, 1])
     radius = np.exp(growth * np.abs(turn))
-    fact = described(panel(line(radius * np.cos(turn), radius * np.sin(turn + random.uniform(0, 0.5))))).one(
-        curves.Path
-    )
+    fact = described(panel(line(radius * np.cos(turn), radius * np.sin(turn + random.uniform(0, 0.5))))).one(paths.Path)
     assert (fact.spiral, fact.closed) == (np.sign(growth), not growth)
 
 
 def test_one_point_among_many_counts(random):
     ys, at = np.zeros(200_001), random.integers(50_000, 150_000)
     ys[at] = 7
-    assert (at, 7) in described(panel(line(np.arange(len(ys)), ys))).one(curves.Turns).stops
+    assert described(panel(line(np.arange(len(ys)), ys))).one(curves.Outlier).point == (at, 7)
 
 
 def test_a_period_is_the_periodograms(random):
@@ -154,8 +153,8 @@ def test_a_jagged_line_has_its_extremes_and_drift(random):
 
 def test_loops_paths_and_parts():
     turn = np.linspace(0, 2 * np.pi, 80)
-    assert described(panel(line(np.cos(turn), np.sin(turn)))).one(curves.Path).closed
-    assert not described(panel(line(turn * np.cos(turn), turn * np.sin(turn)))).one(curves.Path).closed
+    assert described(panel(line(np.cos(turn), np.sin(turn)))).one(paths.Path).closed
+    assert not described(panel(line(turn * np.cos(turn), turn * np.sin(turn)))).one(paths.Path).closed
     broken = panel(line(X, np.abs(X - 5)))
     broken.marks[0].points[90:111] = np.nan
     assert [part.rises for part in described(broken).one(curves.Parts).parts] == [False, True]
@@ -171,10 +170,10 @@ def test_a_line_in_pieces_or_out_of_order_is_the_line_that_is_seen(random):
 
     ramp = unnamed(line([-1, 0], [0, 0]), line([1, 0], [1, 0]), line([1, 2], [1, 1])).one(curves.Turns)
     assert (ramp.stops, ramp.moves) == ([(-1, 0), (0, 0), (1, 1), (2, 1)], [0, 1, 0])
-    assert unnamed(line([0, 1], [0, 1]), line([0, 0], [0, 1]), line([0, 1], [1, 1])).one(curves.Path).closed
+    assert unnamed(line([0, 1], [0, 1]), line([0, 0], [0, 1]), line([0, 1], [1, 1])).one(paths.Path).closed
     assert len(unnamed(line([0, 1], [0, 1]), line([0, 1], [0, 2])).all(curves.Monotone)) == 2
     frequencies = np.fft.fftfreq(200)
-    assert unnamed(line(frequencies, np.exp(-((20 * frequencies) ** 2)))).one(curves.Turns).moves == [1, -1]
+    assert unnamed(line(frequencies, np.exp(-((20 * frequencies) ** 2)))).one(curves.Bell).peak == near((0, 1), 0.001)
 
 
 @pytest.mark.parametrize("as_guide", [False, True])
@@ -364,7 +363,7 @@ def test_a_band_is_widest_where_it_was_drawn_so(random):
     half = 0.05 + 0.4 * np.exp(-((X - middle) ** 2))
     chart.marks.append(Band(x=chart.x, y=chart.y, places=X, lows=X - half, highs=X + half))
     found = described(chart)
-    assert X[found.one(kinds.Width).widest] == near(middle, 0.03)
+    assert X[found.one(constructions.Width).widest] == near(middle, 0.03)
 
 
 def field(values, labels=None):

@@ -5,7 +5,7 @@ import pytest
 from fact_support import axis, histogram, line, panel, points
 from scipy import stats
 
-from cutline.describe.facts import amounts, clouds, comparisons, curves, fields, periods
+from cutline.describe.facts import amounts, clouds, comparisons, curves, fields, paths, periods
 from cutline.describe.facts.chance import FALSE_ALARMS, bound, risk_of_each_claim
 from cutline.describe.facts.clusters import Clusters
 from cutline.describe.facts.kinds import Gist
@@ -28,7 +28,7 @@ def is_claim(fact):
             return fact.shape in ("humps", "high tail", "low tail")
         case Gist():
             return fact.shape in ("rising", "falling", "waves", "settles", "drifts up", "drifts down")
-        case curves.Path():
+        case paths.Path():
             return fact.spiral != 0
     shapes = periods.Period | curves.Settles | clouds.Trend | clouds.Bends | clouds.Fans | Clusters
     return isinstance(fact, shapes | comparisons.Follows | comparisons.Divides | fields.Tilt | fields.Slope)

@@ -88,7 +88,7 @@ def test_a_very_long_line_has_the_course_of_a_shorter_one(shape, noise):
 def test_a_curve_with_a_shoulder_does_not_flatten_all_the_way(random, sign):
     xs = np.linspace(0, 5, 200)
     ys = 1 / (1 + (xs / random.uniform(1.2, 1.6)) ** 2)
-    assert described(panel(line(sign * xs, ys))).one(curves.Monotone).pace not in ("faster", "slower")
+    assert "steeply" not in " ".join(map(worded, described(panel(line(sign * xs, ys))).description))
 
 
 @pytest.mark.parametrize("ripple", [0, 5])

@@ -6,7 +6,18 @@ import numpy as np
 
 from cutline.describe.facts import geometry
 from cutline.describe.facts.chance import is_beyond_chance
-from cutline.describe.facts.geometry import PLAIN, ROUNDING, UNSEEN, Extent, Point, drawn, point_at, ranks
+from cutline.describe.facts.geometry import (
+    MARKED,
+    PLAIN,
+    ROUNDING,
+    SETTLED,
+    UNSEEN,
+    Extent,
+    Point,
+    drawn,
+    point_at,
+    ranks,
+)
 from cutline.describe.marks import Mark, Points
 from cutline.describe.scales import Floats
 
@@ -14,11 +25,13 @@ _MOST_CROSSINGS = 3
 _CLOSE, _FAIR, _LOOSE = 0.85, 0.4, 0.05  # the share of the points' variance that a line accounts for
 _COVERED = 0.8  # of the points, or of a curve's width: a comparison over less would mislead
 _ON_AVERAGE = 0.01  # of an axis: curves that are no further apart look like one thick line
+_BRIEF = 1 / 3  # of the width
 _SHIFTED = 0.1  # of an axis: peaks that are closer together differ more plainly in height
 _SMOOTHER = {"close": 1.2, "fair": 3}  # how many times as far up and down a line travels as the one that smooths it
 _PARTED = 0.85  # of each group; a useful classifier's boundary leaves some on the wrong side
 
 Fit = Literal["all", "close", "fair", "loose"]
+Gap = Literal["", "even", "widens", "narrows", "closes"]
 Measure = Literal["place", "peak", "end", "mean"]
 
 
@@ -36,17 +49,39 @@ class Crossing(NamedTuple):
 
 
 class Above(NamedTuple):
-    """Where both are drawn, it is never visibly below the other, and is visibly above it for most of the way."""
+    """Where both are drawn, it is never visibly below the other, and is visibly above it for most of the way.
+
+    The gap is "even" to within a line's width, or "widens" or "narrows" by 3% of the axis and by half, without going
+    back by a tenth, or "closes" at both ends. Or it closes in one place between them, where one `touches` the other.
+    """
 
     mark: Mark
     other: Mark
+    gap: Gap = ""
+    touches: Point | None = None
+    partly: bool = False  # both are drawn over under 80% of the longer one
 
 
 class Coincide(NamedTuple):
-    """Where both are drawn, they are never more than 3% of the axis apart, and on average under 1%."""
+    """Where both are drawn, they are never more than 3% of the axis apart, and on average under 1%.
+
+    Or they cross, and are only close: on average within 3% of their height, and within 15% at `furthest`.
+    Or they are within two line widths everywhere outside `apart`, which is under a third of their width, and
+    what they share is more than a baseline.
+    """
 
     mark: Mark
     other: Mark
+    furthest: float | None = None
+    apart: tuple[float, float] | None = None
+    partly: bool = False  # as for `Above`
+
+
+class Together(NamedTuple):
+    """Curves that are a quarter of their height apart on the way draw together, and end within 3% of it at one x."""
+
+    marks: list[Mark]
+    end: Point
 
 
 class Standing(NamedTuple):
@@ -103,14 +138,27 @@ def meeting(curve: Curve, other: Curve) -> Crossing | Above | Coincide | None:
     else:  # each corner is looked at from both sides, since a step has two heights at one place
         across = np.add.outer(np.union1d(first[0], second[0]), [-ROUNDING, ROUNDING]).ravel().clip(left, right)
         gap = np.interp(across, *first) - np.interp(across, *second)
-    if np.abs(gap).max() < PLAIN and np.trapezoid(np.abs(gap), across) < _ON_AVERAGE * (right - left):
-        return Coincide(curve.mark, other.mark)
-    clear = np.flatnonzero(np.abs(gap) > UNSEEN)
+    sizes, partly = np.abs(gap), bool(right - left < _COVERED * max(np.ptp(first[0]), np.ptp(second[0])))
+    clear = np.flatnonzero(sizes > UNSEEN)
     changes = np.flatnonzero(np.diff(np.sign(gap[clear])))
+    upper, lower = (curve.mark, other.mark) if gap[sizes.argmax()] > 0 else (other.mark, curve.mark)
+    if not len(changes) and (near := _touching(across, sizes)) is not None:
+        return Above(upper, lower, touches=point_at(curve.mark, near, np.interp(near, *first)))
+    mean = np.trapezoid(sizes, across) / (right - left)
+    if sizes.max() < PLAIN and mean < _ON_AVERAGE:
+        return Coincide(curve.mark, other.mark, partly=partly)
+    seen, height = np.flatnonzero(sizes > 2 * UNSEEN), min(np.ptp(first[1]), np.ptp(second[1]))
+    start, end = across[np.clip([seen[0] - 1, seen[-1] + 1], 0, len(across) - 1)]
+    shared = np.interp(across[(across <= start) | (across >= end)], *first)
+    if end - start < _BRIEF * (right - left) and np.ptp(shared) > max(MARKED * height, PLAIN):
+        apart = geometry.value_at(curve.mark.x, start), geometry.value_at(curve.mark.x, end)
+        return Coincide(curve.mark, other.mark, apart=apart, partly=partly)
     if not len(changes):
-        if np.trapezoid((np.abs(gap) > UNSEEN).astype(float), across) < (right - left) / 2:
+        if np.trapezoid((sizes > UNSEEN).astype(float), across) < (right - left) / 2:
             return None
-        return Above(curve.mark, other.mark) if gap[clear[0]] > 0 else Above(other.mark, curve.mark)
+        return Above(upper, lower, _course_of_gap(sizes), partly=partly)
+    if mean < PLAIN * height and sizes.max() < SETTLED * height:
+        return Coincide(curve.mark, other.mark, geometry.value_at(curve.mark.x, across[sizes.argmax()]), partly=partly)
     if len(changes) > _MOST_CROSSINGS:
         return None
     places = []
@@ -118,6 +166,39 @@ def meeting(curve: Curve, other: Curve) -> Crossing | Above | Coincide | None:
         rising = np.maximum.accumulate(gap[start:end] * np.sign(gap[end - 1]))
         places.append(float(np.interp(0, rising, across[start:end])))
     return Crossing(curve.mark, other.mark, [point_at(curve.mark, at, np.interp(at, *second)) for at in places])
+
+
+def _touching(across: Floats, gaps: Floats) -> float | None:
+    """Where a gap closes, if it narrows all the way there from a plain one and then widens to a plain one again."""
+    least = int(gaps.argmin())
+    sides = gaps[least::-1], gaps[least:]
+    is_one_dip = all(side[-1] > 2 * UNSEEN and (np.maximum.accumulate(side) - side).max() < UNSEEN for side in sides)
+    return float(across[least]) if is_one_dip and gaps[least] < UNSEEN / 4 and gaps.max() > PLAIN else None
+
+
+def _course_of_gap(gaps: Floats) -> Gap:
+    if np.ptp(gaps) < UNSEEN:
+        return "even" if gaps.min() > 2 * UNSEEN else ""
+    if gaps[[0, -1]].max() < 2 * UNSEEN < gaps.max() / 1.5:
+        return "closes"
+    growing = gaps if gaps[-1] > gaps[0] else gaps[::-1]
+    is_steady = (np.maximum.accumulate(growing) - growing).max() < gaps.max() / 10
+    if is_steady and growing[-1] > max(growing[0] + PLAIN, 1.5 * growing[0]):
+        return "widens" if growing is gaps else "narrows"
+    return ""
+
+
+def together(curves: list[Curve]) -> Together | None:
+    mark = curves[0].mark
+    across, up = drawn(mark, np.array([curve.points[-1] for curve in curves]))
+    if np.ptp(across) > UNSEEN or np.ptp(up) > PLAIN:
+        return None
+    shapes = [drawn(*curve) for curve in curves]
+    heights = np.array([np.interp(shapes[0][0], *shape) for shape in shapes])
+    gaps = np.ptp(heights, axis=0) / np.ptp(heights)
+    if not gaps[-1] < PLAIN or gaps[len(gaps) * 3 // 4 :].max() > SETTLED / 2 or gaps.max() < MARKED:
+        return None
+    return Together([curve.mark for curve in curves], point_at(mark, across[0], float(np.median(up))))
 
 
 def standing(curves: list[Curve], gists: set[str]) -> Standing | None:

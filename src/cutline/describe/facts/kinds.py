@@ -11,37 +11,35 @@ from cutline.describe.facts import amounts, curves, periods
 from cutline.describe.facts.amounts import MOST_TIED, Amounts, Centres, Gap, Leader, Outdoes, Spread
 from cutline.describe.facts.clouds import Bends, Fans, Groups, Reach, Scattered, Trend
 from cutline.describe.facts.clusters import Clusters
-from cutline.describe.facts.comparisons import Above, Bundle, Coincide, Crossing, Divides, Follows, Standing
+from cutline.describe.facts.comparisons import Above, Bundle, Coincide, Crossing, Divides, Follows, Standing, Together
+from cutline.describe.facts.constructions import Construction
 from cutline.describe.facts.diagrams import DiagramFact
 from cutline.describe.facts.fields import FieldFact
-from cutline.describe.facts.geometry import UNSEEN, drawn
-from cutline.describe.marks import Band, Mark
+from cutline.describe.facts.geometry import SETTLED, UNSEEN, drawn
+from cutline.describe.facts.paths import Path
+from cutline.describe.marks import Mark
 from cutline.describe.scales import Scale
 
 Item = TypeVar("Item")
 _SHAPES = {(1,): "rises", (-1,): "falls", (1, -1): "peak", (-1, 1): "valley", (1, -1, 1, -1): "humps"}
+_ZIGZAGS = {(1, -1, 1): "up, down, up", (-1, 1, -1): "down, up, down"}
+_LOOSER = {"rises": "drifts up", "falls": "drifts down"}
+_SUDDEN, _LASTING = 0.1, 0.3  # of a curve's width
 _SETBACK = 1 / 3  # of a curve's whole change; one that never goes back by more rises or falls overall
 
 
 class Gist(NamedTuple):
-    """Each of these marks has a fact of one shape, as `gist_of` names it."""
+    """Each of these marks has a fact of one shape, as `gist_of` names it. `closer` names a special case of it."""
 
     marks: list[Mark]
     shape: str
+    closer: str = ""
 
 
 class Drawn(NamedTuple):
     """These marks of one kind are in view, where their own coordinates say."""
 
     marks: Sequence[Mark]
-
-
-class Width(NamedTuple):
-    """The positions at which a band is narrowest and widest. `narrowest` is None if it is over 80% as wide there."""
-
-    mark: Band
-    narrowest: int | None
-    widest: int
 
 
 class Contrast(NamedTuple):
@@ -53,13 +51,14 @@ class Contrast(NamedTuple):
     greatest: tuple[int, float]
 
 
-Comparison = Above | Bundle | Coincide | Crossing | Divides | Follows | Standing
+Comparison = Above | Bundle | Coincide | Crossing | Divides | Follows | Standing | Together
 CloudFact = Bends | Clusters | Fans | Groups | Reach | Scattered | Trend
 AmountFact = Amounts | Centres | Gap | Leader | Outdoes | Spread
-Fact = curves.Course | Comparison | CloudFact | AmountFact | FieldFact | DiagramFact | Gist | Drawn | Width
+Fact = curves.Course | Comparison | CloudFact | AmountFact | FieldFact | DiagramFact | Gist | Drawn | Construction
 
 
 def gist_of(fact: Fact) -> Gist | None:
+    closer = ""
     match fact:
         case curves.Level():
             shape = "level"
@@ -67,22 +66,26 @@ def gist_of(fact: Fact) -> Gist | None:
             shape = "drifts up" if fact.rises else "drifts down"
         case curves.Monotone():
             shape = "rises" if fact.rises else "falls"
+            closer = {"levelling": f"{shape} and levels", "straight": f"{shape} straight"}.get(fact.pace, "")
         case curves.Turns():
-            moves = tuple(move for move, _ in groupby(filter(None, fact.moves)))
-            shape = _SHAPES.get(moves, "turns")
-            _, up = drawn(fact.mark, np.array(fact.stops))
-            setbacks = np.diff(up) * np.sign(up[0] - up[-1])
-            if len(moves) > 1 and setbacks.max() < _SETBACK * abs(up[-1] - up[0]):
-                shape = "drifts up" if up[-1] > up[0] else "drifts down"
+            shape, closer = _shape_of(fact)
+        case curves.Bell():
+            shape, closer = "peak", "bell"
+        case curves.Outlier(rest=curves.Level()):
+            shape = "spike"
+        case curves.Outlier() if rest := gist_of(fact.rest):
+            shape = _LOOSER.get(rest.shape, rest.shape)
         case curves.Fluctuates():
             shape = {1: "drifts up", -1: "drifts down", 0: "turns"}[fact.drift]
+            closer = "" if fact.around is None else "noise"
         case periods.Period():
             shape = "waves"
+            closer = {1: "waves up", -1: "waves down"}.get(fact.drift) or {1: "grows", -1: "dies"}.get(fact.change, "")
         case curves.Settles():
             shape = "settles"
         case curves.Spike():
             shape = "spike"
-        case curves.Path() if np.ptp(drawn(fact.mark, np.array(fact.extent))[0]) > UNSEEN:  # it isn't upright
+        case Path() if np.ptp(drawn(fact.mark, np.array(fact.extent))[0]) > UNSEEN:  # it isn't upright
             shape = "loop" if fact.closed else {-1: "inwards", 1: "outwards", 0: "path"}[fact.spiral]
         case curves.Parts(parts=[whole]):
             return gist_of(whole)
@@ -96,7 +99,31 @@ def gist_of(fact: Fact) -> Gist | None:
             shape = fact.shape
         case _:
             return None
-    return Gist([fact.mark], shape)
+    return Gist([fact.mark], shape, closer)
+
+
+def _shape_of(fact: curves.Turns) -> tuple[str, str]:
+    across, up = drawn(fact.mark, np.array(fact.stops))
+    widths = np.diff(across) / (across[-1] - across[0])
+    moving = np.array([0 if at in fact.flats else move for at, move in enumerate(fact.moves)])
+    moves = tuple(move for move, _ in groupby(filter(None, moving.tolist())))
+    shape, closer = _SHAPES.get(moves, "turns"), _ZIGZAGS.get(moves, "")
+    at = np.flatnonzero(moving)
+    if fact.moves == [0, 1, 0, -1, 0] and widths[2] > max(widths[[1, 3]]) / 2:
+        return shape, "pulse"
+    if fact.rough and shape == "humps":
+        shape = "turns"
+    is_sudden = len(at) and not (fact.rough or moving[0] or moving[-1]) and widths[at[0] : at[-1] + 1].sum() < _SUDDEN
+    if is_sudden and len(moves) == 1:
+        return shape, f"{shape} in a step"
+    if is_sudden and abs(up[-1] - up[0]) < SETTLED * np.ptp(up):
+        return "spike", ""
+    if len(moves) in (1, 2) and not fact.rough and widths[at[-1] + 1 :].sum() > _LASTING:
+        return shape, f"{shape} and levels"
+    setbacks = np.maximum.accumulate(onward := up * np.sign(up[-1] - up[0])) - onward
+    if (len(moves) > 1 or fact.rough) and setbacks.max() < _SETBACK * abs(up[-1] - up[0]):
+        return "drifts up" if up[-1] > up[0] else "drifts down", ""
+    return shape, closer
 
 
 class Findings(NamedTuple):
@@ -130,10 +157,17 @@ def compared(facts: list[Fact]) -> list[Fact]:
 def merged(gists: list[Gist]) -> list[Gist]:
     """One for each shape. A curve that rises also rises overall, so it joins any that only do that."""
     shapes = {gist.shape for gist in gists}
-    looser = {own: loose for own, loose in (("rises", "drifts up"), ("falls", "drifts down")) if loose in shapes}
+    looser = {own: loose for own, loose in _LOOSER.items() if loose in shapes}
     gists = [gist._replace(shape=looser.get(gist.shape, gist.shape)) for gist in gists]
     groups = grouped(gists, lambda gist: (gist.shape, type(gist.marks[0])))
-    return [Gist([gist.marks[0] for gist in group], group[0].shape) for group in groups]
+    return [
+        Gist(
+            [gist.marks[0] for gist in group],
+            group[0].shape,
+            "" if len({gist.closer for gist in group}) > 1 else group[0].closer,
+        )
+        for group in groups
+    ]
 
 
 def on_one_scale(*marks: Mark) -> bool:

@@ -2,23 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
 from cutline.describe.facts import amounts, clouds, comparisons, curves, kinds
 from cutline.describe.facts.bars import bar_findings
 from cutline.describe.facts.comparisons import Curve
-from cutline.describe.facts.geometry import PLAIN, shares
-from cutline.describe.facts.kinds import Drawn, Fact, Findings, Gist, Width, gist_of, grouped, merged, on_one_scale
+from cutline.describe.facts.constructions import Marked, Shaded, marked, polygon, shading, width_of
+from cutline.describe.facts.kinds import Drawn, Fact, Findings, Gist, gist_of, grouped, merged, on_one_scale
 from cutline.describe.facts.others import own_facts
+from cutline.describe.facts.paths import path_of
 from cutline.describe.facts.roles import FEW, MOST_SERIES, in_order, roles_of
 from cutline.describe.facts.scatters import cloud_findings
-from cutline.describe.marks import Band, Bars, Contours, Grid, Intervals, Mark, Panel, Points, Reference
+from cutline.describe.marks import (
+    Arrow,
+    Band,
+    Bars,
+    Contours,
+    Grid,
+    Intervals,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Reference,
+    Shape,
+)
 from cutline.describe.scales import Floats
 
 _MOST_ALIKE = 3  # more curves that look the same are a bundle
-_EVEN_BAND = 0.8  # of its greatest width; a band that is never narrower looks even
+_MOST_PAIRED = 4  # curves that are each compared with every other
 
 
 def findings_of(panel: Panel, risk: float) -> Findings:
@@ -39,22 +53,23 @@ def findings_of(panel: Panel, risk: float) -> Findings:
         cloud_findings(series, risk),
         _curve_findings(lines, [guide for guide in guides if isinstance(guide, Reference)], risk),
         Findings([], [curves.course_of(*line, risk) for line in fitted]),
-        *(_other_findings(alike, risk) for alike in grouped(others, lambda mark: (type(mark), mark.name))),
+        *(_other_findings(alike, lines, risk) for alike in grouped(others, lambda mark: (type(mark), mark.name))),
     ]
     if fits and not bars and isinstance(fits[0], comparisons.Follows):
         parts[2:4] = parts[3], parts[2]  # the fit's own course says more than the trend of its points
     if any(isinstance(mark, Contours) for mark in others) and lines and len(series) < 2:
         # A line over contours is a journey, which has a direction, and the points are its steps.
-        paths = Findings([curves.path_of(*line) for line in lines[:_MOST_ALIKE]], [])
-        parts = [*parts[5:], paths, Findings([], [clouds.reach_of(mark, mark.points) for mark in series])]
+        paths = Findings([path_of(*line) for line in lines[:_MOST_ALIKE]], [])
+        parts = [paths, *sorted(parts[5:], key=lambda part: not any(isinstance(fact, Marked) for fact in part.lead))]
+        parts.append(Findings([], [clouds.reach_of(mark, mark.points) for mark in series]))
     elif any(isinstance(mark, Contours | Grid) for mark in others) and len(series) == 1:
         parts.append(parts.pop(2))  # the points only show where the field was sampled
     lead, rest = ([fact for part in parts for fact in part[side]] for side in (0, 1))
     placed = [guide for guide in guides if isinstance(guide, Reference) or guide.value_scale.readable]
-    marked = [Drawn(alike) for alike in grouped(placed, _kind_of_guide)]
+    guiding = [Drawn(alike) for alike in grouped(placed, _kind_of_guide)]
     if lead:
-        return Findings([*kinds.compared(lead), *_gathered(lead)], [*marked, *rest])
-    facts = [*rest, *marked]
+        return Findings([*kinds.compared(lead), *_gathered(lead)], [*guiding, *rest])
+    facts = [*rest, *guiding]
     return Findings(facts[:2], facts[2:])
 
 
@@ -97,7 +112,7 @@ def _fits(lines: list[Curve], series: list[Points], bars: list[Bars], risk: floa
 
 def _curve_findings(lines: list[Curve], guides: list[Reference], risk: float) -> Findings:
     single, groups = _bundled(lines)
-    bundles = [fact for group in groups for fact in _bundle_facts(group, risk)]
+    bundles = [fact for group in groups for fact in _bundle_facts(group, len(lines), risk)]
     courses = [curves.course_of(*line, risk) for line in single]
     ordered = list(filter(None, map(in_order, single))) if guides or len(single) > 1 else []
     crossings: list[Fact] = []
@@ -108,18 +123,32 @@ def _curve_findings(lines: list[Curve], guides: list[Reference], risk: float) ->
         crossings += [meeting for meeting in meetings if isinstance(meeting, comparisons.Crossing)]
     if len(courses) < 2:
         return Findings([*bundles, *courses, *crossings], [])
-    relations: list[Fact | None] = []
-    gists = [gist for course in courses if (gist := gist_of(course))]
+    gists = merged([gist for course in courses if (gist := gist_of(course))])
+    relations: list[Fact] = []
     if len(ordered) == len(single) and on_one_scale(*(line.mark for line in single)):
-        if len(ordered) == 2:
-            relations.append(comparisons.meeting(*ordered) or comparisons.smooths(ordered, risk))
-        elif len(ordered) <= 4:
-            meetings = (comparisons.meeting(*pair) for pair in combinations(ordered, 2))
-            relations += [meeting for meeting in meetings if isinstance(meeting, comparisons.Coincide)][:1]
-        shapes = {gist.shape for gist in gists}
-        if (len(ordered) > 2 or not relations[0]) and "waves" not in shapes and len(single) == len(lines):
-            relations.insert(0, comparisons.standing(ordered, shapes))
-    return Findings([*bundles, *merged(gists), *filter(None, relations)], [*crossings, *courses])
+        relations, between = _relations(ordered, {gist.shape for gist in gists}, risk, are_all=not groups)
+        crossings += between
+    # How they compare says more than a long list of their shapes.
+    lead = [*relations, *gists] if len(gists) > 2 else [*gists, *relations]
+    return Findings([*bundles, *lead], [*crossings, *courses])
+
+
+def _relations(lines: list[Curve], shapes: set[str], risk: float, *, are_all: bool) -> tuple[list[Fact], list[Fact]]:
+    """How curves compare, and where they cross if that is in only a few places."""
+    if len(lines) == 2 and (found := comparisons.meeting(*lines) or comparisons.smooths(lines, risk)):
+        return [found], []
+    pairs = combinations(lines, 2) if 2 < len(lines) <= _MOST_PAIRED else ()
+    meetings = [comparisons.meeting(*pair) for pair in pairs]
+    same = [each for each in meetings if isinstance(each, comparisons.Coincide) and not (each.partly or each.apart)]
+    if same and len(same) == len(meetings):
+        return [Gist([line.mark for line in lines], "close")], []
+    touching = [each for each in meetings if isinstance(each, comparisons.Above) and each.touches]
+    crossings = [each for each in meetings if isinstance(each, comparisons.Crossing)]
+    order = None
+    if are_all and "waves" not in shapes:
+        order = (None if "peak" in shapes else comparisons.together(lines)) or comparisons.standing(lines, shapes)
+    are_few = sum(len(each.points) for each in crossings) <= _MOST_ALIKE and None not in meetings
+    return [*touching[:2], *filter(None, [order]), *same[:1]], [*crossings] if are_few else []
 
 
 def _bundled(lines: list[Curve]) -> tuple[list[Curve], list[list[Curve]]]:
@@ -134,7 +163,8 @@ def _bundled(lines: list[Curve]) -> tuple[list[Curve], list[list[Curve]]]:
     return single[:MOST_SERIES], [group for group in groups if len(group) > _MOST_ALIKE]
 
 
-def _bundle_facts(group: list[Curve], risk: float) -> Iterator[Fact]:
+def _bundle_facts(group: list[Curve], count: int, risk: float) -> Iterator[Fact]:
+    """`count` is that of all the curves in the panel."""
     gists: list[Gist] = []
     for line in group if len(group) <= 2 * MOST_SERIES else ():
         gists += filter(None, [gist_of(curves.course_of(*line, risk))])
@@ -144,6 +174,9 @@ def _bundle_facts(group: list[Curve], risk: float) -> Iterator[Fact]:
         yield from merged(gists)
     yield comparisons.bundle(group)
     if group[0].mark.name != group[-1].mark.name:  # they are a family, whose ends show how it changes
+        ordered = list(filter(None, map(in_order, group)))
+        if len(ordered) == len(group) == count and all(line.mark.name for line in group):
+            yield from filter(None, [comparisons.standing(ordered, set())])
         yield from (curves.course_of(*group[end], risk) for end in (0, -1))
 
 
@@ -151,20 +184,37 @@ def _weight(line: Curve) -> object:
     return getattr(line.mark, "weight", None)
 
 
-def _other_findings(alike: list[Mark], risk: float) -> Findings:
+def _other_findings(alike: list[Mark], lines: list[Curve], risk: float) -> Findings:
     lead = [fact for mark in alike[:MOST_SERIES] for fact in own_facts(mark, risk)]
-    lead += [_width(mark) for mark in alike[:MOST_SERIES] if isinstance(mark, Band) and mark.stacked]
+    lead += [width_of(mark) for mark in alike[:MOST_SERIES] if isinstance(mark, Band) and mark.stacked]
     if lead:
         return Findings(lead, [])
-    if len(alike) > _MOST_ALIKE or isinstance(alike[0], Points):
+    lines = [line for line in lines if isinstance(line.mark, Line)][:FEW]
+    if dots := [mark for mark in alike if isinstance(mark, Points)]:
+        on_lines = marked(dots, lines) if sum(len(mark.points) for mark in dots) <= FEW else None
+        return Findings([on_lines], []) if on_lines else Findings([], [Drawn(alike)])
+    if len(alike) > _MOST_ALIKE or isinstance(alike[0], Arrow | Line):
         return Findings([], [Drawn(alike)])
-    facts: list[Fact] = [_width(mark) if isinstance(mark, Band) else Drawn([mark]) for mark in alike]
-    is_shading = len(alike) == 1 and isinstance(alike[0], Band) and not alike[0].around
-    return Findings(facts, []) if is_shading else Findings([], facts)
+    ordered = list(filter(None, map(in_order, lines))) if isinstance(alike[0], Band | Shape) else []
+    shadings = [found for mark in alike if isinstance(mark, Band | Shape) and (found := shading(mark, ordered))]
+    facts = [_area(mark) for mark in alike if not any(mark in found.marks for found in shadings)]
+    is_the_point = len(alike) == 1 and isinstance(alike[0], Band) and not alike[0].around
+    return Findings([*_joined(shadings), *facts], []) if is_the_point else Findings(_joined(shadings), facts)
 
 
-def _width(band: Band) -> Width:
-    scale = band.value_scale
-    widths = np.abs(shares(scale, scale.clip(band.highs)) - shares(scale, scale.clip(band.lows)))
-    is_even = widths.min() > _EVEN_BAND * widths.max() or np.ptp(widths) < PLAIN / 3
-    return Width(band, None if is_even else int(widths.argmin()), int(widths.argmax()))
+def _area(mark: Mark) -> Fact:
+    if not isinstance(mark, Band):
+        return Drawn([mark])
+    shape = None if mark.around else polygon(mark)
+    return Drawn([shape]) if shape else width_of(mark)
+
+
+def _joined(shadings: list[Shaded]) -> list[Fact]:
+    """Areas of one colour between the same edges are one, as the two tails of a distribution are."""
+    facts: list[Fact] = []
+    for group in grouped(shadings, lambda each: (each.line, each.other, each.marks[0].colour)):
+        spans, parts = sorted(each.spans[0] for each in group), [each.share for each in group]
+        are_apart = all(first[1] <= second[0] for first, second in pairwise(spans))
+        share = sum(filter(None, parts)) if are_apart and all(parts) else None
+        facts.append(group[0]._replace(marks=[each.marks[0] for each in group], spans=spans, share=share))
+    return facts

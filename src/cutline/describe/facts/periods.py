@@ -11,6 +11,9 @@ from cutline.describe.marks import Mark
 from cutline.describe.scales import Floats
 
 _LIKE_ITSELF = 0.7  # the correlation of one cycle with the next; a random walk seldom reaches it
+_LIKE_IN_PART = 0.4  # and that which each third must reach
+_WELL_SAMPLED = 8  # points to a cycle
+_SWELL = 0.5  # of the tallest cycle
 _FEWEST_CYCLES = 2.5  # in fewer, any two humps would pass for a period
 _EVEN = 0.85  # the least that one half of a smooth wave may be of another, in height and in width
 FEWEST_FOR_WAVES = 20  # points; fewer can zigzag evenly by chance
@@ -20,7 +23,8 @@ class Period(NamedTuple):
     """Less its trend, and shifted by `length`, it has a correlation of 0.7 with itself, beyond chance.
 
     It holds at least 2.5 cycles, and is unlike itself at some smaller shift. Against the tallest cycle, the next two
-    are a quarter as tall, and one in four a twentieth. A smooth curve with three to six turns has a period too, if
+    are a quarter as tall, and one in four a twentieth. Each third of it repeats too, and the means of its cycles keep
+    within a quarter of its height of a straight line. A smooth curve with three to six turns has a period too, if
     its swings are within 15% of its whole height and of one width, and each cycle is like the next.
 
     `change` is -1 if the median cycle of its last third is under 0.7 times as tall as that of its first, and 1 for
@@ -33,6 +37,7 @@ class Period(NamedTuple):
     change: int
     drift: int
     extent: Extent
+    varies: bool = False  # its cycles change in height by half, other than as `change` says
     late: bool = False  # this holds only after the first quarter of its points
 
 
@@ -70,13 +75,33 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
         return None  # one burst, and then next to nothing
     if len(heights) < 3 and np.abs(rest).max() > 4 * rest.std():
         return None  # any two spikes are alike
+    if not _repeats_throughout(rest, shift) or _bow(whole.mean(axis=1)) > MARKED * np.ptp(up):
+        return None
     third = max(len(heights) // 3, 1)
     first, last = np.median(heights[:third]), np.median(heights[-third:])
     change = -1 if last < CHANGED * first else 1 if first < CHANGED * last else 0
+    # With few points to a cycle, they miss the tops of some, so the taller of each pair counts.
+    envelope = np.maximum(heights[1:], heights[:-1]) if shift < _WELL_SAMPLED else heights
+    swell = np.maximum.accumulate(envelope[:: change or 1]) - envelope[:: change or 1] if change else np.ptp(envelope)
+    varies = bool(np.max(swell) > _SWELL * heights.max())
     rise = np.median(whole[-third:].mean(axis=1)) - np.median(whole[:third].mean(axis=1))
     drift = int(np.sign(rise)) if abs(rise) > SETTLED * np.ptp(up) else 0
     cycles = (count - 1) / steps
-    return Period(mark, np.ptp(points[:, 0]) / cycles, round(cycles), change, drift, geometry.extent_of(mark, points))
+    extent = geometry.extent_of(mark, points)
+    return Period(mark, np.ptp(points[:, 0]) / cycles, round(cycles), 0 if varies else change, drift, extent, varies)
+
+
+def _repeats_throughout(rest: Floats, shift: int) -> bool:
+    """Whether each third is like what follows it by `shift`, unless its waves have died down."""
+    thirds = zip(np.array_split(rest[:-shift], 3), np.array_split(rest[shift:], 3), strict=True)
+    quiet = MARKED * np.ptp(rest)
+    return all(np.ptp(own) < quiet or geometry.correlation(own, later) > _LIKE_IN_PART for own, later in thirds)
+
+
+def _bow(values: Floats) -> float:
+    """How far they stray from the straight line that fits them best."""
+    along, rest = np.linspace(-1, 1, len(values)), values - values.mean()
+    return float(np.abs(rest - along * (along * rest).sum() / (along**2).sum()).max())
 
 
 def even_waves(mark: Mark, points: Floats, turns: list[int]) -> Period | None:

@@ -9,13 +9,28 @@ from cutline.describe.facts import comparisons, curves
 from cutline.describe.facts.comparisons import Curve
 from cutline.describe.facts.geometry import FINEST, PLAIN, ROUNDING, UNSEEN, drawn, extent_of, shares, turning_points
 from cutline.describe.labels import CATEGORY_REACH
-from cutline.describe.marks import Band, Bars, Contours, Grid, Intervals, Line, Mark, Panel, Points, Reference, Unknown
+from cutline.describe.marks import (
+    Arrow,
+    Band,
+    Bars,
+    Contours,
+    Grid,
+    Intervals,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Reference,
+    Shape,
+    Unknown,
+)
 from cutline.describe.scales import Floats, LabelledScale
 
 FEW = 6  # so many points or bars are given one by one
 MOST_SERIES = 12  # of one kind in a panel; a description has no room for more, so they aren't examined
 _MOST_PIECES = 6  # more lines of one look are a family, or a mesh
 _LONG_GUIDE, _STUB = 0.6, 0.1  # of an axis: a stroke that marks a value wherever it is, and one that marks none
+_SEGMENT = 0.35  # of each axis
 _NEARLY_ALL = 0.95  # of some points; rounding puts the others in the next hundredth
 _MOST_WIGGLES = 20  # turns, in points that trace a curve
 _SHORT_STEP = 0.15  # of an axis: points that are further apart aren't seen as a trail
@@ -34,6 +49,8 @@ def roles_of(panel: Panel) -> Roles:
     has_data = any(isinstance(mark, Points | Bars | Grid | Contours) or _is_bent(mark) for mark in marks)
     guides = {mark: found for mark in marks if (found := _as_guides(mark, has_data))}
     lines = [Curve(mark, path) for mark in marks if mark not in guides and (path := _path(mark)) is not None]
+    if sum(not _is_segment(line) for line in lines) or any(isinstance(mark, Points | Shape | Arrow) for mark in marks):
+        lines = [line for line in lines if not _is_segment(line)]
     strokes = [line for line in lines if isinstance(line.mark, Line)][:MOST_SERIES]
     dots = [mark for mark in marks if isinstance(mark, Points) and len(mark.points) > 2][:MOST_SERIES]
     corners = {mark for mark in dots if any(_are_corners(mark, line) for line in strokes)}
@@ -48,6 +65,12 @@ def roles_of(panel: Panel) -> Roles:
     taken |= {*series, *bars}
     others = [mark for mark in marks if mark not in taken]
     return Roles([guide for found in guides.values() for guide in found], lines, series, bars, others)
+
+
+def _is_segment(line: Curve) -> bool:
+    """Whether it only joins two places that are near each other, and so has no course to tell."""
+    mark, path = line
+    return isinstance(mark, Line) and len(path) == 2 and not mark.name and np.ptp(drawn(*line), axis=1).max() < _SEGMENT
 
 
 def _by_class(mark: Mark) -> list[Mark]:
@@ -116,8 +139,9 @@ def _path(mark: Mark) -> Floats | None:
                 return np.column_stack([mark.places, edge])
     if isinstance(mark, Points) and len(mark.points) > FEW and mark.kind != "hexagon" and _is_spread_out(mark):
         points = mark.points[mark.points[:, 0].argsort()] if len(mark.points) <= FINEST else mark.points
+        points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]  # a repeated point is seen once
         is_bunched = np.ptp(shares(mark.x, points[[len(points) // 10, -1 - len(points) // 10], 0])) < PLAIN
-        if np.diff(points[:, 0]).min() > 0 and not is_bunched:
+        if len(points) > FEW and np.diff(points[:, 0]).min() > 0 and not is_bunched:
             # Points trace a curve if they turn as seldom as about one random order in a thousand does.
             most = min((len(points) - FEW - 1) // 2, len(points) // 5, _MOST_WIGGLES)
             if mark.kind == "stem" or turning_points(shares(mark.y, points[:, 1]), UNSEEN, most) is not None:
@@ -148,8 +172,8 @@ def _is_shading(line: Curve, lines: list[Curve]) -> bool:
     """Whether it is an area that only fills the space under a line."""
     if not isinstance(line.mark, Band):
         return False
-    edges = (in_order(other) for other in lines)
-    return any(isinstance(edge and comparisons.meeting(line, edge), comparisons.Coincide) for edge in edges)
+    meetings = (comparisons.meeting(line, edge) for edge in filter(None, map(in_order, lines)))
+    return any(isinstance(each, comparisons.Coincide) and not each.apart for each in meetings)
 
 
 def in_order(curve: Curve) -> Curve | None:

@@ -8,12 +8,12 @@ from cutline.describe import marks
 from cutline.describe.facts import amounts
 from cutline.describe.facts.amounts import MOST_TIED
 from cutline.describe.facts.fields import has_names
-from cutline.describe.facts.geometry import extent_of
-from cutline.describe.facts.kinds import AmountFact, Drawn, Width
+from cutline.describe.facts.kinds import AmountFact, Drawn
 from cutline.describe.facts.roles import FEW
+from cutline.describe.words.constructions import Figure, figures
 from cutline.describe.words.names import Names
-from cutline.describe.words.texts import filled, for_place, quoted, with_aside, without_repeats
-from cutline.describe.words.values import extent, length, name, pair, place, rough, span, value
+from cutline.describe.words.texts import filled, for_place, quoted
+from cutline.describe.words.values import name, place, rough, span, value
 from cutline.phrases import Numeral, Wording, listed, phrase, some
 
 _EXTREMES = {
@@ -126,28 +126,12 @@ def _amount(fact: amounts.Amounts, tied: list[amounts.Amount]) -> Wording:
     return phrase("at {place}", place=places)
 
 
-def width(fact: Width, names: Names) -> Wording:
-    band, scale, along = fact.mark, fact.mark.value_scale, fact.mark.place_scale
-    it = names.one(band)
-    if band.around and not band.name:
-        it = phrase("the band around {line}", line=names.one(band.around))
-    if fact.narrowest is None or not (band.around or band.stacked):
-        bounds = extent(band, extent_of(band, band.at(np.tile(band.places, 2), np.r_[band.lows, band.highs])))
-        return phrase("{it} lies within {extent}", it=it, extent=bounds)
-    ends = []
-    for at in (fact.narrowest, fact.widest):
-        where, sides = place(along, band.places[at]), np.array([band.lows[at], band.highs[at]])
-        size = length(scale, np.ptp(sides)) if scale.holds(sides[sides != 0]).all() else None
-        ends.append(with_aside(where, size or ""))
-    return phrase(
-        "{it} is thinnest at {thinnest} and thickest at {thickest}", it=it, thinnest=ends[0], thickest=ends[1]
-    )
-
-
 def presence(fact: Drawn, names: Names) -> Wording:
     first = fact.marks[0]
     if isinstance(first, marks.Boxes | marks.Violins):
         return about(first, _quartiles(first), names)
+    if isinstance(first, Figure):
+        return figures(fact.marks)
     is_from_zero = all(isinstance(each, marks.Bars) and not each.bases.any() for each in fact.marks)
     if (
         isinstance(first, marks.Bars)
@@ -181,27 +165,12 @@ def _presence(alike: Sequence[marks.Mark]) -> Wording:
             wedges = sorted(first.wedges, key=lambda wedge: -wedge.share)
             slices = (for_place(_share(wedge), wedge.name) if wedge.name else _share(wedge) for wedge in wedges)
             return phrase("the slices, from the largest, are {slices}", slices=some(slices, _MOST_LISTED))
-        case marks.Points():
-            points = np.concatenate([each.points for each in alike if isinstance(each, marks.Points)])
-            every = without_repeats([pair(first.x, first.y, at) for at in sorted(points[: FEW + 1].tolist())])
-            if len(points) > FEW or 1 < len(every) < len(points):
-                bounds = extent(first, extent_of(first, points))
-                return phrase("{count} points span {extent}", count=len(points), extent=bounds)
-            message = phrase("a point marks {places}") if len(points) == 1 else phrase("points mark {places}")
-            return filled(message, places=listed(every))
-        case marks.Arrow() if count == 1:
-            message = phrase("an arrow points from {start} to {end}")
-            if not first.points_one_way:
-                message = phrase("a bracket spans from {start} to {end}")
-            return filled(message, start=pair(first.x, first.y, first.tail), end=pair(first.x, first.y, first.head))
         case marks.Tree(branches=(left, right), value_scale=scale):
             clause = phrase(
                 "{count} leaves join into two branches, of {one} and {other}", count=left + right, one=left, other=right
             )
             height = value(scale, first.height)
             return phrase("{clause}, which meet at {value}", clause=clause, value=height) if scale.readable else clause
-        case marks.Arrow():
-            return phrase("there are {count} arrows", count=count)
         case marks.Rug(place_scale=scale):
             return phrase(
                 "ticks along the axis mark values {span}", span=span(scale, first.places.min(), first.places.max())
@@ -212,40 +181,7 @@ def _presence(alike: Sequence[marks.Mark]) -> Wording:
             )
             spans = (for_place(span(first.value_scale, base, tip), place(scale, at)) for at, base, tip in ends.tolist())
             return phrase("the bars run {spans}", spans=some(spans, _MOST_LISTED))
-        case marks.Intervals():
-            sets = [each for each in alike if isinstance(each, marks.Intervals)]
-            ends = np.concatenate(
-                [each.at(each.places.repeat(2), np.c_[each.lows, each.highs].ravel()) for each in sets]
-            )
-            if len(ends) > FEW:
-                bounds = extent(first, extent_of(first, ends))
-                return phrase("{count} segments span {extent}", count=len(ends) // 2, extent=bounds)
-            pairs = [[pair(first.x, first.y, at) for at in extent_of(first, own)] for own in ends.reshape(-1, 2, 2)]
-            message = phrase("a segment runs {spans}") if len(pairs) == 1 else phrase("segments run {spans}")
-            return filled(
-                message, spans=listed(phrase("from {low} to {high}", low=low, high=high) for low, high in pairs)
-            )
-        case marks.Shape() if count == 1:
-            return _shape(first)
     return phrase("there are {count} other shapes", count=count) if count > 1 else phrase("there is one other shape")
-
-
-def _shape(shape: marks.Shape) -> Wording:
-    x, y, (across, up) = shape.x, shape.y, shape.points.T
-    bounds = extent(shape, extent_of(shape, shape.points))
-    if not (x.holds(across) & y.holds(up)).all():
-        messages = phrase("part of a shape lies within {extent}"), phrase("part of an oval lies within {extent}")
-        return filled(messages[shape.is_oval], extent=bounds)
-    if shape.is_oval:
-        return phrase("an oval spans {extent}", extent=bounds)
-    corners = list(dict.fromkeys(map(tuple, shape.points.tolist())))
-    if len(corners) == 4 and len(set(across)) == len(set(up)) == 2:
-        return phrase("a rectangle spans {extent}", extent=bounds)
-    if 2 < len(corners) <= FEW and x.readable and y.readable:
-        return phrase("a shape has corners at {places}", places=listed(pair(x, y, at) for at in corners))
-    if 2 < len(corners) <= 2 * FEW:
-        return phrase("a shape with {count} corners spans {extent}", count=len(corners), extent=bounds)
-    return phrase("a shape spans {extent}", extent=bounds)
 
 
 def _share(wedge: marks.Wedge) -> Numeral:

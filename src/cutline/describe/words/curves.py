@@ -1,14 +1,15 @@
 """One message for each fact about curves."""
 
-from itertools import pairwise
+import numpy as np
 
-from cutline.describe.facts import comparisons, curves, periods
-from cutline.describe.facts.geometry import UNSEEN
-from cutline.describe.facts.kinds import Comparison, Gist
-from cutline.describe.marks import Line, Reference
+from cutline.describe.facts import comparisons, curves, paths, periods
+from cutline.describe.facts.geometry import STILL, UNSEEN, Point, drawn
+from cutline.describe.facts.kinds import Comparison, Gist, gist_of
+from cutline.describe.marks import Line, Mark, Reference
+from cutline.describe.words.constructions import circle
 from cutline.describe.words.names import Names
-from cutline.describe.words.texts import filled, quoted, with_aside
-from cutline.describe.words.values import extent, length, pair, place, point, rough, span, value
+from cutline.describe.words.texts import filled, quoted, with_aside, without_repeats
+from cutline.describe.words.values import extent, length, name, pair, place, point, rough, rough_pair, span, value
 from cutline.phrases import Phrase, Wording, listed, phrase, some
 
 _MOST_MEASURED = 50  # cycles; a shorter period is too fine to read off the axis
@@ -16,6 +17,24 @@ _GISTS = {
     "level": phrase("{it} is level"),
     "rises": phrase("{it} rises"),
     "falls": phrase("{it} falls"),
+    "rises straight": phrase("{it} rises in a straight line"),
+    "falls straight": phrase("{it} falls in a straight line"),
+    "rises in a step": phrase("{it} steps up"),
+    "falls in a step": phrase("{it} steps down"),
+    "rises and levels": phrase("{it} rises and then levels off"),
+    "falls and levels": phrase("{it} falls and then levels off"),
+    "peak and levels": phrase("{it} rises, falls and then levels off"),
+    "valley and levels": phrase("{it} falls, rises and then levels off"),
+    "up, down, up": phrase("{it} rises, falls and rises again"),
+    "down, up, down": phrase("{it} falls, rises and falls again"),
+    "pulse": phrase("{it} is a pulse with a flat top"),
+    "bell": phrase("{it} is bell-shaped"),
+    "noise": phrase("{it} fluctuates around one level"),
+    "close": phrase("{it} stays close to the others"),
+    "waves up": phrase("{it} rises overall, in repeated waves"),
+    "waves down": phrase("{it} falls overall, in repeated waves"),
+    "grows": phrase("{it} swings in waves that grow"),
+    "dies": phrase("{it} swings in waves that shrink"),
     "peak": phrase("{it} rises and then falls"),
     "valley": phrase("{it} falls and then rises"),
     "turns": phrase("{it} goes up and down"),
@@ -25,7 +44,7 @@ _GISTS = {
     "settles": phrase("{it} swings and then settles"),
     "spike": phrase("{it} is mostly flat, but spikes"),
     "loop": phrase("{it} forms a closed loop"),
-    "path": phrase("{it} turns back on itself"),
+    "path": phrase("{it} follows a path"),
     "inwards": phrase("{it} spirals inwards"),
     "outwards": phrase("{it} spirals outwards"),
     "parts": phrase("{it} is in separate parts"),
@@ -38,6 +57,16 @@ _GISTS = {
     "humps": phrase("{it} has separate peaks"),
     "high tail": phrase("{it} is skewed, with a tail of high values"),
     "low tail": phrase("{it} is skewed, with a tail of low values"),
+}
+_CAVEATS = {
+    "pauses": phrase("{clause}, with level stretches on the way"),
+    "uneven": phrase("{clause}, at a very uneven pace"),
+}
+_GAPS = {
+    "even": phrase("{clause}, by a constant gap"),
+    "widens": phrase("{clause}, by a gap that widens"),
+    "closes": phrase("{clause}, and meets it at both ends"),
+    "narrows": phrase("{clause}, by a gap that narrows"),
 }
 _RISES = {
     "": phrase("{it} rises from {start} to {end}"),
@@ -60,7 +89,7 @@ _FALLS = {
 
 
 def gist(fact: Gist, names: Names) -> Wording:
-    return filled(_GISTS[fact.shape], it=names.each(fact.marks))
+    return filled(_GISTS[fact.closer or fact.shape], it=names.each(fact.marks))
 
 
 def course(fact: curves.Course, it: Wording) -> Wording:
@@ -70,19 +99,42 @@ def course(fact: curves.Course, it: Wording) -> Wording:
             return phrase("{it} stays level at {value}", it=it, value=value(mark.y, fact.start[1]))
         case curves.Monotone() | curves.Turns():
             clause = _turns(fact, it) if isinstance(fact, curves.Turns) else _monotone(fact, it)
-            if fact.pauses:
-                clause = phrase("{clause}, with level stretches on the way", clause=clause)
+            if fact.caveat:
+                clause = filled(_CAVEATS[fact.caveat], clause=clause)
             return phrase("{clause}, with ups and downs", clause=clause) if fact.rough else clause
         case periods.Period():
             return _period(fact, it)
+        case curves.Bell():
+            message = phrase("{it} is bell-shaped, rising from {base} to a peak of {turn}")
+            clause = filled(message, it=it, base=value(mark.y, fact.base), turn=point(mark, fact.peak))
+            if not mark.y.readable:
+                clause = phrase("{it} is bell-shaped, with its peak at {turn}", it=it, turn=place(mark.x, fact.peak[0]))
+            halves = span(mark.x, *sorted(rough(mark.x, at) for at in fact.halves))
+            return (
+                phrase("{clause}, and at half height spans {span}", clause=clause, span=halves)
+                if mark.x.readable
+                else clause
+            )
+        case curves.Outlier():
+            message = phrase("{clause}, apart from one value, {point}")
+            return filled(message, clause=course(fact.rest, it), point=point(mark, fact.point))
         case curves.Settles():
-            end = value(mark.y, rough(mark.y, fact.end[1]))
-            return phrase("{it} swings at first, and then settles near {value}", it=it, value=end)
+            return phrase(
+                "{it} swings at first, with values {span}, and from about {at} settles near {value}",
+                it=it,
+                span=span(mark.y, fact.extent[0][1], fact.extent[1][1]),
+                at=place(mark.x, _after(mark, fact.start, fact.at)),
+                value=value(mark.y, rough(mark.y, fact.end[1])),
+            )
         case curves.Spike():
             usual, far = value(mark.y, rough(mark.y, fact.median)), listed(point(mark, at) for at in fact.tops)
             return phrase("{it} mostly stays near {value}, but spikes as far as {point}", it=it, value=usual, point=far)
         case curves.Fluctuates():
             clause = _drifting(filled(_GISTS["turns"], it=it), fact.drift)
+            if fact.around is not None and mark.y.readable:
+                clause = phrase(
+                    "{it} fluctuates around {value}", it=it, value=value(mark.y, rough(mark.y, fact.around))
+                )
             if not mark.y.readable:
                 low, high = place(mark.x, fact.lowest[0]), place(mark.x, fact.highest[0])
                 return phrase(
@@ -90,17 +142,8 @@ def course(fact: curves.Course, it: Wording) -> Wording:
                 )
             low, high = point(mark, fact.lowest), point(mark, fact.highest)
             return phrase("{clause}, between a low of {low} and a high of {high}", clause=clause, low=low, high=high)
-        case curves.Path(closed=True):
-            return phrase("{it} forms a closed loop that spans {extent}", it=it, extent=extent(mark, fact.extent))
-        case curves.Path():
-            start, end = pair(mark.x, mark.y, fact.start), pair(mark.x, mark.y, fact.end)
-            clause = phrase("{it} follows a path from {start} to {end}", it=it, start=start, end=end)
-            if fact.spiral:
-                winding = filled(_GISTS["outwards" if fact.spiral > 0 else "inwards"], it=it)
-                clause = phrase("{clause} from {start} to {end}", clause=winding, start=start, end=end)
-            if not (mark.x.readable and mark.y.readable):
-                return clause
-            return phrase("{clause}, and spans {extent}", clause=clause, extent=extent(mark, fact.extent))
+        case paths.Path():
+            return _path(fact, it)
         case curves.Parts(parts=[whole]):
             return phrase("{clause}, in {count} separate parts", clause=course(whole, it), count=fact.pieces)
         case curves.Parts():
@@ -108,9 +151,74 @@ def course(fact: curves.Course, it: Wording) -> Wording:
             return phrase("{it} is in {count} separate parts: {parts}", it=it, count=fact.pieces, parts=parts)
 
 
+def summary(fact: curves.Course, it: Wording) -> Wording:
+    """Its gist and the values that matter most, for where there is no room for its whole course."""
+    mark, found = fact.mark, gist_of(fact)
+    if not found or not mark.y.readable or isinstance(fact, curves.Level | periods.Period | paths.Path):
+        return course(fact, it)
+    clause = filled(_GISTS[found.closer or found.shape], it=it)
+    match fact:
+        case curves.Bell():
+            return phrase("{clause}, with a peak of {turn}", clause=clause, turn=point(mark, fact.peak))
+        case curves.Turns() if found.shape in ("peak", "humps", "valley"):
+            heights = drawn(mark, np.array(fact.stops))[1]
+            if found.shape != "valley":
+                message, at = phrase("{clause}, with a peak of {turn}"), heights.argmax()
+            else:
+                message, at = phrase("{clause}, with a low of {turn}"), heights.argmin()
+            return filled(message, clause=clause, turn=point(mark, fact.stops[at]))
+        case curves.Monotone(start=(_, first), end=(_, last)):
+            pass
+        case curves.Turns(stops=[(_, first), *_, (_, last)]) if found.shape not in ("turns", "spike"):
+            pass
+        case curves.Turns() if found.shape == "spike":
+            base = fact.stops[0][1]
+            return course(curves.Spike(mark, base, [max(fact.stops, key=lambda stop: abs(stop[1] - base))]), it)
+        case curves.Turns() | curves.Fluctuates():
+            points = fact.stops if isinstance(fact, curves.Turns) else [fact.lowest, fact.highest]
+            low, *_, high = sorted(up for _, up in points)
+            return phrase("{clause}, with values {span}", clause=clause, span=span(mark.y, low, high))
+        case curves.Settles():
+            end = value(mark.y, rough(mark.y, fact.end[1]))
+            return phrase("{it} swings at first, and then settles near {value}", it=it, value=end)
+        case _:
+            return course(fact, it)
+    return phrase(
+        "{clause}, going from {start} to {end}", clause=clause, start=value(mark.y, first), end=value(mark.y, last)
+    )
+
+
+def _path(fact: paths.Path, it: Wording) -> Wording:
+    mark, bounds = fact.mark, extent(fact.mark, fact.extent)
+    start, *via, end = (pair(mark.x, mark.y, at) for at in (fact.start, *(fact.via or ()), fact.end))
+    if fact.oval is not None:
+        shape = circle(mark, fact.oval) or phrase("an oval that spans {extent}", extent=bounds)
+        return phrase("{it} forms {shape}", it=it, shape=shape)
+    if fact.closed and fact.is_angular and start == end:
+        return phrase("{it} forms a closed shape with corners at {places}", it=it, places=listed([start, *via]))
+    if fact.closed:
+        return phrase("{it} forms a closed loop that spans {extent}", it=it, extent=bounds)
+    if fact.spiral:
+        winding = filled(_GISTS["outwards" if fact.spiral > 0 else "inwards"], it=it)
+        clause = phrase("{clause} from {start} to {end}", clause=winding, start=start, end=end)
+    elif via := [each for each in without_repeats(via) if each not in (start, end)]:
+        message = phrase("{it} follows a path from {start}, by way of {via}, to {end}")
+        return filled(message, it=it, start=start, via=listed(via), end=end)
+    else:
+        clause = phrase("{it} follows a path from {start} to {end}", it=it, start=start, end=end)
+    if fact.via == [] or not (mark.x.readable and mark.y.readable):
+        return clause
+    return phrase("{clause}, and spans {extent}", clause=clause, extent=bounds)
+
+
+def _after(mark: Mark, start: Point, at: float) -> float:
+    """A place as an estimate, unless that would round it back to the start."""
+    return at if abs(rough(mark.x, at) - at) > abs(at - start[0]) / 4 else rough(mark.x, at)
+
+
 def _monotone(fact: curves.Monotone, it: Wording) -> Phrase:
     mark = fact.mark
-    start, end, at = point(mark, fact.start), point(mark, fact.end), place(mark.x, rough(mark.x, fact.at[0]))
+    start, end, at = point(mark, fact.start), point(mark, fact.end), place(mark.x, _after(mark, fact.start, fact.at))
     return filled((_RISES if fact.rises else _FALLS)[fact.pace], it=it, start=start, end=end, at=at)
 
 
@@ -133,17 +241,35 @@ def _turns(fact: curves.Turns, it: Wording) -> Phrase:
 
 def _legs(fact: curves.Turns) -> list[Wording]:
     """A level stretch and the jump that ends it are told as one step."""
-    mark = fact.mark
+    mark, moves = fact.mark, fact.moves
+    across, up = drawn(mark, np.array(fact.stops))
+    slopes = np.abs(np.diff(up) / np.diff(across))
     legs: list[Wording] = []
-    for before, move, (start, stop) in zip([None, *fact.moves], fact.moves, pairwise(fact.stops), strict=False):
-        if before == 0 and abs(mark.x.fraction(stop[0]) - mark.x.fraction(start[0])) < UNSEEN:
+    for at, (move, stop) in enumerate(zip(moves, fact.stops[1:], strict=True)):
+        goes_on = at > 0 and moves[at - 1] == move and at - 1 not in fact.flats
+        turns = moves[at + 1 : at + 2] == [-move] and not (fact.rough and at + 1 in fact.flats)
+        if not move:
+            message = phrase("stays there until {place}")
+        elif at and not moves[at - 1] and across[at + 1] - across[at] < UNSEEN:
             message = phrase("steps up to {point}") if move > 0 else phrase("steps down to {point}")
-            legs[-1] = filled(message, point=point(mark, stop))
-        elif move:
-            message = phrase("rises to {point}") if move > 0 else phrase("falls to {point}")
-            legs.append(filled(message, point=point(mark, stop)))
+            legs.pop()
+        elif at in fact.flats and fact.rough:
+            middle = value(mark.y, rough(mark.y, fact.flats[at]))
+            legs.append(phrase("fluctuates around {value} until {place}", value=middle, place=place(mark.x, stop[0])))
+            continue
+        elif at in fact.flats:
+            is_kept = goes_on or moves[at + 1 : at + 2] != [move]  # its value is that of an end or a turn
+            message = phrase("flattens out to {point}") if is_kept else phrase("changes little until {place}")
+        elif turns and move * up[at + 1] == (move * up).max() and mark.y.readable:
+            message = phrase("rises to a peak of {point}") if move > 0 else phrase("falls to a low of {point}")
+        elif goes_on and slopes[at] > slopes[at - 1]:
+            message = phrase("rises faster to {point}") if move > 0 else phrase("falls faster to {point}")
+        elif goes_on:
+            message = phrase("rises more slowly to {point}") if move > 0 else phrase("falls more slowly to {point}")
         else:
-            legs.append(phrase("stays there until {place}", place=place(mark.x, stop[0])))
+            message = phrase("rises to {point}") if move > 0 else phrase("falls to {point}")
+        where = {"place": place(mark.x, stop[0])} if "{place}" in message.message else {"point": point(mark, stop)}
+        legs.append(filled(message, **where))
     return legs
 
 
@@ -160,6 +286,8 @@ def _period(fact: periods.Period, it: Wording) -> Wording:
             phrase("{clause}, in waves that grow") if fact.change > 0 else phrase("{clause}, in waves that shrink")
         )
         clause = filled(message, clause=clause)
+    if fact.varies:
+        clause = phrase("{clause}, in waves of changing height", clause=clause)
     clause = _drifting(clause, fact.drift)
     if not mark.y.readable:
         return clause
@@ -183,6 +311,11 @@ def comparison(fact: Comparison, names: Names) -> Wording:
         }[fact.fit]
         points = names.one(fact.other) if isinstance(fact.other, Line) else names.points(fact.other)
         return filled(message, it=names.each(fact.marks), points=points)
+    if isinstance(fact, comparisons.Together):
+        scale = fact.marks[0].y
+        return phrase(
+            "{it} ends near {value}", it=names.each(fact.marks), value=value(scale, rough(scale, fact.end[1]))
+        )
     mark, it = fact.mark, names.one(fact.mark)
     match fact:
         case comparisons.Crossing(other=Reference(low=level)):
@@ -192,10 +325,12 @@ def comparison(fact: Comparison, names: Names) -> Wording:
         case comparisons.Crossing():
             places = listed(pair(mark.x, mark.y, at) for at in fact.points)
             return phrase("{it} crosses {other} at {places}", it=it, other=names.one(fact.other), places=places)
-        case comparisons.Above():
-            return phrase("{it} lies higher than {other}", it=it, other=names.one(fact.other))
-        case comparisons.Coincide():
-            return phrase("{it} and {other} almost coincide", it=it, other=names.one(fact.other))
+        case comparisons.Above(touches=(_, _) as at):
+            message = phrase("{it} lies above {other}, and touches it at {place}")
+            return filled(message, it=it, other=names.one(fact.other), place=rough_pair(mark, at))
+        case comparisons.Above() | comparisons.Coincide():
+            clause = _side_by_side(fact, it, names.one(fact.other))
+            return phrase("where both are drawn, {clause}", clause=clause) if fact.partly else clause
         case comparisons.Standing():
             message = {
                 "end": phrase("{it} ends highest, at {high}, and {other} lowest, at {low}"),
@@ -212,6 +347,20 @@ def comparison(fact: Comparison, names: Names) -> Wording:
             return filled(message, it=it, above=names.one(fact.above), below=names.one(fact.below))
 
 
+def _side_by_side(fact: comparisons.Above | comparisons.Coincide, it: Wording, other: Wording) -> Wording:
+    if isinstance(fact, comparisons.Above):
+        clause = phrase("{it} lies higher than {other}", it=it, other=other)
+        return filled(_GAPS[fact.gap], clause=clause) if fact.gap else clause
+    if fact.apart:
+        apart = span(fact.mark.x, *sorted(rough(fact.mark.x, at) for at in fact.apart))
+        message = phrase("{it} and {other} almost coincide, except for {name} {span}")
+        return filled(message, it=it, other=other, name=name(fact.mark.x), span=apart)
+    if fact.furthest is None:
+        return phrase("{it} and {other} almost coincide", it=it, other=other)
+    where = place(fact.mark.x, rough(fact.mark.x, fact.furthest))
+    return phrase("{it} and {other} stay close, and differ most near {place}", it=it, other=other, place=where)
+
+
 def _bundle(fact: comparisons.Bundle) -> Wording:
     mark, titles = fact.marks[0], list(dict.fromkeys(mark.name for mark in fact.marks if mark.name))
     lines = with_aside(phrase("{count} lines", count=len(fact.marks)), some(map(quoted, titles), 2) if titles else "")
@@ -219,4 +368,9 @@ def _bundle(fact: comparisons.Bundle) -> Wording:
         return phrase("{lines} span {extent}", lines=lines, extent=extent(mark, fact.extent))
     starts, ends = (span(mark.y, low[1], high[1]) for low, high in (fact.starts, fact.ends))
     message = phrase("{lines} start with values {starts}, and end at {place} with values {ends}")
-    return filled(message, lines=lines, starts=starts, place=place(mark.x, fact.ends[0][0]), ends=ends)
+    clause = filled(message, lines=lines, starts=starts, place=place(mark.x, fact.ends[0][0]), ends=ends)
+    whole, at_ends = (np.ptp(drawn(mark, np.array(each))[1]) for each in (fact.extent, fact.starts + fact.ends))
+    if whole - at_ends < STILL:
+        return clause
+    (_, low), (_, high) = fact.extent
+    return phrase("{clause}, with values {span} on the way", clause=clause, span=span(mark.y, low, high))

@@ -91,12 +91,14 @@ def _kind(mark: Mark) -> str:
 class Names:
     """Calls each mark of a panel by its legend entry, or else by as much of its look as tells it from the others."""
 
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel, implied: str = "") -> None:
+        """`implied` is the name of the panel itself, which its one series needn't repeat."""
+        self._implied = implied
         self._marks = panel.marks
         self._is_data = {mark: bool(_kind(mark)) for mark in panel.marks}
 
     def is_alone(self, mark: Mark) -> bool:
-        return not mark.name and len(self._peers(mark)) < 2
+        return mark.name in ("", self._implied) and len(self._peers(mark)) < 2
 
     def _peers(self, mark: Mark) -> list[Mark]:
         if mark not in self._is_data:  # it stands for several together
@@ -107,7 +109,7 @@ class Names:
 
     def one(self, mark: Mark) -> Wording:
         """A subject in the singular."""
-        if mark.name:
+        if mark.name and not self.is_alone(mark):
             return quoted(mark.name)
         if self.is_alone(mark):
             if isinstance(mark, Bars):

@@ -1,5 +1,7 @@
 """Lays a description out: an opening sentence that gives the point, and then as many details as can be listened to."""
 
+from cutline.describe.facts.constructions import Shaded
+from cutline.describe.facts.curves import Course
 from cutline.describe.facts.kinds import AmountFact, Contrast, Findings
 from cutline.describe.marks import Grid, Panel, Picture
 from cutline.describe.words import parts
@@ -42,21 +44,28 @@ def _one_panel(picture: Picture, findings: Findings) -> tuple[Wording, list[Word
     (panel,) = picture.panels
     names, title = Names(panel), panel.title or picture.title
     lead, heading, later = clauses_of(findings.lead, names), titled(chart_of(panel), title), []
-    if lead and word_count(heading) + word_count(lead[0]) > OPENING:
+    if len(lead) > 1 and isinstance(findings.lead[0], Course) and isinstance(findings.lead[1], Shaded):
+        lead, later = [*clauses_of(findings.brief, names), *lead[1:]], [lead[0]]  # the shading is the point
+    elif lead and word_count(heading) + word_count(lead[0]) > OPENING:
         brief = clauses_of(findings.brief, names)
         if title and word_count(chart_of(panel)) > word_count(kind_of(panel)):
             heading, later = titled(kind_of(panel), title), _axis_titles(panel)
         if word_count(heading) + word_count(lead[0]) > OPENING and brief != lead[: len(brief)]:
-            lead, later = brief, [*later, *lead]
+            short = parts.clauses_within(findings.lead[:1], names, 0)  # a summary has values, which a gist lacks
+            fits = word_count(heading) + word_count(short[0]) <= OPENING
+            lead, later = ([*short, *lead[1:]], [*later, lead[0]]) if fits else (brief, [*later, *lead])
     opening, left = headed(heading, lead, OPENING)
     if picture.title and panel.title:
         later.append(phrase("text reads {texts}", texts=quoted(picture.title)))
     more = (further(fact, names) for fact in findings.lead + findings.rest if isinstance(fact, AmountFact))
-    rest = [*clauses_of(findings.rest, names), *parts.mark_remarks(panel, names)]
-    said = worded(listed([opening, *later, *left, *rest[:_SURE_TO_FIT]]))
-    details = [*parts.scale_remarks([panel]), *later, *left, *parts.key_remarks([panel], said), *rest]
+    scales, notes = list(parts.scale_remarks([panel])), list(parts.note_remarks(panel))
+    room = WHOLE - sum(map(word_count, [opening, *scales, *later, *left, *notes]))
+    rest = [*parts.clauses_within(findings.rest, names, room), *parts.mark_remarks(panel, names)]
+    told = rest if sum(map(word_count, rest)) <= room else rest[:_SURE_TO_FIT]
+    said = worded(listed([opening, *later, *left, *told]))
+    details = [*scales, *later, *left, *parts.key_remarks([panel], said), *rest]
     cells = [row for mark in panel.marks if isinstance(mark, Grid) for row in rows_of(mark)]
-    return opening, [*details, *filter(None, more), *cells, *parts.note_remarks(panel)]
+    return opening, [*details, *filter(None, more), *cells, *notes]
 
 
 def _axis_titles(panel: Panel) -> list[Wording]:

@@ -9,7 +9,8 @@ from cutline.describe.facts import curves, diagrams, fields, kinds
 from cutline.describe.marks import Bars, Boxes, Contours, Grid, Located, Network, Note, Panel, Points, Violins, Wedges
 from cutline.describe.scales import LabelledScale
 from cutline.describe.words import amounts, clouds
-from cutline.describe.words.curves import comparison, course, gist
+from cutline.describe.words.constructions import construction
+from cutline.describe.words.curves import comparison, course, gist, summary
 from cutline.describe.words.diagrams import diagram
 from cutline.describe.words.names import Names, kind_of, kinds_of
 from cutline.describe.words.texts import quoted, shortened
@@ -21,7 +22,7 @@ from cutline.theme.wording import worded
 OPENING, WHOLE = 36, 150
 MOST_TEXTS = 6
 _MOST_ENTRIES = 8  # of a legend
-_MOST_PLACED = 3  # texts that are given with their places
+_MOST_PLACED = 3  # texts that are given with their places, or twice as many labels of one word
 
 
 def word_count(wording: Wording) -> int:
@@ -78,11 +79,22 @@ def _clause_of(fact: kinds.Fact, names: Names) -> Wording:
         return diagram(fact)
     if isinstance(fact, kinds.Gist):
         return gist(fact, names)
-    return amounts.presence(fact, names) if isinstance(fact, kinds.Drawn) else amounts.width(fact, names)
+    return amounts.presence(fact, names) if isinstance(fact, kinds.Drawn) else construction(fact, names)
 
 
 def clauses_of(facts: list[kinds.Fact], names: Names) -> list[Wording]:
     return [_clause_of(fact, names) for fact in facts]
+
+
+def clauses_within(facts: list[kinds.Fact], names: Names, room: int) -> list[Wording]:
+    """The clauses, with as many courses cut down to summaries as it takes to fit them all, the longest first."""
+    clauses = clauses_of(facts, names)
+    counts = list(map(word_count, clauses))
+    for at in sorted(range(len(facts)), key=lambda at: -counts[at]):
+        if sum(counts) > room and isinstance(fact := facts[at], curves.Course):
+            clauses[at] = summary(fact, names.one(fact.mark))
+            counts[at] = word_count(clauses[at])
+    return clauses
 
 
 def scale_remarks(panels: list[Panel]) -> Iterator[Wording]:
@@ -154,6 +166,8 @@ def note_remarks(panel: Panel) -> Iterator[Wording]:
         where = at and pair(panel.x, panel.y, (rough(panel.x, at[0]), rough(panel.y, at[1])))
         return phrase("{value} at {where}", value=quoted(text), where=where) if where else quoted(text)
 
-    notes = panel.notes if len(panel.notes) <= _MOST_PLACED else dict.fromkeys(Note(note.text) for note in panel.notes)
+    are_labels = all(" " not in note.text for note in panel.notes) and panel.x.readable and panel.y.readable
+    most = 2 * _MOST_PLACED if are_labels else _MOST_PLACED
+    notes = panel.notes if len(panel.notes) <= most else dict.fromkeys(Note(note.text) for note in panel.notes)
     if notes:
         yield phrase("text reads {texts}", texts=some((placed(*note) for note in notes), MOST_TEXTS))

@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 from cutline.describe.facts.contrasts import like_for_like
-from cutline.describe.facts.kinds import Contrast, Findings, Gist
+from cutline.describe.facts.curves import Course
+from cutline.describe.facts.kinds import Contrast, Fact, Findings, Gist
 from cutline.describe.marks import Note, Panel, Picture
 from cutline.describe.words import parts
-from cutline.describe.words.names import Names, kind_of
+from cutline.describe.words.names import Names, kind_of, kinds_of
 from cutline.describe.words.parts import OPENING, WHOLE, chart_of, clauses_of, headed, joined, titled, word_count
 from cutline.describe.words.texts import filled, quoted, shortened, with_aside, without_repeats
 from cutline.describe.words.values import coefficient, length, rough, value
 from cutline.phrases import Wording, listed, phrase, some
+from cutline.theme.wording import worded
 
 _MOST_PANELS = 9  # that get an item each
 _MOST_NAMED = 3  # panels or kinds of chart in one clause
@@ -34,17 +36,24 @@ def several_panels(
     panels, heading = picture.panels, titled(heading_of(picture), picture.title)
     if not panels:
         return heading, []
+    if len(panels) > _MOST_LABELS:  # fine differences of shape would hide what many of them share
+        findings = [found._replace(lead=list(map(_plainer, found.lead))) for found in findings]
     # Panels that share an axis give its title only once.
-    labels = _labels(panels)
+    titles = _titles(panels)
+    labels = _labels(titles)
     untitled = [replace(panel, y=replace(panel.y, title="")) for panel in panels]
     plain = untitled if labels[0] == quoted(panels[0].y.title) else panels  # a label needn't be said twice
     charts = [chart_of(panel) for panel in plain]
     is_uniform = len({panel.x.title for panel in plain} - {""}) < 2 > len({panel.y.title for panel in plain} - {""})
     is_one_kind = all(kind_of(panel) == kind_of(panels[0]) for panel in panels)
+    shares_x = len({panel.x.title for panel in plain} - {""}) == 1 and kinds_of(panels[0]) == ["line chart"]
     if is_one_kind:
         chart = max(charts, key=word_count) if is_uniform else kind_of(panels[0])
+        if shares_x and not is_uniform:  # each panel then needs only its own vertical axis
+            chart = max(map(chart_of, untitled), key=word_count)
+            charts = [shortened(panel.y.title) or kind_of(panel) for panel in plain]
         heading = with_aside(heading, chart)
-    names = [Names(panel) for panel in panels]
+    names = [Names(panel, title) for panel, title in zip(panels, titles, strict=True)]
     briefs = [clauses_of(found.brief, each) for found, each in zip(findings, names, strict=True)]
     differences = [
         _contrast(contrast, _pairs(panels, labels) if contrast.measure == "correlation" and not is_uniform else labels)
@@ -71,9 +80,12 @@ def several_panels(
         points = [some(without_repeats(list(map(kind_of, panels))), _MOST_NAMED)]
     opening, left = headed(heading, points, OPENING)
     details = [*parts.scale_remarks(panels), *left]
-    keys = list(parts.key_remarks(panels, ""))
+    keys = list(parts.key_remarks(panels, worded(listed([opening, *labels]))))
     if len(panels) > _MOST_PANELS or not any(briefs):
         titles = list(dict.fromkeys(panel.title for panel in panels if panel.title))
+        if titles:
+            by_brief = _by_brief(briefs, labels, _MOST_TITLES // 2)
+            details += by_brief if len(by_brief) > 1 else []
         axes = list(dict.fromkeys(scale.title for panel in panels for scale in (panel.x, panel.y) if scale.title))
         texts = [Note(note.text) for panel in panels for note in panel.notes]
         if len(titles) > _MOST_LABELS + 1 or (titles and points != [some(labels, _MOST_LABELS)]):
@@ -81,6 +93,7 @@ def several_panels(
         if axes and not (is_uniform and is_one_kind):
             details.append(phrase("the axes show {titles}", titles=some(map(quoted, axes), _MOST_AXES)))
         return opening, [*details, *keys, *parts.note_remarks(replace(panels[0], notes=texts))]
+    details = [each for each in details if each not in shared]  # each panel's own item says it again
     room = WHOLE - sum(map(word_count, [opening, *details, *keys]))
     for position, (panel, found) in enumerate(zip(panels, findings, strict=True)):
         label, share = labels[position], room // (len(panels) - position)
@@ -90,9 +103,11 @@ def several_panels(
             asides[:0] = [chart] if not is_one_kind or chart != kind_of(panel) else []
         label = with_aside(label, joined(asides)) if asides else label
         facts = found.lead + found.rest
-        clauses = clauses_of([fact for fact in facts if not isinstance(fact, Gist)], names[position])
-        if word_count(label) + sum(map(word_count, clauses)) > share:  # there is room only for the gists of some
-            clauses = clauses_of(facts, names[position])
+        exact: list[Fact] = [fact for fact in facts if not isinstance(fact, Gist)]
+        clauses = parts.clauses_within(exact, names[position], share - word_count(label))
+        needed = 1 + max((at for at, fact in enumerate(exact) if isinstance(fact, Course)), default=len(exact))
+        if word_count(label) + sum(map(word_count, clauses[:needed])) > share:  # there is room only for some gists
+            clauses = parts.clauses_within(facts, names[position], 0)
         clauses += [*parts.mark_remarks(panel, names[position]), *parts.note_remarks(panel)]
         if clauses and word_count(label) + word_count(clauses[0]) > share:
             clauses = briefs[position] or clauses
@@ -101,11 +116,19 @@ def several_panels(
     return opening, [*details, *keys]
 
 
-def _labels(panels: list[Panel]) -> list[Wording]:
+def _plainer(fact: Fact) -> Fact:
+    return fact._replace(closer="") if isinstance(fact, Gist) else fact
+
+
+def _titles(panels: list[Panel]) -> list[str]:
+    """Panels with no titles go by their vertical axes, or else by their one series each, if those tell them apart."""
     titles = [panel.title for panel in panels]
-    ups = [panel.y.title for panel in panels]
-    if not any(titles) and len({panel.x.title for panel in panels} - {""}) < 2 and len({*ups, ""}) > len(ups):
-        titles = ups
+    ups = [panel.y.title if len({each.x.title for each in panels} - {""}) < 2 else "" for panel in panels]
+    series = [panel.marks[0].name if len(panel.marks) == 1 else "" for panel in panels]
+    return titles if any(titles) else next((each for each in (ups, series) if len({*each, ""}) > len(each)), titles)
+
+
+def _labels(titles: list[str]) -> list[Wording]:
     numbers = [phrase("panel {number}", number=number) for number in range(1, len(titles) + 1)]
     return [
         quoted(title) if title and titles.count(title) == 1 else with_aside(number, title and quoted(title))
@@ -134,16 +157,23 @@ def _shared_points(briefs: list[list[Wording]], labels: list[Wording], room: int
     distinct = [brief for position, brief in enumerate(briefs) if brief and brief not in briefs[:position]]
     if len(distinct) == 1 < len(briefs) and all(briefs):
         return [phrase("in each, {clause}", clause=joined(distinct[0]))]
-    clauses: list[Wording] = []
-    for brief in distinct:
-        where = [label for label, own in zip(labels, briefs, strict=True) if own == brief]
-        panels = listed(where) if len(where) <= _MOST_NAMED else phrase("{count} of them", count=len(where))
-        clauses.append(phrase("in {panels}, {clause}", panels=panels, clause=joined(brief)))
+    clauses = _by_brief(briefs, labels, _MOST_NAMED)
     if are_alike and sum(map(word_count, clauses)) <= room + _OVERRUN:
         return clauses
     commonest = max(distinct, key=briefs.count, default=[])
     is_common = commonest and briefs.count(commonest) >= max(len(briefs) / 3, 2)
     return [clauses[distinct.index(commonest)]] if is_common else []
+
+
+def _by_brief(briefs: list[list[Wording]], labels: list[Wording], most: int) -> list[Wording]:
+    """A clause for each set of panels that show the same, which names them unless they are more than `most`."""
+    clauses: list[Wording] = []
+    for position, brief in enumerate(briefs):
+        if brief and brief not in briefs[:position]:
+            where = [label for label, own in zip(labels, briefs, strict=True) if own == brief]
+            panels = listed(where) if len(where) <= most else phrase("{count} of them", count=len(where))
+            clauses.append(phrase("in {panels}, {clause}", panels=panels, clause=joined(brief)))
+    return clauses
 
 
 def _contrast(fact: Contrast, labels: list[Wording]) -> Wording:

@@ -11,6 +11,7 @@ from cutline.describe.scales import LabelledScale, NumberScale, Scale
 from cutline.phrases import Numeral, Wording, listed, phrase
 
 _LONGEST_NAME = 16  # letters; a longer title would be tiresome before every value
+_BETWEEN = 0.05  # of an axis: a place so near the border of two regions is in neither
 _LEFT, _MIDDLE, _RIGHT = phrase("the left"), phrase("the middle"), phrase("the right")
 _ACROSS = (phrase("the far left"), _LEFT, _MIDDLE, _RIGHT, phrase("the far right"))
 _UP = (phrase("the bottom"), phrase("a low level"), phrase("mid-height"), phrase("a high level"), phrase("the top"))
@@ -23,10 +24,7 @@ _CORNERS = (
 
 def value(scale: Scale, number: float) -> Wording:
     if not scale.readable:
-        marked = [
-            label for tick, label in scale.ticks.items() if abs(scale.fraction(tick) - scale.fraction(number)) < 0.005
-        ]
-        return marked[0] if marked else (_ACROSS if scale.symbol == "x" else _UP)[_part(scale, number, 5)]
+        return _tick_at(scale, number) or (_ACROSS if scale.symbol == "x" else _UP)[_part(scale, number, 5)]
     if isinstance(scale, LabelledScale):
         return _label(scale, number)
     if scale.holds(number):
@@ -36,9 +34,19 @@ def value(scale: Scale, number: float) -> Wording:
     return phrase("less than {limit}", limit=value(scale, scale.low))
 
 
+def _tick_at(scale: Scale, number: float) -> str:
+    near = (label for tick, label in scale.ticks.items() if abs(scale.fraction(tick) - scale.fraction(number)) < 0.005)
+    return next(near, "")
+
+
+def _along(scale: Scale, number: float) -> float:
+    """How far it is from the left or the bottom of the panel."""
+    along = min(max(float(scale.fraction(number)), 0), 1)
+    return 1 - along if scale.reverse else along
+
+
 def _part(scale: Scale, number: float, parts: int) -> int:
-    along = float(scale.fraction(number))
-    return min(max(int(parts * (1 - along if scale.reverse else along)), 0), parts - 1)
+    return min(int(parts * _along(scale, number)), parts - 1)
 
 
 def _label(scale: LabelledScale, number: float) -> Wording:
@@ -95,9 +103,13 @@ def point(mark: Mark, at: Point) -> Wording:
 
 
 def pair(x: Scale, y: Scale, at: Point) -> Wording:
-    """'(3, 5)', or 'the upper left' if an axis gives no values."""
-    if x.readable and y.readable:
+    """'(3, 5)', or else 'the upper left', or '35% across and 50% up' for a place between two such regions."""
+    if all(scale.readable or _tick_at(scale, number) for scale, number in zip((x, y), at, strict=True)):
         return phrase("({x}, {y})", x=value(x, at[0]), y=value(y, at[1]))
+    across, up = _along(x, at[0]), _along(y, at[1])
+    if any(abs(abs(along - 1 / 2) - 1 / 6) < _BETWEEN for along in (across, up)):
+        right, high = (Numeral(f"{round(20 * along) / 20:.0%}") for along in (across, up))
+        return phrase("{across} across and {up} up", across=right, up=high)
     return _CORNERS[_part(y, at[1], 3)][_part(x, at[0], 3)]
 
 

@@ -1,0 +1,159 @@
+"""Facts about what is drawn on curves to make a point of them: shaded areas and marked points."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from cutline.describe.facts.comparisons import Curve
+from cutline.describe.facts.geometry import LONG, PLAIN, ROUNDING, UNSEEN, drawn, shares
+from cutline.describe.facts.paths import corners_of, distances_to
+from cutline.describe.marks import Band, Mark, Points, Shape
+from cutline.describe.scales import Floats
+
+_MOST_CORNERS = 5  # of a polygon, besides its first
+_EVEN_BAND = 0.8  # of its greatest width; a band that is never narrower looks even
+
+
+class Width(NamedTuple):
+    """The positions at which a band is narrowest and widest. `narrowest` is None if it is over 80% as wide there."""
+
+    mark: Band
+    narrowest: int | None
+    widest: int
+
+
+class Shaded(NamedTuple):
+    """Over each of `spans`, an area fills the space between a line and another, or a level, to within two line widths.
+
+    It is `under` the line if it goes down from it to zero or to the foot of the panel. `share` is its part of the whole
+    area under the line, if the axes are linear and both ends of the line are within 3% of its height of zero.
+    """
+
+    marks: list[Mark]
+    line: Mark
+    other: Mark | float
+    spans: list[tuple[float, float]]
+    under: bool
+    share: float | None
+
+
+class Marked(NamedTuple):
+    """Every one of a few points is within two line widths of each of `lines`.
+
+    If one point is on one line, `part` says whether it is at its end, or else at a top or bottom between its ends.
+    """
+
+    marks: list[Points]
+    lines: list[Mark]
+    part: Literal["", "end", "top", "bottom"]
+
+
+Construction = Width | Shaded | Marked
+
+
+def width_of(band: Band) -> Width:
+    scale = band.value_scale
+    widths = np.abs(shares(scale, scale.clip(band.highs)) - shares(scale, scale.clip(band.lows)))
+    is_even = widths.min() > _EVEN_BAND * widths.max() or np.ptp(widths) < PLAIN / 3
+    return Width(band, None if is_even else int(widths.argmin()), int(widths.argmax()))
+
+
+def shading(area: Band | Shape, lines: list[Curve]) -> Shaded | None:
+    """`lines` run from left to right."""
+    if (edges := _edges(area)) is None:
+        return None
+    places, lows, highs = edges
+    across, bottom, top = shares(area.x, places), *(area.y.fraction(area.y.clip(side)) for side in (lows, highs))
+    heights: dict[Mark | float, Floats] = {
+        mark: np.interp(across, shares(mark.x, points[:, 0]), mark.y.fraction(points[:, 1]))
+        for mark, points in lines
+        if mark.y is area.y
+        and np.ptp(shares(mark.x, np.r_[points[[0, -1], 0], places[[0, -1]]])) < _reach(mark, points)
+    }
+    # A level that the line crosses is the lower edge in one place and the upper in another.
+    for level in dict.fromkeys(area.y.clip(np.array([lows[0], highs[0]])).tolist()):
+        heights[level] = np.full(len(places), area.y.fraction(level))
+    for (line, first), (other, second) in combinations(heights.items(), 2):
+        misfit = np.maximum(np.abs(np.minimum(first, second) - bottom), np.abs(np.maximum(first, second) - top))
+        if isinstance(line, Mark) and misfit.max() < 2 * UNSEEN and np.ptp(first) > UNSEEN:
+            under = other in (0, area.y.low) and (first > second - UNSEEN).all() and not area.y.reverse
+            share = _share(places, highs, next(each for each in lines if each.mark is line)) if under else None
+            return Shaded([area], line, other, [(places[0], places[-1])], bool(under), share)
+    return None
+
+
+def _reach(mark: Mark, points: Floats) -> float:
+    return float(np.ptp(shares(mark.x, points[[0, -1], 0]))) + 2 * UNSEEN
+
+
+def _edges(area: Band | Shape) -> tuple[Floats, Floats, Floats] | None:
+    """The places at which an area has some height, and its lower and upper edge there."""
+    if isinstance(area, Band):
+        filled = np.flatnonzero(area.highs > area.lows)
+        if area.horizontal or len(filled) < 2:
+            return None
+        own = slice(filled[0], filled[-1] + 1)
+        if area.highs[own.start - 1] == area.lows[own.start - 1] and own.start == 1:  # it begins in a point
+            own = slice(0, own.stop)
+        if own.stop == len(area.places) - 1:
+            own = slice(own.start, None)
+        return area.places[own], area.lows[own], area.highs[own]
+    base = area.points[:, 1].min()  # a polygon may be an area on a level base
+    top = area.points[area.points[:, 1] > base]
+    feet = area.points[area.points[:, 1] == base, 0]
+    if len(top) <= _MOST_CORNERS or np.ptp(shares(area.x, feet)) < np.ptp(shares(area.x, top[:, 0])) - ROUNDING:
+        return None
+    places, highs = top[top[:, 0].argsort()].T
+    return (places, np.full(len(top), base), highs) if area.x.holds(places).all() else None
+
+
+def _share(places: Floats, highs: Floats, line: Curve) -> float | None:
+    across, up = line.points.T
+    is_whole = (
+        np.abs(up[[0, -1]]).max() < PLAIN * up.max() and up.min() > -UNSEEN * up.max() and up.max() < line.mark.y.high
+    )
+    if not (is_whole and line.mark.x.spacing == line.mark.y.spacing == "linear" and line.mark.y.holds(0)):
+        return None
+    return min(abs(float(np.trapezoid(highs, places) / np.trapezoid(up, across))), 1)
+
+
+def polygon(band: Band) -> Shape | None:
+    """A band that is wholly in view and has only a few corners, as the shape that it is."""
+    outline = band.at(
+        np.r_[band.places, band.places[::-1], band.places[0]], np.r_[band.lows, band.highs[::-1], band.lows[0]]
+    )
+    if len(outline) > LONG or not (
+        band.value_scale.holds(np.r_[band.lows, band.highs]).all() and band.x.readable and band.y.readable
+    ):
+        return None
+    across, up = drawn(band, outline)
+    corners = corners_of(across + 1j * up, UNSEEN / 2, _MOST_CORNERS)
+    if corners is None or len(corners) < 2:
+        return None
+    return Shape(x=band.x, y=band.y, name=band.name, points=outline[[0, *corners]])
+
+
+def marked(dots: list[Points], lines: list[Curve]) -> Marked | None:
+    spots = np.dot(np.column_stack(drawn(dots[0], np.concatenate([each.points for each in dots]))), (1, 1j))
+    found = list(_through(spots, (line for line in lines if line.mark.y is dots[0].y and len(line.points) <= LONG)))
+    if not found or len(found) > 2:
+        return None
+    (_, path), part = found[0], ""
+    if len(found) == len(spots) == 1:
+        is_at_start, is_at_end = np.abs(path[[0, -1]] - spots[0]) < 2 * UNSEEN
+        for name, sign in (("top", 1), ("bottom", -1)):
+            heights = sign * path.imag
+            if abs(path[np.nanargmax(heights)] - spots[0]) < PLAIN / 2 and not (is_at_start or is_at_end):
+                part = name
+        part = "end" if is_at_end and not is_at_start else part
+    return Marked(dots, [mark for mark, _ in found], part)  # type: ignore[arg-type]
+
+
+def _through(spots: np.ndarray, lines: Iterator[Curve]) -> Iterator[tuple[Mark, np.ndarray]]:
+    for mark, points in lines:
+        across, up = drawn(mark, points)
+        path = across + 1j * up
+        if np.fmin.reduce(distances_to(spots[:, None], path[:-1], path[1:]), axis=1).max() < 2 * UNSEEN:
+            yield mark, path

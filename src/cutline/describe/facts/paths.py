@@ -1,0 +1,108 @@
+"""Facts about a line that is followed in the order of drawing: a journey, a loop or an outline."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.describe.facts import geometry
+from cutline.describe.facts.geometry import CHANGED, PLAIN, ROUNDING, STILL, UNSEEN, Extent, Point, drawn
+from cutline.describe.marks import Mark
+from cutline.describe.scales import Floats
+
+_CLOSING = 0.04  # of a loop's size: the gap that a coarse step may leave
+_ENCLOSED = 0.1  # of a loop's bounds; with less inside, it is a line that goes out and back
+_NEAR = 0.1  # of a path's size: how far it may stray from the straight way between the places that are told
+_MOST_CORNERS, _MOST_BENDS = 5, 4  # between its ends
+_FEWEST_IN_AN_OVAL = 12  # points
+
+
+class Path(NamedTuple):
+    """Its ends, in the order of drawing. It is `closed` if each end is within 4% of its size of its other half,
+    and it encloses a tenth of its bounds. `spiral` is as `_spiral` defines it. `oval` has its points if `_is_oval`.
+
+    Straight strokes from its start to its end by way of `via` keep within a tenth of its size of all of it, or within
+    a line's width if it `is_angular`. `via` is None if that takes too many.
+    """
+
+    mark: Mark
+    start: Point
+    end: Point
+    closed: bool
+    spiral: int
+    extent: Extent
+    via: list[Point] | None
+    is_angular: bool
+    oval: Floats | None
+
+
+def path_of(mark: Mark, path: Floats) -> Path:
+    is_broken = np.isnan(path).any(axis=1)
+    path = path[~is_broken]
+    across, up = drawn(mark, path)
+    spots, width, height = across + 1j * up, np.ptp(across), np.ptp(up)
+    first, second = spots[: (len(spots) + 1) // 2], spots[len(spots) // 2 :]
+    gap = max(np.abs(first - spots[-1]).min(), np.abs(second - spots[0]).min())
+    area = abs((spots.conj() * np.roll(spots, -1)).imag.sum()) / 2
+    is_closed = gap < _CLOSING * max(width, height) and min(width, height) > PLAIN and area > _ENCLOSED * width * height
+    spiral = _spiral(spots - complex(np.median(across), np.median(up))) if min(width, height) > PLAIN else 0
+    corners = bends = None
+    if not (spiral or is_broken.any()):
+        corners = corners_of(spots, min(UNSEEN, STILL * max(width, height)), _MOST_CORNERS)
+        bends = corners_of(spots, _NEAR * max(width, height), _MOST_BENDS) if corners is None else corners
+    return Path(
+        mark,
+        start=tuple(path[0]),
+        end=tuple(path[-1]),
+        closed=bool(is_closed and not spiral),
+        spiral=spiral,
+        extent=geometry.extent_of(mark, path),
+        via=None if bends is None else [tuple(path[at]) for at in bends],
+        is_angular=corners is not None,
+        oval=path if is_closed and _is_oval(across, up) else None,
+    )
+
+
+def corners_of(spots: np.ndarray, within: float, most: int) -> list[int] | None:
+    """The positions at which straight strokes must bend to keep so near all the spots, or None if they are too many.
+
+    It is the method of Douglas and Peucker.
+    """
+    corners: list[int] = []
+    strokes = [(0, len(spots) - 1)]
+    while strokes and len(corners) <= most:
+        first, last = strokes.pop()
+        distances = distances_to(spots[first : last + 1], spots[first], spots[last])
+        if distances.max() > within:
+            corners.append(corner := first + int(distances.argmax()))
+            strokes += [(first, corner), (corner, last)]
+    return sorted(corners) if len(corners) <= most else None
+
+
+def distances_to(spots: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Floats:
+    """From spots to straight strokes, all as complex numbers."""
+    own, chords = spots - starts, ends - starts
+    along = ((own * chords.conjugate()).real / (np.abs(chords) ** 2 + ROUNDING**2)).clip(0, 1)
+    return np.asarray(np.abs(own - along * chords))
+
+
+def _is_oval(across: Floats, up: Floats) -> bool:
+    """Whether every point is within 2% of one ellipse about the middle of their bounds."""
+    if len(up) < _FEWEST_IN_AN_OVAL:
+        return False
+    x, y = ((2 * side - side.min() - side.max()) / np.ptp(side) for side in (across, up))
+    # An ellipse that touches each side of this square is x² + y² − 2txy = 1 − t², where t is its x at the top.
+    tilt = (x[y.argmax()] + y[x.argmax()] - x[y.argmin()] - y[x.argmin()]) / 4
+    return bool(np.abs((x**2 + y**2 - 2 * tilt * x * y) / (1 - tilt**2) - 1).max() < 0.04)
+
+
+def _spiral(spots: np.ndarray) -> int:
+    """-1 if it winds one way round 0 for two laps or more, each smaller than the one before and the last plainly
+    smaller than the first. 1 for the reverse, and otherwise 0."""
+    laps = np.unwrap(np.angle(spots * spots[0].conjugate())) / (2 * np.pi)
+    laps *= np.sign(laps[-1])
+    reached = np.maximum.accumulate(laps)
+    if laps[-1] < 2 or (reached - laps).max() > 1 / 4:
+        return 0
+    sizes = np.maximum.reduceat(np.abs(spots), np.searchsorted(reached, range(int(laps[-1]) + 1)))[:-1]
+    changes = np.sign(np.diff(sizes))
+    return int(changes[0]) if not np.ptp(changes) and sizes.min() < CHANGED * sizes.max() else 0

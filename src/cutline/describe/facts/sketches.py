@@ -1,0 +1,227 @@
+"""Chooses the points of a curve to tell, so that a listener who joins them draws something close to all of it.
+
+A rise or a fall from one stop to the next is heard as a ramp. Where the curve plainly strays from that ramp, it gets a
+further stop, or a pace that says how it bends. If that would take too long to tell, the sketch carries a caveat.
+"""
+
+from itertools import groupby, pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from cutline.describe.facts.geometry import PLAIN, SETTLED, STILL, UNSEEN
+from cutline.describe.scales import Floats
+
+_MOST_LEGS = 7  # enough for four levels and the steps between them
+
+# These are shares of the curve's own height.
+_NEARLY_STRAIGHT = 0.02  # a curve that keeps within so much of its chord has no bend to tell
+_FLAT = 0.005  # a curve that keeps within so much looks level
+
+# These are shares of its width.
+_SHORTEST_PAUSE = 0.01  # a shorter level stretch can't be seen as one
+_SHORTEST_STAY = 0.1  # a shorter one is only a pause
+_SHORTEST_TOP = 0.075  # and a shorter one at a turn is only a blunt peak
+_EARLY = 0.4  # a curve that levels off later is only getting less steep
+
+# These are shares of one rise or fall.
+_ASTRAY = 1 / 3  # a curve that is further from the ramp is no ramp
+_ROUNDED = 0.45  # unless it bulges towards a turn, which a listener takes to be rounded
+_KINKED = 0.6  # a curve that is further from it has a flat part, and no steady bend
+_CORNER = 0.1  # two straight strokes that meet further from it have a corner to tell
+_UNTOLD = 0.2  # with more of its width level, it is no ramp either
+
+_FAR = 0.24  # of the box that holds a curve: no rounding excuses so great a distance from the ramp
+_CREEP = 1e-6  # of an axis: a smaller step is a curve's slow approach to its limit
+_STEEPER, _STEEPEST = 1.5, 2.5  # how many times the change of one quarter shows as a bend, and as a step
+_SMOOTHING = 15  # a jagged curve is judged by its means over one part in so many
+
+Pace = Literal["", "straight", "nearly straight", "faster", "slower", "levelling", "s-shaped"]
+Caveat = Literal["", "pauses", "uneven"]
+
+
+class Leg(NamedTuple):
+    """The way to a stop, which is at a position among the points and at a height."""
+
+    stop: int
+    up: float
+    move: int  # 1 for a rise, -1 for a fall and 0 for a level stretch
+    is_flat: bool = False  # it makes under 5% of a longer rise or fall, or 15% of a jagged one
+
+
+class Sketch(NamedTuple):
+    """With no caveat, each leg keeps within a third of its own change from a ramp (45% towards a turn), or else within
+    3% of the curve's size. Only a sketch of one leg has a pace, as `_pace_of` defines it, and then that holds instead.
+
+    It has "pauses" if level stretches that aren't told take up over a fifth of a leg, and is otherwise "uneven".
+    """
+
+    legs: list[Leg]
+    caveat: Caveat = ""
+    pace: Pace = ""
+    place: float = 0  # where it levels off or is steepest
+
+
+def sketch_of(across: Floats, up: Floats, turns: list[int], *, rough: bool) -> Sketch:
+    up = _flattened(across, up, turns) if turns and not rough else up
+    level = _level_stretches(across, up)
+    if (
+        len(level) and not rough and _stays(across, up, level, turns)
+    ):  # a pulse has level ends, but a bell's tails go without saying
+        level = _level_stretches(across, up := _flattened(across, up, [0, len(up) - 1]))
+    legs, caveat = _with_stays(across, up, level, turns) if len(level) and not rough else (_legs(up, turns, []), "")
+    if rough and _has_pauses(across, level, legs):
+        caveat = "pauses"
+    shape = _smoothed(up) if rough else up
+    finer = []
+    for start, leg in zip([0, *(leg.stop for leg in legs)], legs, strict=False):
+        finer += _parts(across, shape, start, leg, turns, rough)
+    if len(legs) == 1 and (rough or not _has_corner(across, up)):
+        pace, place = _pace_of(across, up)
+        if pace == "levelling" or (pace and not rough and not (caveat and "straight" in pace)):
+            return Sketch(legs, caveat, pace, place)
+    if len(finer) > _MOST_LEGS:
+        return Sketch(legs, caveat or "uneven")
+    return Sketch(finer, caveat if caveat and _has_pauses(across, level, finer) else "")
+
+
+def _with_stays(across: Floats, up: Floats, level: np.ndarray, turns: list[int]) -> tuple[list[Leg], Caveat]:
+    """The legs, with the long level stretches, or all of them, if that leaves no pauses. Or else with few."""
+    stays = _stays(across, up, level, turns)
+    outer = [stay for stay in stays if stay[0] == 0 or stay[1] == len(up) - 1]
+    for told in (stays, level.tolist(), outer, []):
+        if len(legs := _legs(up, turns, told)) <= _MOST_LEGS and not _has_pauses(across, level, legs):
+            return legs, ""
+    with_ends = _legs(up, turns, outer)
+    return with_ends if len(with_ends) <= _MOST_LEGS else legs, "pauses"
+
+
+def _parts(across: Floats, up: Floats, start: int, leg: Leg, turns: list[int], rough: bool) -> list[Leg]:
+    """A leg, cut into as many as it takes for each to be a ramp, or flat."""
+    xs, ys = across[start : leg.stop + 1], up[start : leg.stop + 1]
+    width, change, height = xs[-1] - xs[0], ys[-1] - ys[0], up.max() - up.min()
+    if len(xs) < 3 or not (leg.move and width and change) or leg.is_flat:
+        return [leg]
+    along, progress = (xs - xs[0]) / width, (ys - ys[0]) / change
+    cut = int(np.abs(progress - along).argmax())
+    ahead = progress[cut] - along[cut]
+    # How far the eye finds it from the ramp, in a box that just holds the curve.
+    distance = abs(ahead) / np.hypot((across[-1] - across[0]) / width, height / change)
+    is_seen = distance > max(SETTLED / 2 if rough else PLAIN, UNSEEN / height)
+    limit = _ROUNDED if (leg.stop if ahead > 0 else start) in turns else _ASTRAY
+    if not is_seen or not (abs(ahead) > limit or distance > _FAR or (not rough and _has_corner(xs, ys))):
+        return [leg]
+    band = SETTLED if rough else STILL
+    moving = np.flatnonzero(np.abs(progress - (ahead > 0)) > band)
+    knee = moving[-1] + 1 if ahead > 0 else moving[0] - 1
+    if abs(along[knee] - (ahead > 0)) > _ASTRAY and 0 < knee < len(xs) - 1:
+        cut = int(knee)
+    before, after = np.abs(progress[: cut + 1]), np.abs(progress[cut:] - 1)
+    first = Leg(start + cut, ys[cut], int(np.sign(ys[cut] - ys[0])), bool(before.max() <= band))
+    second = leg._replace(move=int(np.sign(leg.up - ys[cut])), is_flat=bool(after.max() <= band))
+    turns = [*turns, first.stop] if first.is_flat or second.is_flat else turns  # the way into a flat is rounded too
+    return [*_parts(across, up, start, first, turns, rough), *_parts(across, up, first.stop, second, turns, rough)]
+
+
+def _has_corner(across: Floats, up: Floats) -> bool:
+    """Whether five points or more make two straight strokes, to within a line's width, that plainly differ in slope."""
+    off = np.abs(up - np.interp(across, across[[0, -1]], up[[0, -1]]))
+    corners = [0, int(off.argmax()), -1]
+    if len(up) < 5 or off.max() < max(_CORNER * abs(up[-1] - up[0]), PLAIN):
+        return False
+    return bool(np.abs(up - np.interp(across, across[corners], up[corners])).max() < UNSEEN)
+
+
+def _smoothed(up: Floats) -> Floats:
+    """Running means, over fewer values towards each end."""
+    at = np.arange(len(up))
+    reach = np.minimum(np.minimum(at, at[::-1]), len(up) // (2 * _SMOOTHING))
+    totals = np.r_[0, up.cumsum()]
+    return np.asarray((totals[at + reach + 1] - totals[at - reach]) / (2 * reach + 1))
+
+
+def _legs(up: Floats, turns: list[int], stays: list[list[int]]) -> list[Leg]:
+    """The legs of a course with these turns and level stretches."""
+    inner = [turn for turn in turns if not any(first <= turn <= last for first, last in stays)]
+    stops = sorted({0, *inner, *(end for stay in stays for end in stay), len(up) - 1})
+    seen = min(UNSEEN / 2, _FLAT * (up.max() - up.min()))
+    moves = [int(np.sign(change)) if abs(change) > seen else 0 for change in np.diff(up[stops])]
+    legs = (Leg(stop, up[stop], move) for stop, move in zip(stops[1:], moves, strict=True))
+    return [list(run)[-1] for _, run in groupby(legs, lambda leg: leg.move)]
+
+
+def _has_pauses(across: Floats, level: np.ndarray, legs: list[Leg]) -> bool:
+    return any(
+        leg.move
+        and not leg.is_flat
+        and np.diff(across[level.clip(first, last)]).sum() > _UNTOLD * (across[last] - across[first])
+        for leg, (first, last) in zip(legs, pairwise([0, *(leg.stop for leg in legs)]), strict=True)
+    )
+
+
+def _flattened(across: Floats, up: Floats, stops: list[int]) -> Floats:
+    """The heights, made exactly level around each stop where they look level for long enough to tell.
+
+    They must keep within 0.5% for half as long as they do within 5%, which a rounded top does not.
+    """
+    height, flat = up.max() - up.min(), up.copy()
+    for stop in stops:
+        away = np.abs(up - up[stop]) / height
+        (first, last), (left, right) = (_stretch(away > limit, stop) for limit in (_FLAT, STILL))
+        if across[last] - across[first] >= max(_SHORTEST_TOP * np.ptp(across), (across[right] - across[left]) / 2):
+            flat[first : last + 1] = up[stop]
+    return flat
+
+
+def _stretch(is_away: np.ndarray, position: int) -> tuple[int, int]:
+    """The first and last position of the run around this one that is not away."""
+    others = np.concatenate([[-1], np.flatnonzero(is_away), [len(is_away)]])
+    after = others.searchsorted(position)
+    return others[after - 1] + 1, others[after] - 1
+
+
+def _level_stretches(across: Floats, up: Floats) -> np.ndarray:
+    """The first and last position of each stretch that is exactly level for long enough to see."""
+    steps = np.abs(up[1:] - up[:-1])
+    if steps.min() > _CREEP**2:
+        return np.empty((0, 2), dtype=int)
+    level = np.flatnonzero(np.diff(np.r_[False, steps <= _CREEP**2, False])).reshape(-1, 2)
+    level = level[np.diff(across[level])[:, 0] >= _SHORTEST_PAUSE * (across[-1] - across[0])]
+    # A curve that only creeps up to its limit has no place where a reader sees it arrive.
+    return np.asarray(level[np.r_[0, steps, 0][level + np.array([0, 1])].max(axis=1) > _CREEP])
+
+
+def _stays(across: Floats, up: Floats, level: np.ndarray, turns: list[int]) -> list[list[int]]:
+    """The level stretches that are long enough to tell for their own sake."""
+    shortest = np.where(np.isin(up[level[:, 0]], up[turns]), _SHORTEST_TOP, _SHORTEST_STAY)
+    return list(level[np.diff(across[level])[:, 0] >= shortest * (across[-1] - across[0])].tolist())
+
+
+def _pace_of(across: Floats, up: Floats) -> tuple[Pace, float]:
+    """How a rise or fall is spread over its width, and the place that goes with that.
+
+    It is nearly straight within 2% of its chord, and straight within half a line's width too. It levels off if, from
+    some place in its first 40%, it stays within 15% of the whole change from its end, and it makes 15% of the change in
+    the first third of the way there. It is faster or slower if the
+    change in each quarter and eighth grows or shrinks, by half in all. It is s-shaped if a middle quarter has 2.5 times
+    the change of either outer one and two thirds of all its change is within a fifth of its width of halfway.
+    """
+    along, progress = (across - across[0]) / (across[-1] - across[0]), (up - up[0]) / (up[-1] - up[0])
+    if (bow := np.abs(progress - along).max()) < _NEARLY_STRAIGHT:
+        return "straight" if bow * abs(up[-1] - up[0]) < UNSEEN / 2 else "nearly straight", across[0]
+    knee = np.flatnonzero(np.abs(progress - 1) > SETTLED)[-1] + 1
+    eighths = np.diff(np.interp(np.arange(9) / 8, along, progress))  # a quarter can hide a shoulder
+    quarters = eighths[::2] + eighths[1::2]
+    if along[knee] < _EARLY and quarters.argmax() == 0:
+        is_prompt = np.interp(along[knee] / 3, along, progress) > SETTLED
+        return "levelling" if is_prompt else "", across[knee]
+    growth = np.concatenate([np.diff(quarters), np.diff(eighths)])
+    if bow < _KINKED and growth.max() < 2 * _FLAT and quarters[0] > _STEEPER * quarters[-1]:
+        return "slower", across[0]
+    if bow < _KINKED and growth.min() > -2 * _FLAT and quarters[-1] > _STEEPER * quarters[0]:
+        return "faster", across[0]
+    if quarters[1:3].max() > _STEEPEST * quarters[[0, -1]].max():
+        halfway = np.interp(0.5, np.maximum.accumulate(progress), along)
+        if np.ptp(np.interp([halfway - 0.2, halfway + 0.2], along, progress)) > 2 / 3:
+            return "s-shaped", np.interp(halfway, along, across)
+    return "", across[0]
