@@ -5,8 +5,6 @@ import sys
 import traceback
 from typing import Any
 
-from jinja2 import TemplateSyntaxError, UndefinedError
-
 from cutline.errors import CutlineError, Fault, suggestion
 
 
@@ -17,10 +15,14 @@ def unknown_name(name: str, names: dict[str, Any], in_jinja: bool) -> Fault:
 
 
 def explained(error: BaseException, source: str, names: dict[str, Any]) -> Fault:
+    from jinja2 import TemplateSyntaxError, UndefinedError
+
     if isinstance(error, CutlineError):
         return Fault(str(error))
     if isinstance(error, TemplateSyntaxError):
-        return Fault(f"This expression is not valid: {str(error.message).rstrip('.')}.", _jinja_remedy(error, source))
+        return Fault(
+            f"This expression is not valid: {str(error.message).rstrip('.')}.", _jinja_remedy(str(error), source)
+        )
     if isinstance(error, UndefinedError):
         return Fault(f"{error}.", "Check the spelling.")
     if isinstance(error, SystemExit):
@@ -33,10 +35,10 @@ def explained(error: BaseException, source: str, names: dict[str, Any]) -> Fault
     return Fault(cause if cause.endswith((".", "?", "!")) else f"{cause}.", remedy)
 
 
-def _jinja_remedy(error: TemplateSyntaxError, source: str) -> str:
+def _jinja_remedy(message: str, source: str) -> str:
     if spec := re.fullmatch(r"(.*):,?\.(\d)([f%])", source):
         return f"Write {{{{ {spec[1]} | {'num' if spec[3] == 'f' else 'pct'}({spec[2]}) }}}}."
-    return "" if "filter" in str(error) else "Expressions are Jinja: move f-strings and comprehensions to a cell."
+    return "" if "filter" in message else "Expressions are Jinja: move f-strings and comprehensions to a cell."
 
 
 def _remedy(error: BaseException, names: dict[str, Any]) -> str:

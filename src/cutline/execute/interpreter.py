@@ -7,22 +7,21 @@ import re
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from jinja2 import TemplateSyntaxError
 
 from cutline.claims import on_false_claim
 from cutline.errors import CutlineError, Fault, Place
 from cutline.execute import formatters
 from cutline.execute.explanations import explained, unknown_name
-from cutline.execute.expressions import Expressions, targets
 from cutline.execute.jobs import Job
 from cutline.outputs import Output
 from cutline.page import Cell, Expr, For, If, Nodes, Result, Set, Step
 
 if TYPE_CHECKING:
     from cutline.execute.cells import CellRunner
+    from cutline.execute.expressions import Expressions
 
 _MOST_RESULTS = 200_000
 _CUTLINE = Path(__file__).parents[1]
@@ -39,7 +38,6 @@ class Interpreter:
         cells: "CellRunner | None" = None,
     ) -> None:
         self._job, self._variables, self._on_step, self._cells = job, variables, on_step, cells
-        self._expressions = Expressions(variables)
         self._keys = {id(step): key for key, step in enumerate(job.every_step)}
         cell_steps = [step for step in job.every_step if isinstance(step, Cell)]
         self._code_names = {id(cell): f"cell {number}" for number, cell in enumerate(cell_steps, 1)}
@@ -48,6 +46,13 @@ class Interpreter:
         self._current: Step | None = None
         self._results: list[tuple[Result, Sequence[Output]]] = []
         self.faults: list[Fault] = []
+
+    @cached_property
+    def _expressions(self) -> "Expressions":
+        """A book's page has none, and is spared loading Jinja."""
+        from cutline.execute.expressions import Expressions
+
+        return Expressions(self._variables)
 
     def run(self) -> list[Result]:
         self.run_steps(self._job.steps)
@@ -184,6 +189,10 @@ def _jinja_keyword(step: Step | None) -> str:
 
 
 def _bound_by(step: Step) -> set[str]:
+    from jinja2 import TemplateSyntaxError
+
+    from cutline.execute.expressions import targets
+
     try:
         if keyword := _jinja_keyword(step):
             return set(targets(keyword, step.source))

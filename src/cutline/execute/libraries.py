@@ -14,7 +14,6 @@ import matplotlib
 import cutline
 from cutline.describe import figure_output
 from cutline.draw.formulas import outline
-from cutline.execute.expressions import compiled
 from cutline.execute.jobs import Job
 from cutline.execute.shell import page_shell
 from cutline.page import Expr
@@ -45,6 +44,8 @@ def reload_user_styles() -> None:
 
 def prepare_for(job: Job) -> None:
     """Does the part of a page's work that other pages can share, as can this one after its data changes."""
+    from cutline.execute.expressions import compiled
+
     if "matplotlib.pyplot" in sys.modules and _SIGNS_OF_FORMULAS.search(job.code()):
         with contextlib.suppress(Exception):
             _warm_up_formulas()
@@ -55,6 +56,7 @@ def prepare_for(job: Job) -> None:
 
 
 def _warm_up_charts() -> None:
+    import_module("cutline.execute.expressions")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "rows.csv").write_text("label,score\n" + "".join(f"{n % 2},0.{n:03}\n" for n in range(400)))
         rows = cutline.read_table(Path(folder, "rows.csv"))

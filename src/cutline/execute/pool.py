@@ -142,11 +142,9 @@ class Pool:
 
     def _prepare_successor(self, run: Run) -> None:
         """The time that a slow page takes is enough to get ready for its next edit."""
-        from cutline.execute.preloading import plan_for
-
         if run.process and not run.has_successor and time.monotonic() - run.since > _SLOW_SECONDS:
             run.has_successor = True
-            self.expect(plan_for(run.job))
+            self.expect(run.plan)
 
     def _next_to_start(self) -> Run | None:
         """The slowest page, or the earliest if others are waiting for it."""

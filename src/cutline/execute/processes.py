@@ -16,7 +16,6 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from cutline.execute.jobs import THREAD_VARIABLES, WORKER_VARIABLES, Job, Plan, Stage, send
-from cutline.execute.preloading import plan_for
 
 _MOST_FORK_SERVERS = 24
 
@@ -48,11 +47,11 @@ class Forks:
             self._server_for(plan)
 
     @contextlib.contextmanager
-    def running(self, job: Job) -> Iterator[Channel]:
+    def running(self, job: Job, plan: Plan) -> Iterator[Channel]:
         ours, theirs = socket.socketpair()
         with ours, ours.makefile("rb") as replies, ours.makefile("wb") as jobs:
             with self._lock, theirs:
-                _request_fork(self._server_for(plan_for(job)), (), theirs)
+                _request_fork(self._server_for(plan), (), theirs)
             send(jobs, job)
             yield Channel(jobs, replies, lambda: 1)
 
@@ -141,8 +140,8 @@ class Spawns:
                 self._spares.append(_Spare(process, frozenset(modules)))
 
     @contextlib.contextmanager
-    def running(self, job: Job) -> Iterator[Channel]:
-        modules = _modules_of(plan_for(job))
+    def running(self, job: Job, plan: Plan) -> Iterator[Channel]:
+        modules = _modules_of(plan)
         with self._lock:
             process = self._take_spare(frozenset(modules))
             self._busy.add(process)

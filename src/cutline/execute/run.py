@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any
 
 from cutline.errors import Fault, Place
@@ -19,6 +20,7 @@ from cutline.execute.jobs import (
     Computed,
     Job,
     Obstructed,
+    Plan,
     Restored,
     TurnRequest,
     nothing_computed,
@@ -64,6 +66,12 @@ class Run:
     @property
     def place(self) -> Place:
         return self._steps[self._step].at
+
+    @cached_property
+    def plan(self) -> Plan:
+        from cutline.execute.preloading import plan_for
+
+        return plan_for(self.job)
 
     def give_turn(self) -> None:
         with self._changed:
@@ -162,7 +170,7 @@ class Run:
     def _attempt(self, processes: "Forks | Spawns", job: Job) -> Computed:
         reply: Computed | int = 1
         self._native_reads = None
-        with suppress(OSError), processes.running(job) as (self._to_page, replies, exit_status):
+        with suppress(OSError), processes.running(job, self.plan) as (self._to_page, replies, exit_status):
             try:
                 while not isinstance(message := pickle.load(replies), Computed | int):
                     self._handle(message)

@@ -135,8 +135,6 @@ class RunPhase:
         return self.job(state.page)
 
     def _keep(self, state: PageState, task: Task) -> None:
-        from cutline.execute.preloading import plan_for
-
         job, computed, page, file = task.job(), task.computed, state.page, state.file.file
         assert page and computed and task.run
         is_repeat, self.ran[file] = file in self.ran, job
@@ -154,7 +152,7 @@ class RunPhase:
             steps=_steps_digest(job),
             footprint=computed.footprint,
             seconds=sum(result.seconds for result in computed.results) - task.run.seconds_waited,
-            libraries=plan_for(job),
+            libraries=task.run.plan,
             is_unconfirmed=computed.restored is not Restored.NOTHING,
             version=digest([result._replace(seconds=0) for result in computed.results], computed.attachments),
         )
