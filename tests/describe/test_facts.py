@@ -11,7 +11,18 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import r2_score
 
-from cutline.describe.facts import amounts, clouds, comparisons, constructions, curves, fields, kinds, paths, periods
+from cutline.describe.facts import (
+    amounts,
+    clouds,
+    comparisons,
+    constructions,
+    curves,
+    fields,
+    kinds,
+    paths,
+    periods,
+    relief,
+)
 from cutline.describe.facts.clusters import Clusters
 from cutline.describe.marks import Band, Bars, Contours, Grid, Level, Panel, Reference
 from cutline.describe.scales import LabelledScale
@@ -238,7 +249,7 @@ def test_a_trend_has_the_tables_correlation(random):
     xs, slope = random.normal(size=200), random.choice([-2, -0.6, 0.6, 2])
     found = described(panel(points(xs, slope * xs + random.normal(size=200))))
     (xs, ys), fact, reach = found.xy(), found.one(clouds.Trend), found.one(clouds.Reach)
-    assert fact.correlation == near(stats.pearsonr(xs, ys).statistic, 0.005) and not fact.curved
+    assert fact.correlation == near(stats.pearsonr(xs, ys).statistic, 0.005) and fact.pace in ("", "weak", "strong")
     assert reach.size == 200 and np.ravel(reach.extent) == near([xs.min(), ys.min(), xs.max(), ys.max()], 0.06)
 
 
@@ -254,7 +265,7 @@ def test_bends_are_near_those_of_a_fitted_wave(random):
     (rate,), _ = optimize.curve_fit(lambda x, rate: np.sin(rate * x), *found.xy(), [0.8])
     fact = found.one(clouds.Bends)
     assert fact.peaks + fact.dips == near(np.array([0.5, 2.5, 1.5]) * np.pi / rate, 1)
-    assert described(panel(points(xs, np.exp(xs / 3) + random.normal(0, 2, 300)))).one(clouds.Trend).curved
+    assert described(panel(points(xs, np.exp(xs / 3) + random.normal(0, 2, 300)))).one(clouds.Trend).pace == "faster"
 
 
 def test_clusters_are_the_blobs_that_were_drawn(random):
@@ -332,8 +343,9 @@ def test_a_histogram_has_the_shape_and_quartiles_of_its_table(random, shape, dra
     assert fact.shape == shape
     assert fact.quartiles == near(table.ppf([0.25, 0.75]), 0.05) and table.cdf(fact.median) == near(0.5, 0.01)
     assert np.sign(np.trunc(table.stats(moments="s") / 0.45)) == {"high tail": 1, "low tail": -1}.get(shape, 0)
-    assert fact.peaks == (near([0, 6], 1.1) if shape == "humps" else [])
-    assert [heights[(bins[:, 1] < peak).sum()] > 0.7 * max(heights) for peak in fact.peaks] == [True] * len(fact.peaks)
+    modes = {"humps": [0, 6], "symmetric": [0], "high tail": [1], "low tail": [-1], "flat": []}
+    assert fact.peaks == near(modes[shape], 1.1)
+    assert all(heights[(bins[:, 1] < peak).sum()] > 0.7 * max(heights) for peak in fact.peaks)
 
 
 def test_bars_are_ranked_and_compared_as_the_table_has_them(random):
@@ -388,7 +400,7 @@ def test_a_density_has_the_centre_and_tilt_of_its_distribution(random):
 def test_a_slope_a_diagonal_and_a_border(random):
     signs = random.choice([-1, 1], 2)
     across, up = np.meshgrid(np.arange(80.0), np.arange(80.0))
-    assert field(signs[0] * across + signs[1] * up).one(fields.Slope)[1:] == tuple(signs)
+    assert field(signs[0] * across + signs[1] * up).one(relief.Slope)[1:] == (*signs, True)
     slope = random.uniform(-0.5, 0.5)
     fact = field((up > 40 + slope * (across - 40)) * 1.0).one(fields.Boundary)
     assert [y - slope * (x - 40) for x, y in (fact.start, fact.end)] == near([40, 40], 1.6)

@@ -5,7 +5,7 @@ import pytest
 from fact_support import axis, histogram, line, panel, points
 from scipy import stats
 
-from cutline.describe.facts import amounts, clouds, comparisons, curves, fields, paths, periods
+from cutline.describe.facts import amounts, clouds, comparisons, curves, fields, paths, periods, relief
 from cutline.describe.facts.chance import FALSE_ALARMS, bound, risk_of_each_claim
 from cutline.describe.facts.clusters import Clusters
 from cutline.describe.facts.kinds import Gist
@@ -28,10 +28,16 @@ def is_claim(fact):
             return fact.shape in ("humps", "high tail", "low tail")
         case Gist():
             return fact.shape in ("rising", "falling", "waves", "settles", "drifts up", "drifts down")
+        case fields.Shading():
+            return bool(fact.across or fact.up)
+        case relief.Relief():
+            return fact.ground is None
         case paths.Path():
             return fact.spiral != 0
     shapes = periods.Period | curves.Settles | clouds.Trend | clouds.Bends | clouds.Fans | Clusters
-    return isinstance(fact, shapes | comparisons.Follows | comparisons.Divides | fields.Tilt | fields.Slope)
+    return isinstance(
+        fact, shapes | comparisons.Follows | comparisons.Divides | fields.Tilt | relief.Slope | clouds.Ring
+    )
 
 
 def size(random):
@@ -122,7 +128,7 @@ def test_a_noisy_trend_is_seldom_given_a_bend():
     xs = [random.uniform(size=size(random)) for _ in range(FIGURES)]
     found = [claims([panel(points(x, x + random.normal(0, 0.3, len(x))))]) for x in xs]
     trends = [facts[0] for facts in found if facts and isinstance(facts[0], clouds.Trend)]
-    bent = sum(trend.curved for trend in trends) + sum(map(bool, found)) - len(trends)
+    bent = sum(trend.pace in ("curved", "faster", "slower") for trend in trends) + sum(map(bool, found)) - len(trends)
     assert len(trends) > FIGURES / 2 and bent < FALSE_ALARMS * FIGURES
 
 

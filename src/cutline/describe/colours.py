@@ -1,13 +1,14 @@
 """Names a colour by the nearest of some examples in Oklab, a space in which equal distances look equally different."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
 from PIL.ImageColor import getrgb
 
-from cutline.describe.scales import Floats
+from cutline.describe.scales import Floats, Scale
 
 _EXAMPLES = {
     "black": "000000 202020",
@@ -38,6 +39,13 @@ _EXAMPLES = {
 }
 NAMES = tuple(_EXAMPLES)
 _WEIGHTS = (0.6, 1, 1)  # a change of hue changes a name sooner than the same change of lightness
+
+
+@dataclass(eq=False, kw_only=True)
+class Palette(Scale):
+    """Colours that stand for values, with no colour bar to give them."""
+
+    paint: Callable[[float], str]  # the colour of a value
 
 
 @lru_cache(512)

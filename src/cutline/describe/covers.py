@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from cutline.describe.crop import keeping
+from cutline.describe.facts.geometry import nearest
 from cutline.describe.marks import Band, Bars, Contours, Grid, Line, Located, Mark, Points, Reference, Shape
 from cutline.describe.scales import Floats
 
@@ -168,7 +169,7 @@ def _is_under(cover: Mark, places: Floats) -> Any:
         case Reference():
             return (cover.low < up) & (up < cover.high)
         case Grid():
-            columns, rows = _nearest(cover.columns, along), _nearest(cover.rows, up)
+            columns, rows = nearest(cover.columns, along), nearest(cover.rows, up)
             return (columns >= 0) & (rows >= 0) & ~np.isnan(cover.values[rows, columns])
         case Contours():
             return _is_inside([level.points for level in cover.levels], points)
@@ -183,12 +184,3 @@ def _is_inside(outlines: list[Floats], points: Floats) -> Any:
         for loop in np.split(outline, np.flatnonzero(np.isnan(outline[:, 0]))):
             is_inside ^= Path(loop[~np.isnan(loop[:, 0])]).contains_points(points)
     return is_inside
-
-
-def _nearest(centres: Floats, places: Floats) -> Any:
-    """The row or column of a grid that each place is in, or -1."""
-    order = centres.argsort()
-    ordered = centres[order]
-    half = np.diff(ordered)[[0, -1]] / 2 if len(order) > 1 else (0, 0)
-    is_inside = (ordered[0] - half[0] < places) & (places < ordered[-1] + half[1])
-    return np.where(is_inside, order[np.searchsorted((ordered[1:] + ordered[:-1]) / 2, places)], -1)

@@ -170,6 +170,7 @@ class Grid(Mark):
     values: Floats
     colour_scale: Scale
     printed: dict[tuple[int, int], str] = field(default_factory=dict)  # by row and column
+    is_picture: bool = False  # it has no key or labels, and may well be a photograph
 
     @property
     def is_surface(self) -> bool:
@@ -181,6 +182,7 @@ class Level(NamedTuple):
     low: float
     high: float  # the same as `low`, unless the contours are filled
     points: Floats  # its outline, with a row of NaN between separate paths
+    whole: Floats | None = None  # the outline of a filled band, whatever the view cuts off
 
 
 @dataclass(eq=False, kw_only=True)

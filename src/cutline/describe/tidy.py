@@ -28,7 +28,20 @@ def tidied(panel: Panel) -> Panel:
             for owner in owners:
                 give_errors(strokes, owner)
             marks.remove(strokes)
+    marks = _with_stems(marks)
     return replace(panel, marks=marks, notes=without_printed_values(panel.notes, marks))
+
+
+def _with_stems(marks: list[Mark]) -> list[Mark]:
+    """Points that each have an upright stroke from zero are a stem plot, however they were drawn."""
+    for strokes in [mark for mark in marks if isinstance(mark, Intervals) and not mark.horizontal]:
+        if not (strokes.lows * strokes.highs).any():
+            heads = np.column_stack([strokes.places, strokes.lows + strokes.highs])
+            for mark in marks:
+                if isinstance(mark, Points) and np.array_equal(mark.points, heads):
+                    mark.kind = "stem"
+                    marks = [each for each in marks if each is not strokes]
+    return marks
 
 
 def _without_repeats(marks: list[Mark]) -> list[Mark]:

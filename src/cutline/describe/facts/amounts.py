@@ -19,12 +19,15 @@ _LONGER_TAIL = 1.3  # times the other; less is no tail to the eye, whatever an o
 _EVEN = 0.15  # a larger skewness shows in smooth bars, such as a binomial's
 _MIRRORED = 0.05  # of the area
 _FLAT_FIFTH, _FLAT_BAR = 0.04, 0.4  # how far a fifth's area may stray, and the least bar as a share of the tallest
+_FLAT_OUTLINE = 0.6  # the least of a flat outline, as a share of its top
+_OUTLINE = 14  # the eye follows so many bars one by one, and runs more together
+_NOTCH, _GAP = 0.1, 0.2  # of the top of an outline: a dip that spoils one hump, and one that parts two tops
+_PLAIN_BAR = 0.01  # of the axis; whether a shorter bar shows depends on the screen and the reader
 _MOST_HUMPS = 3  # more are usually the beat of rounded values against the bins
 _DIP, _LOWEST_HUMP = 0.75, 0.1  # of the humps beside it, and of the highest: what the eye takes for one
-_POSSIBLE_DIP = 2.5  # standard errors: enough to withhold "one hump", though not to claim two
+_POSSIBLE_DIP = 2.5  # standard errors: enough to bear out a dip that other evidence has shown
 _POOLINGS = (6, 12, 20)  # into how many parts to pool the bins: few for broad humps in noise, many for narrow ones
 _NO_NOISE = 10**6  # the size of sample that bars from a formula count as
-_LARGE_SAMPLE = 1000  # in a larger one, dips too small to see would be beyond chance
 
 Measure = Literal["bar", "stack", "median", "widest", "point"]
 
@@ -71,16 +74,22 @@ class Gap(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """The bars that can be seen run from `low` to `high`, and the middle half of their area lies between `quartiles`.
+    """The bars of a plain length run from `low` to `high`, and the middle half of the area lies between `quartiles`.
 
-    Flat: each fifth of that range has 16% to 24% of the area, and no bar is under 40% of the tallest.
+    Shapes are judged on the outline, as `_outline` gives it.
+    Flat: each fifth of the range has 16% to 24% of the area, no bar is under 40% of the tallest, and the outline keeps
+    over 60% of its top.
     Humps: there are `peaks` with a dip between each two, deeper than chance gives and under 75% of both. No
     single bar makes a peak or a dip, or is far from both its neighbours, as happens with rounded values.
     A tail: the skewness is over 0.45 and beyond chance for a normal sample, and the 5% and 95% points bear it out, one
-    being 1.3 times as far from the median as the other.
-    Hump: the skewness is under 0.45, an inner fifth has twice the area of each outer one, and there is no dip.
-    Symmetric: a hump whose skewness is under 0.15. The areas beyond any one distance to the left and to the right of
-    its median differ by under 5% of the whole.
+    being 1.3 times as far from the median as the other. The outline never dips by a fifth of its top.
+    Hump: it never dips by a tenth, and the outer fifths have under 2/3 of the area of an inner one, beyond chance.
+    Symmetric: a hump whose skewness is under 0.15, and whose outline at the median is within a tenth of its top. The
+    areas beyond any one distance to the left and to the right of the median differ by under 5% of the whole.
+
+    With a tail or one hump, `peaks` is the top of the outline. So it is with no shape, if only dips keep it from being
+    a hump. Or else it has the outline's tops that are over half its height, if they are just two. That only says where
+    tall bars stand, which may be chance.
     """
 
     mark: Bars
@@ -91,6 +100,7 @@ class Spread(NamedTuple):
     quartiles: tuple[float, float]
     tallest: tuple[float, float] | None  # the ends of the one tallest bar
     peaks: list[float]
+    has_more: bool  # shorter bars lie beyond `low` or `high`
 
 
 class Centres(NamedTuple):
@@ -165,15 +175,19 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     below = np.column_stack([areas.cumsum() - areas, areas.cumsum()]).ravel()
     low, lower, median, upper, high = np.interp([0.05, 0.25, 0.5, 0.75, 0.95], below, edges)
     tallest = np.flatnonzero(lengths >= lengths.max() - ROUNDING)
-    reach = scale.clip([bars.starts[seen[0]], bars.ends[seen[-1]]])
+    plain = np.flatnonzero(lengths >= min(_PLAIN_BAR + bars.blanked, lengths.max() / 20))
+    reach = scale.clip([bars.starts[plain[0]], bars.ends[plain[-1]]])
+    has_more = bool(np.ptp(np.flatnonzero(lengths > UNSEEN / 8)) > np.ptp(plain))
     top = tuple(scale.clip([bars.starts[tallest[0]], bars.ends[tallest[0]]])) if len(tallest) == 1 else None
     quartiles = value_at(scale, lower), value_at(scale, upper)
-    spread = Spread(bars, "", reach[0], reach[1], value_at(scale, median), quartiles, top, [])
+    spread = Spread(bars, "", reach[0], reach[1], value_at(scale, median), quartiles, top, [], has_more)
     if len(heights) < 4 or (~value_scale.holds(bars.tips[seen])).sum() > 1:
         return spread
     centres = (starts + ends) / 2
     fifths = np.diff(np.interp(np.linspace(starts[0], ends[-1], 6), edges, below))
-    if np.abs(fifths - 0.2).max() < _FLAT_FIFTH and heights.min() > _FLAT_BAR * heights.max():
+    places, outline = _outline(centres, lengths[kept])
+    is_level = heights.min() > _FLAT_BAR * heights.max() and outline.min() > _FLAT_OUTLINE
+    if np.abs(fifths - 0.2).max() < _FLAT_FIFTH and is_level:
         return spread._replace(shape="flat")
     is_even = np.ptp(ends - starts) < PLAIN * (ends - starts).max()
     whole = np.abs(bars.tips - bars.bases)[kept]
@@ -185,17 +199,40 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     errors = bound(risk / min(len(areas), max(_POOLINGS)))
     if is_even and len(peaks := _peaks(areas * count, centres, errors)) > 1 and _are_broad(areas * count, len(peaks)):
         return spread._replace(shape="humps", peaks=[value_at(scale, peak) for peak in peaks])
+    dip = (np.minimum(np.maximum.accumulate(outline), np.maximum.accumulate(outline[::-1])[::-1]) - outline).max()
+    tops = [top - 1 for top in (turning_points(np.r_[0, outline, 0], 1.5 * _NOTCH, 9) or [])[::2]]
+    tall = [top for top in tops if outline[top] > 1 / 2]
+    if dip > _GAP and len(tall) != 1:
+        is_pair = len(tall) == 2 and turning_points(np.r_[0, heights, 0], heights.max() / 2, 3) is not None
+        return spread._replace(peaks=[value_at(scale, places[top]) for top in tall]) if is_pair else spread
+    near_top = np.abs(centres - places[outline.argmax()]) <= 1.01 * np.ptp(centres) / min(len(areas) - 1, _OUTLINE)
+    near_top &= heights >= heights[near_top].max() * (1 - UNSEEN)
+    peaked = spread._replace(peaks=[value_at(scale, centres[near_top].mean())])
     aside = centres - (areas * centres).sum()
     skew = (areas * aside**3).sum() / (areas * aside**2).sum() ** 1.5
     tails = (high - median) / (median - low)
-    if abs(skew) > _SKEWED and abs(skew) * np.sqrt(count / 6) > bound(risk) and tails ** np.sign(skew) > _LONGER_TAIL:
-        return spread._replace(shape="high tail" if skew > 0 else "low tail")
+    is_skewed = abs(skew) > max(_SKEWED, bound(risk) * np.sqrt(6 / max(count, 1)))
+    if is_skewed and tails ** np.sign(skew) > _LONGER_TAIL and dip <= _GAP:
+        return peaked._replace(shape="high tail" if skew > 0 else "low tail")
     shortfall = (0.4 - fifths[[0, -1]].sum()) / np.sqrt(0.4 * 0.6 / max(count, 1))  # of the outer fifths, were it flat
-    is_hump = fifths[1:-1].max() > 2 * fifths[[0, -1]].max() and shortfall > bound(risk)
-    if abs(skew) < _SKEWED and is_hump and len(_peaks(areas * min(count, _LARGE_SAMPLE), centres, _POSSIBLE_DIP)) < 2:
-        lopsided = np.abs(below + np.interp(2 * median - edges, edges, below) - 1).max()
-        return spread._replace(shape="symmetric" if abs(skew) < _EVEN and lopsided < _MIRRORED else "hump")
-    return spread
+    if fifths[1:-1].max() < 1.5 * fifths[[0, -1]].max() or shortfall < bound(risk):
+        return spread
+    if dip > _NOTCH:
+        return peaked
+    lopsided = np.abs(below + np.interp(2 * median - edges, edges, below) - 1).max()
+    is_centred = abs(skew) < _EVEN and np.interp(median, places, outline) > 1 - _NOTCH
+    return peaked._replace(shape="symmetric" if is_centred and lopsided < _MIRRORED else "hump")
+
+
+def _outline(centres: Floats, lengths: Floats) -> tuple[Floats, Floats]:
+    """The places and heights that the eye follows, as shares of the greatest: each bar, or of many, their running mean
+    over a fourteenth of them. It passes over the even gaps that rounded values leave."""
+    filled = np.flatnonzero(lengths)
+    if len(filled) > 3 and (gaps := np.diff(filled)).mean() > 1.25 and np.ptp(np.quantile(gaps, [0.1, 0.9])) <= 1:
+        centres, lengths = centres[filled], lengths[filled]
+    weights = np.bartlett(2 * (len(lengths) // _OUTLINE) + 3)[1:-1]
+    outline = np.convolve(lengths, weights, "same") / np.convolve(np.ones(len(lengths)), weights, "same")
+    return centres, outline / outline.max()
 
 
 def _sample_size(parts: Floats) -> int:

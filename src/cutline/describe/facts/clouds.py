@@ -8,11 +8,23 @@ import numpy as np
 
 from cutline.describe.facts import geometry
 from cutline.describe.facts.chance import bound, is_beyond_chance
-from cutline.describe.facts.geometry import PLAIN, ROUNDING, UNSEEN, Extent, Point, binned, correlation, drawn, ranks
+from cutline.describe.facts.geometry import (
+    FINEST,
+    PLAIN,
+    ROUNDING,
+    UNSEEN,
+    Extent,
+    Point,
+    binned,
+    correlation,
+    drawn,
+    ranks,
+)
 from cutline.describe.marks import Mark, Points
 from cutline.describe.scales import Floats
 
 _NO_TREND = 0.2  # a smaller correlation can't be seen in a scatter
+_STRONG, _WEAK = 0.9, 0.4  # the sizes of correlation at which a scatter looks like a line, and barely looks tilted
 _SLICES = (4, 8, 15, 24)  # few slices find a broad arch in much noise, and many find a wave
 _THINNEST = math.lcm(*_SLICES)
 _MOST_BENDS = 6
@@ -20,6 +32,10 @@ _FEWEST_TO_BEND = 20  # points; with fewer, the slices are too few to say where 
 _FEWEST_TO_FAN = 40  # a spread takes more points to judge than a mean
 _STANDS_OUT = 1.5  # times the scatter: means that range over less are lost in it
 _PLAIN_TURN = 3.5  # standard errors, once one turn has shown that it isn't noise
+_BOWED = 2.5  # times the slope at one end; with less at the other, points don't look to level off
+_ORDERED = 0.6  # the rank correlation at which points have a course, however thick they lie
+_FEWEST_OTHERS, _FAR = 8, 0.15  # points that one can lie far from, and the share of an axis that is far
+_FEWEST_IN_A_RING = 24
 _FANNING = 0.3  # a smaller correlation of spread with x doesn't look like a funnel
 _BANDS, _MOST_BANDS = 50, 10  # points in so few of so many bands of their height lie in rows
 _MOST_ROWS = 3  # whose values are told
@@ -37,13 +53,40 @@ _COARSEST, _FINEST_GRID = 3, 24  # cells along a side, in which to look for neig
 class Trend(NamedTuple):
     """Both Pearson's and Spearman's correlations are over 0.2 in size, with one sign, and the second is beyond chance.
 
-    It is `curved` if it forms one strand, and lines through four slices of it leave a fifth less unexplained than one
-    line, beyond chance.
+    Its `pace` is "curved" if it forms one strand, and lines through four slices of it leave a fifth less unexplained
+    than one line, beyond chance. It is "faster" or "slower" if the slopes between the slices' medians also grow or
+    shrink, by 2.5 times in all; for that a rank correlation of 0.6 does as well as one strand. Otherwise it is
+    "strong" if the correlations are over 0.9 and 0.81, and "weak" if both are under 0.4.
     """
 
     mark: Mark
     correlation: float
-    curved: bool
+    pace: Literal["", "strong", "weak", "curved", "faster", "slower"]
+
+
+class Outlier(NamedTuple):
+    """In x, y or height above the least-squares line, the gap between this point and the others is over 15% of the
+    axis, and over 60% of their whole range. `correlation` is theirs, if leaving it out changes that by over 0.15."""
+
+    mark: Mark
+    at: Point
+    correlation: float | None
+
+
+class Ring(NamedTuple):
+    """Once the cloud is made round, its points lie on every side of this centre, and none is under half as far from it
+    as the furthest."""
+
+    mark: Mark
+    centre: Point
+
+
+class Lattice(NamedTuple):
+    """There is one point at each crossing of so many rows and columns, and no other."""
+
+    mark: Mark
+    rows: int
+    columns: int
 
 
 class Bends(NamedTuple):
@@ -134,12 +177,53 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
     sizes = abs(linear), abs(monotone)
     if min(sizes) < _NO_TREND or linear * monotone < 0 or not is_beyond_chance(monotone, len(up), risk):
         return Scattered(mark, linear, max(sizes) < _NO_TREND)
+    straight = Trend(
+        mark,
+        linear,
+        "strong" if sizes[0] >= _STRONG and sizes[1] > _STRONG**2 else "weak" if max(sizes) < _WEAK else "",
+    )
     if not slicings:
-        return Trend(mark, linear, curved=False)
+        return straight
     freedom, left = len(up) - 8, slicings[0].scatter ** 2 + UNSEEN**2
     gain = up.var() * len(up) * (1 - linear**2) / left - freedom  # chi-squared on 6 degrees, if it is straight
-    is_bent = gain > max(freedom / 4, 2 * bound(risk, freedom) ** 2 + 6)
-    return Trend(mark, linear, curved=is_bent and _is_one_strand(across, up))
+    if gain <= max(freedom / 4, 2 * bound(risk, freedom) ** 2 + 6) or _is_in_rows(up):
+        return straight
+    is_strand, quarters = _is_one_strand(across, up), np.array_split(across.argsort(), 4)
+    xs, ys = (np.array([np.median(side[own]) for own in quarters]) for side in (across, up))
+    first, middle, last = np.sign(linear) * np.diff(ys) / (np.diff(xs) + UNSEEN)
+    if is_strand or abs(monotone) > _ORDERED:
+        if first > max(_BOWED * abs(last), middle):
+            return straight._replace(pace="slower")
+        if last > max(_BOWED * abs(first), middle):
+            return straight._replace(pace="faster")
+    return straight._replace(pace="curved") if is_strand else straight
+
+
+def outlier_of(mark: Points) -> Outlier | None:
+    across, up = drawn(mark, mark.points)
+    if len(up) <= _FEWEST_OTHERS:
+        return None
+    whole = correlation(across, up)
+    for measure in (up, across, up - whole * up.std() / across.std() * across):
+        lowest, low, high, highest = np.sort(measure)[[0, 1, -2, -1]]
+        for gap, at in ((highest - high, measure.argmax()), (low - lowest, measure.argmin())):
+            if gap > max(_FAR, 0.6 * (highest - lowest - gap)):
+                rest = correlation(np.delete(across, at), np.delete(up, at))
+                return Outlier(mark, tuple(mark.points[at]), rest if rest and abs(rest - whole) > _FAR else None)
+    return None
+
+
+def layout_of(mark: Points) -> Ring | Lattice | None:
+    across, up = drawn(mark, mark.points)
+    columns, rows = binned(across, FINEST), binned(up, FINEST)
+    width, height = (int(np.count_nonzero(np.bincount(side))) for side in (columns, rows))
+    if width * height == len(up) and len(np.unique(columns * FINEST + rows)) == len(up):
+        return Lattice(mark, height, width)
+    aside, above = geometry.made_round(across, up)
+    squares = aside**2 + above**2
+    if len(up) >= _FEWEST_IN_A_RING and squares.max() < 4 * squares.min() and geometry.is_all_round(aside, above):
+        return Ring(mark, geometry.point_at(mark, (across.min() + across.max()) / 2, (up.min() + up.max()) / 2))
+    return None
 
 
 def _is_one_strand(across: Floats, up: Floats) -> bool:
@@ -290,7 +374,8 @@ def _lie(first: Floats, second: Floats, risk: float, may_surround: bool) -> Lie 
     if by_line < min(_GRAZING, by_chance):
         return "graze"
     mixing = _mixing(across, up, size)
-    if by_line > _ENCIRCLED and mixing < _UNMIXED and by_chance > _MIXED:
+    # Points at the same places across, such as a fit's and its data's, keep to their own heights and not to regions.
+    if by_line > _ENCIRCLED and mixing < _UNMIXED and by_chance > _MIXED and not np.array_equal(first[0], second[0]):
         return "interlock"
     if by_line < _MIXED:
         return "touch" if by_line < by_chance and mixing > _STRAYS * 2 else None

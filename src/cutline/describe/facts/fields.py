@@ -1,26 +1,28 @@
 """Facts about values over a plane: heat maps, contours and densities."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from cutline.describe.facts import geometry
 from cutline.describe.facts.chance import is_beyond_chance
-from cutline.describe.facts.geometry import ROUNDING, UNSEEN, Extent, Point, correlation, drawn, pieces, shares
+from cutline.describe.facts.geometry import ROUNDING, UNSEEN, Extent, Point, correlation, drawn, nearest, pieces, shares
+from cutline.describe.facts.relief import MOST_PLACES, Relief, Slope, Speckle, grid_of, shape_of
 from cutline.describe.marks import Contours, Grid, Mark, Points
 from cutline.describe.scales import Floats, LabelledScale, Scale
 
 _TILTED = 0.3  # a smaller correlation looks like an upright oval
-_EXPLAINED = 0.8  # of a field's variance, by a flat slope
 _MOST_CLASSES = 10  # more colours are the shades of a value
 _FEWEST_CELLS = 5  # along each side, for a field to have a shape
 SHADED_CELLS = 20  # along each side; so many are seen as regions, and not one by one
 _BORDERED_CELLS = 50  # with fewer, a straight border is a staircase
-MOST_PLACES = 4  # that tie for an extreme and are each named, as a symmetric field's are
 _PATCH = 0.125  # of a side: cells that tie within so much are one place
 _FADED = 0.05  # of its top: a density has died away at the rim
 _STRAIGHT = 5 * UNSEEN  # the width of the strip that holds a straight line, as contours of a coarse grid wobble
 _SHORTEST_BOUNDARY = 0.1  # of an axis; any shorter stretch is straight
+_MOST_UNORDERED = 4  # so few levels with no colour bar may be classes, of which none is higher
+_MOST_RINGS = 300
+_SHADED = 0.5  # the rank correlation at which colours or sizes are seen to change across a scatter
 _FEWEST_CORNERS = 8  # of a ring; fewer are a speck
 
 
@@ -52,20 +54,31 @@ class Tilt(NamedTuple):
     slant: int
 
 
-class Densest(NamedTuple):
-    """No hexagon holds more than the one here."""
+class Shading(NamedTuple):
+    """How the colours or sizes of points vary. `top` is the position of the one with the greatest, if there is one.
+
+    `across` and `up` are the signs of their rank correlations with x and y, where those are over 0.5 and beyond chance.
+    """
 
     mark: Points
-    at: Point
-
-
-class Slope(NamedTuple):
-    """A plane accounts for 80% of the variance of the cells. These are the signs of its slopes along x and y, or 0 for
-    one that is under a quarter of the other."""
-
-    mark: Grid
+    measure: Literal["colour", "size"]
     across: int
     up: int
+    top: int | None
+
+
+class Rings(NamedTuple):
+    """Contours close around these places, and no smaller one lies inside them."""
+
+    mark: Contours
+    centres: list[Point]
+
+
+class Sorts(NamedTuple):
+    """Each series has most of its points in a shade of its own, and this share of all the points lies in their own."""
+
+    mark: Mark
+    share: float
 
 
 class Boundary(NamedTuple):
@@ -88,12 +101,14 @@ class Regions(NamedTuple):
     bounds: tuple[Extent | None, Extent | None] = None, None
 
 
-FieldFact = Cells | Diagonal | Tilt | Densest | Slope | Boundary | Regions
+FieldFact = Cells | Diagonal | Tilt | Shading | Rings | Sorts | Slope | Speckle | Relief | Boundary | Regions
 
 
 def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
     values = grid.values if grid.printed else grid.colour_scale.clip(grid.values)
     height, width = values.shape
+    if grid.is_picture:
+        return list(filter(None, [min(height, width) >= 2 * _FEWEST_CELLS and shape_of(grid, values, risk)]))
     is_matrix = height == width > 1 and (grid.x.ticks or (grid.y.reverse and grid.x.readable))
     if is_matrix and grid.x.column(grid.columns) == grid.y.column(grid.rows):
         rest = np.where(np.eye(height), np.nan, values)
@@ -113,19 +128,16 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
         border = np.column_stack([grid.columns[changes[:, 1] + 1], grid.rows[changes[:, 0] + 1]])
         if boundary := _boundary(grid, [border]):
             return [boundary]
+    shape = shape_of(grid, values, risk)
     is_shading = min(height, width) >= SHADED_CELLS and not grid.colour_scale.readable
     if is_shading and len(colours := np.unique(values[known])) <= _MOST_CLASSES:
-        return [Regions(grid, len(colours))]
-    if known.all() and low < high:
-        means = (columns, values.mean(axis=0)), (rows, values.mean(axis=1))
-        slopes = np.array([correlation(side, mean) * mean.std() for side, mean in means]) / values.std()
-        if (slopes**2).sum() > _EXPLAINED:
-            return [Slope(grid, *(int(np.sign(each)) * (4 * abs(each) > abs(slopes).max()) for each in slopes)), cells]
+        return [Regions(grid, len(colours)), *filter(None, [shape if len(colours) == 2 else None])]
     rim = np.nan_to_num(np.r_[values[[0, -1]].ravel(), values[:, [0, -1]].ravel()])
-    if low < 0 or rim.mean() >= _FADED * high:
-        return [cells]
-    across, up = (each[known] for each in np.meshgrid(columns, rows))
-    return [*filter(None, [tilt_of(grid, across, up, values[known], risk)]), cells]
+    has_one_top = isinstance(shape, Relief) and shape.high and shape.high.size == 1 and shape.shape != "ripples"
+    if has_one_top and low >= 0 and rim.mean() < _FADED * high:
+        across, up = (each[known] for each in np.meshgrid(columns, rows))
+        return [*filter(None, [tilt_of(grid, across, up, values[known], risk) or shape]), cells]
+    return [*filter(None, [shape]), cells]
 
 
 def has_names(scale: Scale) -> bool:
@@ -155,8 +167,42 @@ def _nearest(grid: Grid, away: Floats, reach: float) -> np.ndarray:
     return cells[away[*cells.T] <= ROUNDING * reach] if len(left) else np.array(places)
 
 
-def densest(mark: Points, weights: Floats) -> Densest:
-    return Densest(mark, tuple(mark.points[weights.argmax()]))
+def shadings_of(mark: Points, risk: float) -> list[Shading]:
+    """Nothing for colours that stand for categories."""
+    found = []
+    colours = None if isinstance(mark.colour_scale, LabelledScale) else mark.colours
+    measures: dict[Literal["colour", "size"], Floats | None] = {"colour": colours, "size": mark.sizes}
+    for measure, values in measures.items():
+        if values is not None and np.ptp(values) > 0:
+            order = geometry.ranks(values)
+            sizes = (correlation(geometry.ranks(side), order) for side in drawn(mark, mark.points))
+            across, up = (
+                int(np.sign(size)) if abs(size) > _SHADED and is_beyond_chance(size, len(order), risk / 2) else 0
+                for size in sizes
+            )
+            has_key = measure == "size" or (mark.colour_scale and mark.colour_scale.readable)
+            has_top = has_key and (values > values.max() - UNSEEN * np.ptp(values)).sum() == 1
+            if across or up or has_top:
+                found.append(Shading(mark, measure, across, up, int(values.argmax()) if has_top else None))
+    return found
+
+
+def sorts(field: Contours | Grid, series: list[Points]) -> Sorts | None:
+    if isinstance(field, Contours) and len(field.levels) > _MOST_CLASSES:
+        return None
+    if not (grid := grid_of(field) if isinstance(field, Contours) else field):
+        return None
+    shades, areas = np.unique(grid.values, return_counts=True)
+    if len(shades := shades[areas > UNSEEN * areas.sum()]) != len(series):
+        return None
+    counts = []
+    for mark in series:
+        columns, rows = nearest(grid.columns, mark.points[:, 0]), nearest(grid.rows, mark.points[:, 1])
+        own = grid.values[rows, columns][(rows >= 0) & (columns >= 0)]
+        counts.append((own[:, None] == shades).sum(axis=0))
+    if len({each.argmax() for each in counts}) < len(series):
+        return None
+    return Sorts(field, sum(map(max, counts)) / sum(len(mark.points) for mark in series))
 
 
 def tilt_of(mark: Mark, across: Floats, up: Floats, weights: Floats, risk: float) -> Tilt | None:
@@ -171,7 +217,7 @@ def tilt_of(mark: Mark, across: Floats, up: Floats, weights: Floats, risk: float
     return Tilt(mark, geometry.point_at(mark, *centre), int(np.sign(slant)) if is_tilted else 0)
 
 
-def contour_fact(contours: Contours) -> Boundary | Tilt | Regions:
+def contour_facts(contours: Contours, risk: float) -> list[FieldFact]:
     outlines = [level.points[~np.isnan(level.points[:, 0])] for level in contours.levels]
     (left, bottom), (right, top) = geometry.extent_of(contours, np.concatenate(outlines))
     if contours.filled:  # a band's outline is its border with the one below, that with the one above, and the frame
@@ -180,16 +226,19 @@ def contour_fact(contours: Contours) -> Boundary | Tilt | Regions:
     else:
         lines = [piece for level in contours.levels for piece in pieces(level.points)]
     if lines and (boundary := _boundary(contours, lines)):
-        return boundary
+        return [boundary]
     for inner, outer in (outlines[:2], outlines[:-3:-1]) if len(outlines) > 2 else ():
         across, up = drawn(contours, inner)
         is_inside = (outer.min(axis=0) < inner.min(axis=0)).all() and (inner.max(axis=0) < outer.max(axis=0)).all()
         if len(up) >= _FEWEST_CORNERS and is_inside and _is_oval(across, up) and _has_one_centre(contours, inner):
             slant = correlation(across, up)
             centre = geometry.point_at(contours, (across.min() + across.max()) / 2, (up.min() + up.max()) / 2)
-            return Tilt(contours, centre, int(np.sign(slant)) if abs(slant) > _TILTED else 0)
+            return [Tilt(contours, centre, int(np.sign(slant)) if abs(slant) > _TILTED else 0)]
     if len(outlines) == 1:
-        return Regions(contours, 1, (((left, bottom), (right, top)), None))
+        return [Regions(contours, 1, (((left, bottom), (right, top)), None))]
+    if not contours.colour_scale.readable and len(outlines) <= _MOST_UNORDERED:
+        return [Regions(contours, len(outlines))]
+    shape = shape_of(grid, grid.values, risk) if (grid := grid_of(contours)) else _rings(contours)
     whole = np.ptp(drawn(contours, np.concatenate(outlines)), axis=1).prod()
     highest, lowest = (
         geometry.extent_of(contours, outlines[end])
@@ -200,7 +249,18 @@ def contour_fact(contours: Contours) -> Boundary | Tilt | Regions:
         else None
         for end in (-1, 0)
     )
-    return Regions(contours, len(outlines), (highest, lowest))
+    return [*filter(None, [shape]), Regions(contours, len(outlines), (highest, lowest))]
+
+
+def _rings(contours: Contours) -> Rings | None:
+    lines = [piece for level in contours.levels for piece in pieces(level.points) if len(piece) >= _FEWEST_CORNERS]
+    closed = [line for line in lines if np.array_equal(line[0], line[-1])]
+    if not 0 < len(closed) <= _MOST_RINGS:
+        return None
+    lows, highs = np.array([(line.min(axis=0), line.max(axis=0)) for line in closed]).swapaxes(0, 1)
+    holds_another = ((lows[:, None] < lows) & (highs < highs[:, None])).all(axis=2).any(axis=1)
+    innermost = [at for at in np.flatnonzero(~holds_another) if _is_oval(*drawn(contours, closed[at]))]
+    return Rings(contours, sorted(tuple((lows[at] + highs[at]) / 2) for at in innermost)) if innermost else None
 
 
 def _has_one_centre(contours: Contours, inner: Floats) -> bool:

@@ -91,6 +91,15 @@ def binned(values: Floats, bins: int) -> np.ndarray:
     return np.asarray((values - low) * (bins / (values.max() - low + ROUNDING))).astype(int)
 
 
+def nearest(centres: Floats, places: Floats) -> np.ndarray:
+    """The row or column of a grid that each place is in, or -1."""
+    order = centres.argsort()
+    ordered = centres[order]
+    half = np.diff(ordered)[[0, -1]] / 2 if len(order) > 1 else (0, 0)
+    is_inside = (ordered[0] - half[0] < places) & (places < ordered[-1] + half[1])
+    return np.where(is_inside, order[np.searchsorted((ordered[1:] + ordered[:-1]) / 2, places)], -1)
+
+
 def ranks(values: Floats) -> Floats:
     """Values that are too close to tell apart in any picture share the mean of their ranks, which saves a sort."""
     which = binned(values, FINEST)

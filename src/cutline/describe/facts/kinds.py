@@ -9,13 +9,13 @@ import numpy as np
 
 from cutline.describe.facts import amounts, curves, periods
 from cutline.describe.facts.amounts import MOST_TIED, Amounts, Centres, Gap, Leader, Outdoes, Spread
-from cutline.describe.facts.clouds import Bends, Fans, Groups, Reach, Scattered, Trend
+from cutline.describe.facts.clouds import Bends, Fans, Groups, Lattice, Outlier, Reach, Ring, Scattered, Trend
 from cutline.describe.facts.clusters import Clusters
 from cutline.describe.facts.comparisons import Above, Bundle, Coincide, Crossing, Divides, Follows, Standing, Together
 from cutline.describe.facts.constructions import Construction
 from cutline.describe.facts.diagrams import DiagramFact
 from cutline.describe.facts.fields import FieldFact
-from cutline.describe.facts.geometry import SETTLED, UNSEEN, drawn
+from cutline.describe.facts.geometry import SETTLED, UNSEEN, drawn, is_flipped
 from cutline.describe.facts.paths import Path
 from cutline.describe.marks import Mark
 from cutline.describe.scales import Scale
@@ -52,7 +52,7 @@ class Contrast(NamedTuple):
 
 
 Comparison = Above | Bundle | Coincide | Crossing | Divides | Follows | Standing | Together
-CloudFact = Bends | Clusters | Fans | Groups | Reach | Scattered | Trend
+CloudFact = Bends | Clusters | Fans | Groups | Lattice | Outlier | Reach | Ring | Scattered | Trend
 AmountFact = Amounts | Centres | Gap | Leader | Outdoes | Spread
 Fact = curves.Course | Comparison | CloudFact | AmountFact | FieldFact | DiagramFact | Gist | Drawn | Construction
 
@@ -91,7 +91,7 @@ def gist_of(fact: Fact) -> Gist | None:
             return gist_of(whole)
         case curves.Parts():
             shape = "parts"
-        case Trend():
+        case Trend() if not fact.mark.y.reverse or is_flipped(fact.mark.y):  # or else higher values are lower down
             shape = "rising" if fact.correlation > 0 else "falling"
         case Scattered(flat=True):
             shape = "no trend"

@@ -6,8 +6,16 @@ from cutline.describe import marks
 from cutline.describe.facts import amounts, diagrams, fields
 from cutline.describe.facts.geometry import drawn
 from cutline.describe.facts.kinds import Drawn, Fact
-from cutline.describe.facts.roles import side_of_categories
+from cutline.describe.facts.roles import FEW, side_of_categories
 from cutline.describe.marks import Contours, Grid, Mark, Points
+
+
+def _is_chart_of_shades(mark: Points) -> bool:
+    """Whether the points stand in rows and columns and fill them, so that only their colours or sizes say anything."""
+    if not any(values is not None and np.ptp(values) for values in (mark.colours, mark.sizes)):
+        return False
+    columns, rows = (len(np.unique(side)) for side in mark.points.T)
+    return min(columns, rows) > 1 and columns * rows <= 2.5 * len(mark.points)
 
 
 def own_facts(mark: Mark, risk: float) -> list[Fact]:
@@ -15,7 +23,7 @@ def own_facts(mark: Mark, risk: float) -> list[Fact]:
         case Grid():
             return list(fields.grid_facts(mark, risk))
         case Contours():
-            return [fields.contour_fact(mark)]
+            return list(fields.contour_facts(mark, risk))
         case marks.Network():
             return list(diagrams.facts_of(mark))
         case marks.Wedges() | marks.Tree():
@@ -31,7 +39,10 @@ def own_facts(mark: Mark, risk: float) -> list[Fact]:
             scales = mark.place_scale, mark.value_scale
             return [amounts.amounts_of(mark, measure, scales, places, values, None), Drawn([mark])]
         case Points(kind="hexagon", colours=np.ndarray() as weights) if weights.min() >= 0:
-            return [fields.tilt_of(mark, *drawn(mark, mark.points), weights, risk) or fields.densest(mark, weights)]
+            tilt = fields.tilt_of(mark, *drawn(mark, mark.points), weights, risk)
+            return [tilt or fields.Shading(mark, "colour", 0, 0, int(weights.argmax()))]
+        case Points() if len(mark.points) > FEW and _is_chart_of_shades(mark):
+            return [*fields.shadings_of(mark, risk), Drawn([mark])]
         case Points() if (side := side_of_categories(mark)) is not None and len(mark.points) > 1:
             scales = (mark.y, mark.x) if side else (mark.x, mark.y)
             ticks = np.array(sorted(scales[0].ticks))

@@ -50,7 +50,7 @@ def findings_of(panel: Panel, risk: float) -> Findings:
     parts = [
         bar_findings(bars, risk),
         Findings(fits, []),
-        cloud_findings(series, risk),
+        cloud_findings(series, others, risk),
         _curve_findings(lines, [guide for guide in guides if isinstance(guide, Reference)], risk),
         Findings([], [curves.course_of(*line, risk) for line in fitted]),
         *(_other_findings(alike, lines, risk) for alike in grouped(others, lambda mark: (type(mark), mark.name))),
@@ -187,7 +187,7 @@ def _weight(line: Curve) -> object:
 def _other_findings(alike: list[Mark], lines: list[Curve], risk: float) -> Findings:
     lead = [fact for mark in alike[:MOST_SERIES] for fact in own_facts(mark, risk)]
     lead += [width_of(mark) for mark in alike[:MOST_SERIES] if isinstance(mark, Band) and mark.stacked]
-    if lead:
+    if lead or isinstance(alike[0], Grid):
         return Findings(lead, [])
     lines = [line for line in lines if isinstance(line.mark, Line)][:FEW]
     if dots := [mark for mark in alike if isinstance(mark, Points)]:

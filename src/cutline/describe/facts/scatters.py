@@ -2,49 +2,78 @@
 
 import numpy as np
 
-from cutline.describe.facts import clouds, periods
+from cutline.describe.facts import clouds, fields, periods
 from cutline.describe.facts.clusters import clusters_of
 from cutline.describe.facts.geometry import FINEST
-from cutline.describe.facts.kinds import Findings, Gist, gist_of, on_one_scale
+from cutline.describe.facts.kinds import Fact, Findings, Gist, gist_of, on_one_scale
 from cutline.describe.facts.roles import MOST_SERIES
-from cutline.describe.marks import Points
+from cutline.describe.marks import Contours, Grid, Mark, Points
 
 _FEWEST_FOR_A_PERIOD = 40  # points of a scatter
 _TILTED, _STEEP = 0.5, 0.7  # the correlations at which a trend is worth saying beside groups, and beside clusters
 
 
-def cloud_findings(series: list[Points], risk: float) -> Findings:
-    if not series:
-        return Findings([], [])
-    reaches = [clouds.reach_of(mark, mark.points) for mark in series[:MOST_SERIES]]
-    if len(series) == 1:
-        (mark,) = series
-        trend = clouds.trend_of(mark, mark.points, risk)
-        if _FEWEST_FOR_A_PERIOD <= len(mark.points) <= FINEST and not isinstance(trend, clouds.Bends):
-            in_order_of_x = mark.points[mark.points[:, 0].argsort()]
-            if np.diff(in_order_of_x[:, 0]).all() and (period := periods.period_of(mark, in_order_of_x, risk)):
-                return Findings([period], [*reaches])
-        if clusters := clusters_of(mark, risk, is_wavy=isinstance(trend, clouds.Bends)):
-            is_steep = isinstance(trend, clouds.Trend) and abs(trend.correlation) > _STEEP
-            return Findings([clusters, trend] if is_steep else [clusters], [*reaches])
-        return Findings([trend, *filter(None, [clouds.fan_of(mark, risk)])], [*reaches])
+def cloud_findings(series: list[Points], others: list[Mark], risk: float) -> Findings:
+    """`others` may hold a field that the points lie on."""
+    reaches: list[Fact] = [clouds.reach_of(mark, mark.points) for mark in series[:MOST_SERIES]]
+    if len(series := _without_highlights(series)) < 2:
+        return Findings([fact for mark in series for fact in _lone_cloud(mark, risk)], reaches)
+    found = _several_clouds(series, reaches, risk)
+    for field in others:
+        if isinstance(field, Contours | Grid) and (sorts := fields.sorts(field, series)):
+            return Findings([sorts, *found.lead], found.rest)
+    return found
+
+
+def _without_highlights(series: list[Points]) -> list[Points]:
+    """A series that only rings or repaints some points of the others is no group of its own."""
+    if not 1 < len(series) <= MOST_SERIES:
+        return series
+    *earlier, last = series
+    if not any((mark.points[:, 0] == last.points[0, 0]).any() for mark in earlier):
+        return series
+    others = np.concatenate([mark.points for mark in earlier]) @ (1, 1j)
+    return earlier if np.isin(last.points @ (1, 1j), others).all() else series
+
+
+def _lone_cloud(mark: Points, risk: float) -> list[Fact]:
+    shadings = fields.shadings_of(mark, risk)
+    if layout := clouds.layout_of(mark):
+        return [layout, *shadings]
+    trend = clouds.trend_of(mark, mark.points, risk)
+    if _FEWEST_FOR_A_PERIOD <= len(mark.points) <= FINEST and not isinstance(trend, clouds.Bends):
+        in_order_of_x = mark.points[mark.points[:, 0].argsort()]
+        if np.diff(in_order_of_x[:, 0]).all() and (period := periods.period_of(mark, in_order_of_x, risk)):
+            return [period, *shadings]
+    if clusters := clusters_of(mark, risk, is_wavy=isinstance(trend, clouds.Bends)):
+        if isinstance(trend, clouds.Trend) and abs(trend.correlation) > _STEEP:
+            return [clusters, trend._replace(pace=""), *shadings]
+        return [clusters, *shadings]
+    remarks = filter(None, [clouds.outlier_of(mark), clouds.fan_of(mark, risk)])
+    if isinstance(trend, clouds.Scattered) and any(each.across or each.up for each in shadings):
+        return [*shadings, trend, *remarks]
+    return [trend, *remarks, *shadings]
+
+
+def _several_clouds(series: list[Points], reaches: list[Fact], risk: float) -> Findings:
     if not on_one_scale(*series):
-        return Findings([clouds.trend_of(mark, mark.points, risk) for mark in series[:2]], [*reaches])
+        return Findings([clouds.trend_of(mark, mark.points, risk) for mark in series[:2]], reaches)
     groups = clouds.groups_of(series, risk) if len(series) <= MOST_SERIES else None
     if groups and groups.lie in ("surround", "interlock"):
-        return Findings([groups], [*reaches])
+        return Findings([groups], reaches)
     shared = _shared_trend(series, risk)
     if groups and groups.lie in ("apart", "graze"):
-        return Findings([groups, *filter(None, [shared])], [*reaches])
-    if shared:
-        return Findings([shared, groups], [*reaches]) if groups else Findings([shared, *reaches], [])
+        return Findings([groups, *filter(None, [shared])], reaches)
     together = Points(x=series[0].x, y=series[0].y, points=np.concatenate([mark.points for mark in series]))
     whole = clouds.trend_of(together, together.points, risk)
+    is_curved = isinstance(whole, clouds.Trend) and whole.pace in ("faster", "slower")
+    if shared and not is_curved:
+        return Findings([shared, groups], reaches) if groups else Findings([shared, *reaches], [])
     is_telling = isinstance(whole, clouds.Bends) or (
         isinstance(whole, clouds.Trend) and abs(whole.correlation) > _TILTED
     )
     if groups:
-        return Findings([whole, groups] if is_telling else [groups], [*reaches])
+        return Findings([whole, groups] if is_telling else [groups], reaches)
     return Findings([whole, *reaches] if is_telling else [*reaches, whole], [])
 
 

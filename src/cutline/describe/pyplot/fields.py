@@ -13,6 +13,7 @@ from matplotlib.image import AxesImage
 from matplotlib.path import Path
 from matplotlib.ticker import ScalarFormatter
 
+from cutline.describe.colours import Palette
 from cutline.describe.marks import Contours, Grid, Level, Mark, Unknown
 from cutline.describe.pyplot.axis import scale_of, shows_labels, words_of
 from cutline.describe.pyplot.drawn import Drawn, Layer
@@ -20,6 +21,7 @@ from cutline.describe.pyplot.looks import look_of
 from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale, WrittenScale
 from cutline.draw.calls import results_of
 from cutline.draw.internals import colour_bar_in, shows_3d_axes
+from cutline.draw.palette import hex_of
 
 _THINNEST_BAND = 0.003  # of an axis
 
@@ -36,7 +38,7 @@ def colour_scale_of(artist: Any, layer: Layer) -> Scale:
             scale.title = scale.title or words_of(bar.ax.title)
             return _by_colour(scale, artist) if isinstance(scale, LabelledScale) else scale
     low, high = artist.get_clim()
-    return Scale(symbol="colour", low=low or 0, high=high or 0)
+    return Palette(symbol="colour", low=low or 0, high=high or 0, paint=lambda value: hex_of(artist.to_rgba(value)))
 
 
 def _by_colour(scale: LabelledScale, artist: Any) -> Scale:
@@ -75,9 +77,9 @@ def _image(layer: Layer, image: Any) -> Mark:
     is_labelled = any(isinstance(scale, LabelledScale) or scale.title for scale in (layer.x, layer.y))
     is_in_pixels = (abs(right - left), abs(top - bottom)) == (width, height)
     has_numbers = 2 * len(layer.axes.texts) >= values.size
-    if grid.colour_scale.readable or has_numbers or is_labelled or (layer.x.readable and not is_in_pixels):
-        return grid
-    return Unknown(**layer.scales, kind="image")
+    is_chart = grid.colour_scale.readable or has_numbers or is_labelled or (layer.x.readable and not is_in_pixels)
+    grid.is_picture = not is_chart
+    return grid
 
 
 def _mesh(layer: Layer, mesh: Any) -> Mark:
@@ -114,7 +116,7 @@ def _contours(layer: Layer, contours: Any) -> Mark:
     else:
         bounds = list(zip(values, values, strict=True))
     levels = [
-        Level(low, high, _in_parts(path))
+        Level(low, high, outline := _in_parts(path), outline if contours.filled else None)
         for (low, high), path in zip(bounds, contours.get_paths(), strict=True)
         if len(path.vertices) and not (contours.filled and _is_sliver(layer, path))
     ]

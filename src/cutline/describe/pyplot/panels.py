@@ -230,15 +230,18 @@ def _is_diagram(layer: Layer, drawn: list[Drawn]) -> bool:
 
 
 def _is_image(mark: object) -> bool:
-    return isinstance(mark, Unknown) and mark.kind == "image"
+    return (isinstance(mark, Unknown) and mark.kind == "image") or (isinstance(mark, Grid) and mark.is_picture)
 
 
 def _with_what_is_left(layer: Layer, drawn: list[Drawn]) -> list[Drawn]:
     """Owns up to the artists that no reader understood. Marks on a photograph mean nothing without it."""
-    if any(isinstance(each.mark, Contours) for each in drawn):
-        return drawn  # their shapes can be told with no scale, and over any ground
     if images := [each for each in drawn if _is_image(each.mark)]:
-        return images[:1]
+        photograph = Drawn(Unknown(**layer.scales, kind="image"), images[0].artist)
+        if any(isinstance(each.mark, Contours) for each in drawn):  # their shapes can be told over any ground
+            return [photograph, *(each for each in drawn if each not in images)]
+        return [photograph, *images] if len(drawn) == 1 and isinstance(images[0].mark, Grid) else [photograph]
+    if any(isinstance(each.mark, Contours) for each in drawn):
+        return drawn
     if any(not hasattr(artist, "get_paths") or artist.get_paths() for artist in layer.unread.values()):
         return [*drawn, Drawn(Unknown(**layer.scales, kind="drawing of shapes"), layer.axes)]
     return drawn

@@ -15,6 +15,7 @@ from cutline.describe.pyplot.looks import look_of
 from cutline.draw.formulas import plain
 
 _MOST_UNEXPLAINED = 10  # so many colours are groups, even if no legend names them
+_MOST_CLASSES = 25  # more values are amounts, and not the numbers of groups
 _SAMPLE = 1000
 
 
@@ -64,15 +65,21 @@ def _scatter(layer: Layer, collection: Any, legend: list[Entry]) -> Iterator[Dra
         )
 
     everything = slice(None) if seen.all() else np.flatnonzero(seen)
-    if values is not None and ((scale := colour_scale_of(collection, layer)).readable or is_hexbin):
-        yield series(everything, colours=np.ma.getdata(values).astype(float)[everything], colour_scale=scale)
+    shading: dict[str, Any] = {}
+    if values is not None:
+        scale = colour_scale_of(collection, layer)
+        shading = {"colours": np.ma.getdata(values).astype(float)[everything], "colour_scale": scale}
+    if shading and (scale.readable or is_hexbin):
+        yield series(everything, **shading)
         return
     groups = _groups(collection, paints, seen, legend)
     if groups is not None and len(groups) == 1:
         if look_of(collection, int(seen.argmax())):
             yield series(everything)
     elif groups is None or any(entry.text == plain(label) for entry in legend):
-        yield series(everything, colour_title=varying(legend, lambda look: look.colour) or "")
+        are_shades = groups is None and shading and len(np.unique(shading["colours"][:_SAMPLE])) > _MOST_CLASSES
+        title = varying(legend, lambda look: look.colour) or ""
+        yield series(everything, colour_title=title, **(shading if are_shades else {}))
     else:
         yield from map(series, groups)
 

@@ -31,12 +31,14 @@ _GUIDES = {  # one and several, by the axis whose values they mark
 }
 _SPREADS = {
     "": phrase("{it} runs {span}, with its middle half from about {lower} to {upper}"),
+    "ragged": phrase("{it} rises unevenly to a top near {peaks} and falls away, and runs {span}"),
+    "uneven": phrase("{it} is uneven, with tall bars near {peaks} and lower ones between, and runs {span}"),
     "flat": phrase("{it} is roughly flat {span}"),
-    "hump": phrase("{it} has one hump, with half of it below about {median}, and runs {span}"),
+    "hump": phrase("{it} has one hump, highest near {peaks}, and runs {span}"),
     "symmetric": phrase("{it} is roughly symmetric, with a hump around {median}, and runs {span}"),
     "humps": phrase("{it} has separate peaks near {peaks}, and runs {span}"),
-    "high tail": phrase("{it} is skewed, with half of it below about {median} and a longer tail up to {high}"),
-    "low tail": phrase("{it} is skewed, with half of it above about {median} and a longer tail down to {low}"),
+    "high tail": phrase("{it} is skewed, highest near {peaks}, with a longer tail up to {high}"),
+    "low tail": phrase("{it} is skewed, highest near {peaks}, with a longer tail down to {low}"),
 }
 
 
@@ -74,13 +76,21 @@ def amount(fact: AmountFact, names: Names) -> Wording:
             halves = listed(map(for_place, spans, (names.one(each.mark) for each in chosen)))
             return phrase("the middle half of the values runs {spans}", spans=halves)
         case amounts.Spread():
-            scale = fact.mark.place_scale
-            median, lower, upper, *peaks = (
-                value(scale, rough(scale, at)) for at in (fact.median, *fact.quartiles, *fact.peaks)
-            )
-            low, high, reach = value(scale, fact.low), value(scale, fact.high), span(scale, fact.low, fact.high)
-            fields = {"low": low, "high": high, "median": median, "lower": lower, "upper": upper}
-            return filled(_SPREADS[fact.shape], it=names.one(fact.mark), span=reach, peaks=listed(peaks), **fields)
+            return _spread(fact, names.one(fact.mark))
+
+
+def _spread(fact: amounts.Spread, it: Wording) -> Wording:
+    scale = fact.mark.place_scale
+    median, lower, upper, *peaks = (
+        value(scale, rough(scale, at)) for at in (fact.median, *fact.quartiles, *fact.peaks)
+    )
+    low, high, reach = value(scale, fact.low), value(scale, fact.high), span(scale, fact.low, fact.high)
+    if fact.has_more:
+        reach = phrase("mostly {span}", span=reach)
+        low, high = (phrase("about {value}, where it thins out", value=end) for end in (low, high))
+    fields = {"low": low, "high": high, "median": median, "lower": lower, "upper": upper}
+    message = _SPREADS[fact.shape or ("", "ragged", "uneven")[len(peaks)]]
+    return filled(message, it=it, span=reach, peaks=listed(peaks), **fields)
 
 
 def further(fact: AmountFact, names: Names) -> Wording | None:
@@ -96,10 +106,13 @@ def further(fact: AmountFact, names: Names) -> Wording | None:
         if has_values and len(fact.every) > FEW + 2 and fact.highest == [top] and has_names(fact.place_scale):
             values = listed(_amount(fact, [each]) for each in others)
             return about(fact.mark, phrase("next after the highest come {values}", values=values), names)
-    if isinstance(fact, amounts.Spread) and fact.tallest and fact.shape != "flat" and fact.mark.place_scale.readable:
-        return about(
-            fact.mark, phrase("the tallest bar runs {span}", span=span(fact.mark.place_scale, *fact.tallest)), names
-        )
+    if isinstance(fact, amounts.Spread) and (scale := fact.mark.place_scale).readable:
+        if fact.shape in ("hump", "high tail", "low tail"):
+            median = value(scale, rough(scale, fact.median))
+            clause = phrase("half of it lies below about {median}", median=median)
+            return about(fact.mark, clause, names)
+        if fact.tallest and fact.shape != "flat":
+            return about(fact.mark, phrase("the tallest bar runs {span}", span=span(scale, *fact.tallest)), names)
     return None
 
 

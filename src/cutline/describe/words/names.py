@@ -79,6 +79,8 @@ def _kind(mark: Mark) -> str:
             return "density plot" if mark.density else "stacked area chart" if mark.stacked else "area chart"
         case Grid() if mark.is_surface:
             return "3-D plot"
+        case Grid(is_picture=True):
+            return "image"
         case Grid():
             return "confusion matrix" if is_confusion_matrix(mark) else "heat map"
         case mark_types.Unknown():

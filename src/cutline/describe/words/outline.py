@@ -6,7 +6,7 @@ from cutline.describe.facts.kinds import AmountFact, Contrast, Findings
 from cutline.describe.marks import Grid, Panel, Picture
 from cutline.describe.words import parts
 from cutline.describe.words.amounts import further
-from cutline.describe.words.clouds import rows_of
+from cutline.describe.words.fields import rows_of
 from cutline.describe.words.names import Names, kind_of
 from cutline.describe.words.parts import OPENING, WHOLE, chart_of, clauses_of, headed, titled, word_count
 from cutline.describe.words.several_panels import heading_of, several_panels

@@ -12,6 +12,7 @@ from cutline.describe.words import amounts, clouds
 from cutline.describe.words.constructions import construction
 from cutline.describe.words.curves import comparison, course, gist, summary
 from cutline.describe.words.diagrams import diagram
+from cutline.describe.words.fields import field
 from cutline.describe.words.names import Names, kind_of, kinds_of
 from cutline.describe.words.texts import quoted, shortened
 from cutline.describe.words.values import pair, rough
@@ -74,7 +75,7 @@ def _clause_of(fact: kinds.Fact, names: Names) -> Wording:
     if isinstance(fact, kinds.AmountFact):
         return amounts.amount(fact, names)
     if isinstance(fact, fields.FieldFact):
-        return clouds.field(fact)
+        return field(fact)
     if isinstance(fact, diagrams.DiagramFact):
         return diagram(fact)
     if isinstance(fact, kinds.Gist):

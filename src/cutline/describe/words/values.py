@@ -5,7 +5,7 @@ from bisect import bisect
 
 import numpy as np
 
-from cutline.describe.facts.geometry import Extent, Point
+from cutline.describe.facts.geometry import Extent, Point, is_flipped
 from cutline.describe.marks import Mark
 from cutline.describe.scales import LabelledScale, NumberScale, Scale
 from cutline.phrases import Numeral, Wording, listed, phrase
@@ -111,6 +111,15 @@ def pair(x: Scale, y: Scale, at: Point) -> Wording:
         right, high = (Numeral(f"{round(20 * along) / 20:.0%}") for along in (across, up))
         return phrase("{across} across and {up} up", across=right, up=high)
     return _CORNERS[_part(y, at[1], 3)][_part(x, at[0], 3)]
+
+
+def side(mark: Mark, across: int, up: int) -> Wording:
+    """The side or corner of the picture that lies this way, by the signs of a step along x and y as they are judged."""
+    x, y = (
+        Scale(symbol=scale.symbol, low=-1, high=1, reverse=scale.reverse and not is_flipped(scale))
+        for scale in (mark.x, mark.y)
+    )
+    return pair(x, y, (across, up)) if across and up else value(x, across) if across else value(y, up)
 
 
 def rough_pair(mark: Mark, at: Point) -> Wording:

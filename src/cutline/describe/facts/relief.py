@@ -1,0 +1,300 @@
+"""The shape of values over a plane, judged on a coarse copy: where they are high and low, and how they slope."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from cutline.describe.facts import geometry
+from cutline.describe.facts.chance import is_beyond_chance
+from cutline.describe.facts.geometry import PLAIN, UNSEEN, Extent, Point, binned, correlation, shares
+from cutline.describe.marks import Contours, Grid, Mark
+from cutline.describe.scales import Floats, Scale
+
+MOST_PLACES = 4  # that are each named, as a symmetric field's are
+_SIDE, _SLOPE_SIDE = 96, 8  # cells along a side of the coarse copy, and of the one that shows a slope through noise
+_GROUND = 0.55  # of the area: one value that has so much is the ground on which the others stand
+_SMOOTH, _SPECKLED = 0.5, 0.15  # correlations of each cell with its neighbour
+_ABRUPT = 0.25  # of the range: such a step between cells is an edge in a photograph
+_SPECK = 0.03  # of the largest patch
+_MOST_RUNS = 1200  # of cells along rows; more make no patches that could be told
+_THICKEST_BAND, _BENT = 0.4, 0.07  # of the plot
+
+
+class Slope(NamedTuple):
+    """The signs of its slopes along x and y. In eight by eight blocks, which hold 70% of its variance, it climbs 15%
+    of its range that way, and no step goes back by 3%. A `plane` keeps within a line's width of one."""
+
+    mark: Grid
+    across: int
+    up: int
+    plane: bool
+
+
+class Speckle(NamedTuple):
+    """Over 100 cells have no ground, and a correlation of under 0.15 with their neighbours in every direction."""
+
+    mark: Grid
+
+
+class Patches(NamedTuple):
+    """Where some cells lie, leaving out specks of under 3% of the largest patch.
+
+    Spots: up to four patches that each fill a third of their bounds, with their tops at `places`.
+    Band, bent band: one thin run in each column or each row, for most of the way across. `places` are its ends.
+    Bands: `size` of those.
+    Ring: all round the empty place at its centre. Rim: the same, and along every side of the plot.
+    Rectangle, within: one patch that fills 95% of its bounds, or any other. `places` are their corners.
+    Several: `size` patches, which is 0 if some are far smaller than most, or a stricter cut counts another number.
+    """
+
+    form: Literal["spots", "band", "bent band", "bands", "ring", "rim", "rectangle", "within", "several"]
+    places: list[Point] | Extent
+    size: int = 1
+
+
+class Relief(NamedTuple):
+    """Where the top and bottom quarters of the range lie, or else its tenths. If 55% of the cells are within 3% of one
+    value, that is the `ground`, and these are the cells a tenth of the range above and below it.
+
+    A hill is one high spot from which the field `_falls_away`, and a bowl is the reverse. A saddle has two high and two
+    low patches, and passes `_is_saddle`. Ripples depend only on the distance from the middle, but for 5% of their
+    variance, and turn twice or more on the way out.
+    """
+
+    mark: Grid
+    shape: Literal["", "hill", "bowl", "saddle", "ripples"]
+    centre: Point
+    high: Patches | None
+    low: Patches | None
+    ground: float | None
+
+
+class _Coarse(NamedTuple):
+    """Cells of one size as drawn, from the lower left."""
+
+    mark: Mark
+    across: Floats
+    up: Floats
+    values: Floats
+
+    def point(self, row: float, column: float) -> Point:
+        sides = (self.across, column), (self.up, row)
+        return geometry.point_at(self.mark, *(float(np.interp(at, range(len(side)), side)) for side, at in sides))
+
+
+def _coarse(fine: _Coarse, most: int) -> _Coarse:
+    values, sides = fine.values, []
+    for axis, places in enumerate((fine.up, fine.across)):
+        if places[0] > places[-1]:
+            places, values = places[::-1], np.flip(values, axis)
+        centres, step = np.linspace(places[0], places[-1], min(len(places), most), retstep=True)
+        starts = np.searchsorted(places, centres - step / 2)
+        counts = np.diff(starts, append=len(places)).clip(min=1)
+        values = np.add.reduceat(values, starts, axis) / np.expand_dims(counts, 1 - axis)
+        sides.append(centres)
+    return _Coarse(fine.mark, sides[1], sides[0], values)
+
+
+def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Relief | None:
+    field = _coarse(_Coarse(grid, shares(grid.x, grid.columns), shares(grid.y, grid.rows), values), _SIDE)
+    known = field.values[~np.isnan(field.values)]
+    if 2 * len(known) < field.values.size or not (reach := np.ptp(known)):
+        return None
+    median = float(np.partition(known, len(known) // 2)[len(known) // 2])
+    means, levels = field.values, (field.values - known.min()) / reach
+    field = field._replace(values=levels)
+    if all((np.abs(each - median) < PLAIN * reach).mean() > _GROUND for each in (means, values)):
+        return _relief(grid, field, (median - known.min()) / reach, median)
+    if slope := _slope(grid, field):
+        return slope
+    likeness = max(_likenesses(levels))
+    if likeness < _SMOOTH or not is_beyond_chance(likeness, len(known), risk):
+        is_speckled = len(known) >= 100 and max(map(abs, _likenesses(values))) < _SPECKLED
+        return Speckle(grid) if is_speckled else None
+    if grid.is_picture and max(np.nanmax(np.abs(np.diff(levels, axis=axis))) for axis in (0, 1)) > _ABRUPT:
+        return None
+    return _relief(grid, field, None, None)
+
+
+def _likenesses(values: Floats) -> list[float]:
+    """The correlation of cells with their neighbours across, up and on each diagonal."""
+    values = np.nan_to_num(values - np.nanmean(values))
+    pairs = (values[:, 1:], values[:, :-1]), (values[1:], values[:-1])
+    diagonals = (values[1:, 1:], values[:-1, :-1]), (values[1:, :-1], values[:-1, 1:])
+    variance = np.einsum("ij,ij", values, values) / values.size
+    return [np.einsum("ij,ij", one, other) / one.size / variance for one, other in (*pairs, *diagonals)]
+
+
+def _slope(grid: Grid, field: _Coarse) -> Slope | None:
+    blocks = _coarse(field, _SLOPE_SIDE).values
+    signs = []
+    for axis in (1, 0):
+        steps = np.diff(blocks, axis=axis)
+        climb = steps.sum(axis=axis).mean()
+        signs.append(int(np.sign(climb)) if abs(climb) > 0.15 and (steps * np.sign(climb)).min() > -PLAIN else 0)
+    if not any(signs) or not blocks.var() > 0.7 * field.values.var():
+        return None
+    (first, right), (top, _) = (levels := field.values)[np.ix_([0, -1], [0, -1])]
+    plane = np.add.outer(np.linspace(first, top, len(field.up)), np.linspace(0, right - first, len(field.across)))
+    return Slope(grid, signs[0], signs[1], bool(np.abs(levels - plane).max() < 3 * UNSEEN))
+
+
+def _relief(grid: Grid, field: _Coarse, level: float | None, ground: float | None) -> Relief | None:
+    """The field runs from 0 to 1, and `level` is its ground's."""
+    height, width = field.values.shape
+    middle = field.point((height - 1) / 2, (width - 1) / 2)
+    if _has_ripples(field.values):
+        return Relief(grid, "ripples", middle, None, None, None)
+    sides = field, field._replace(values=1 - field.values)
+    if level is None:
+        high, low = (_patches(side, 0.75, 0.85) or _patches(side, 0.9, 0.95) for side in sides)
+        low = None if np.isnan(field.values).any() else low  # what is blank may be lower still
+    else:
+        high, low = (
+            _patches(side, floor + 0.1, (1 + 2 * floor) / 3) if floor < 0.8 else None
+            for side, floor in zip(sides, (level, 1 - level), strict=True)
+        )
+    found = Relief(grid, "", middle, high, low, ground)
+    for side, own in zip(sides, (high, low), strict=True):
+        if own and own.form == "spots" and own.size == 1 and _falls_away(side.values):
+            return found._replace(shape="hill" if own is high else "bowl", centre=own.places[0])
+    if high and low and high.size == low.size == 2 and _is_saddle(field.values):
+        return found._replace(shape="saddle")
+    return found if any(each and (each.size or level is not None) for each in (high, low)) else None
+
+
+def _falls_away(levels: Floats) -> bool:
+    """Whether every side is a tenth below the top, and each row and column has one top, but for dips of a twentieth."""
+    if np.nanmax(np.r_[0, levels[[0, -1]].ravel(), levels[:, [0, -1]].ravel()]) > 0.9:
+        return False
+    for lines in (np.nan_to_num(levels), np.nan_to_num(levels).T):
+        rising, falling = np.maximum.accumulate(lines), np.maximum.accumulate(lines[::-1])[::-1]
+        if (np.minimum(rising, falling) - lines).max() > 0.05:
+            return False
+    return True
+
+
+def _is_saddle(levels: Floats) -> bool:
+    """Whether a quadratic that curves both ways accounts for 95% of the variance."""
+    across, up = (each.ravel() for each in np.meshgrid(*(np.linspace(-1, 1, side) for side in levels.shape[::-1])))
+    terms = across**2, up**2, across * up
+    sideways, upwards, twist = (correlation(term, levels.ravel()) for term in terms)
+    return sideways**2 + upwards**2 + twist**2 > 0.95 and 4 * sideways * upwards < 0.8 * twist**2
+
+
+def _has_ripples(levels: Floats) -> bool:
+    if min(levels.shape) < 20 or np.isnan(levels).any():
+        return False
+    laps = binned(np.hypot.outer(*(np.linspace(-1, 1, side) for side in levels.shape)).ravel(), min(levels.shape) // 2)
+    profile = np.bincount(laps, levels.ravel()) / np.bincount(laps).clip(min=1)
+    if (levels.ravel() - profile[laps]).var() > 0.05 * levels.var():
+        return False
+    return geometry.turning_points(profile[laps.min() :], 0.08, 1) is None
+
+
+def _patches(field: _Coarse, cut: float, stricter: float) -> Patches | None:
+    if not (patches := _connected(field.values > cut)):
+        return None
+    last = np.array(field.values.shape) - 1
+    if all(bands := [_band(field, cells) for cells in patches]):
+        return bands[0] if len(bands) == 1 else Patches("bands", [], len(bands))
+    spots = [_spot(field, cells) for cells in patches] if len(patches) <= MOST_PLACES else [None]
+    if len(patches) > 1 and not all(spots):
+        sizes = sorted(map(len, patches))
+        is_sure = 4 * sizes[0] > sizes[len(sizes) // 2] and len(_connected(field.values > stricter)) == len(patches)
+        return Patches("several", [], len(patches) if is_sure else 0)
+    levels = field.values[*patches[0].T]
+    is_broad_and_flat = np.median(levels) > 0.98 * levels.max() and len(levels) > field.values.size / 25
+    if all(spots) and (len(spots) > 1 or not is_broad_and_flat):
+        return Patches("spots", sorted(filter(None, spots)), len(spots))
+    (cells,) = patches
+    first, size = cells.min(axis=0), np.ptp(cells, axis=0)
+    aside, above = ((cells - first) / size.clip(min=1) - 0.5).T
+    if np.hypot(aside, above).min() > 0.15 and geometry.is_all_round(aside, above):
+        return Patches("rim" if (size == last).all() else "ring", [field.point(*(first + size / 2))])
+    if (size / last).prod() > 0.6:
+        return None
+    corners = np.array([field.point(*first), field.point(*(first + size))])
+    return Patches(
+        "rectangle" if len(cells) > 0.95 * (size + 1).prod() else "within", geometry.extent_of(field.mark, corners)
+    )
+
+
+def _spot(field: _Coarse, cells: np.ndarray) -> Point | None:
+    size, levels = np.ptp(cells, axis=0) + 1, field.values[*cells.T]
+    extent = size / field.values.shape
+    top = cells[levels > levels.max() - 0.02].mean(axis=0)
+    is_solid = len(cells) > size.prod() / 3 and np.abs(cells - cells.mean(axis=0)).max(axis=1).min() < 1
+    is_round = is_solid and extent.max() < min(0.9, max(4 * extent.min(), 0.3))
+    return field.point(*top) if is_round else None
+
+
+def _band(field: _Coarse, cells: np.ndarray) -> Patches | None:
+    for along in (1, 0):
+        slices, aside = cells[:, along] - cells[:, along].min(), cells[:, 1 - along]
+        counts, (length, breadth) = np.bincount(slices), np.array(field.values.shape)[[along, 1 - along]]
+        middles = np.bincount(slices, aside) / counts
+        is_one_run = np.abs(aside - middles[slices]) <= counts[slices] / 2 + 1
+        is_thin = counts.max() <= _THICKEST_BAND * breadth and np.quantile(counts, 0.1) > counts.max() / 4
+        if len(counts) >= 0.8 * length and is_thin and is_one_run.all():
+            ends = zip(middles[[0, -1]], (cells[:, along].min(), cells[:, along].max()), strict=True)
+            bow = np.abs(middles - np.linspace(middles[0], middles[-1], len(middles))).max()
+            is_bent = bow > max(_BENT * breadth, counts.max() / 2)
+            places = [field.point(middle, end) if along else field.point(end, middle) for middle, end in ends]
+            return Patches("bent band" if is_bent else "band", places)
+    return None
+
+
+def _connected(chosen: np.ndarray) -> list[np.ndarray]:
+    """The rows and columns of the cells of each patch but the specks. Cells that meet at a corner are joined."""
+    width = chosen.shape[1] + 2
+    starts, ends = np.flatnonzero(np.diff(np.pad(chosen, ((0, 0), (1, 1))).ravel())).reshape(-1, 2).T
+    if not 0 < len(starts) <= _MOST_RUNS:
+        return []
+    owners = list(range(len(starts)))
+
+    def owner_of(run: int) -> int:
+        while owners[run] != run:
+            owners[run] = owners[owners[run]]
+            run = owners[run]
+        return run
+
+    firsts, lasts = (
+        np.searchsorted(ends, starts - width).tolist(),
+        np.searchsorted(starts, ends - width, "right").tolist(),
+    )
+    for run, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
+        for below in range(first, last):
+            owners[owner_of(run)] = owner_of(below)
+    labels = np.repeat([owner_of(run) for run in range(len(owners))], ends - starts)
+    cells, sizes = np.argwhere(chosen), np.bincount(labels)
+    kept = np.flatnonzero(sizes >= _SPECK * sizes.max())
+    return [cells[labels == label] for label in kept] if sizes[kept].sum() > 0.9 * len(cells) else []
+
+
+def grid_of(contours: Contours) -> Grid | None:
+    """Filled contours as cells, each with the number of its band."""
+    outlines = [level.whole for level in contours.levels if level.whole is not None]
+    if not outlines:
+        return None
+    corners = np.array(geometry.extent_of(contours, np.vstack(outlines)))
+    (left, right), (bottom, top) = np.sort(geometry.drawn(contours, corners))
+    values = np.full((_SIDE, _SIDE), np.nan)
+    for number, outline in enumerate(outlines):
+        across, up = geometry.drawn(contours, outline)
+        across, up = (across - left) / (right - left) * _SIDE - 0.5, (up - bottom) / (top - bottom) * _SIDE - 0.5
+        # A cell is inside if the outline crosses its row an odd number of times to its left.
+        firsts, lasts = (np.ceil(end(up[:-1], up[1:])).clip(0, _SIDE) for end in (np.minimum, np.maximum))
+        counts = np.nan_to_num(lasts - firsts).astype(int)
+        edges = np.arange(len(counts)).repeat(counts)
+        rows = firsts[edges] + np.arange(len(edges)) - (counts.cumsum() - counts)[edges]
+        columns = np.ceil(across[edges] + (rows - up[edges]) * np.diff(across)[edges] / np.diff(up)[edges])
+        crossings = np.bincount(
+            (rows * (_SIDE + 1) + columns.clip(0, _SIDE)).astype(int), minlength=_SIDE * (_SIDE + 1)
+        )
+        values[crossings.reshape(_SIDE, -1).cumsum(axis=1)[:, :-1] % 2 == 1] = number
+    along = (np.arange(_SIDE) + 0.5) / _SIDE
+    columns = geometry.values_at(contours.x, left + along * (right - left))
+    rows = geometry.values_at(contours.y, bottom + along * (top - bottom))
+    bands = Scale(symbol="colour", low=0, high=len(contours.levels) - 1)
+    return Grid(x=contours.x, y=contours.y, columns=columns, rows=rows, values=values, colour_scale=bands)
