@@ -111,11 +111,13 @@ def test_variables_libraries_and_reasons(course, tmp_path, folder):
     course.write("content/index.md", hidden("import os, lib\nos.getenv('WHO', 'nobody'), lib.value"))
 
     def reason(**variables):
-        done = cutline("build", course.root, "-v", env={"PYTHONPATH": str(tmp_path / folder), **variables})
+        variables |= {"PYTHONPATH": str(tmp_path / folder), "PYTHONDONTWRITEBYTECODE": ""}
+        done = cutline("build", course.root, "-v", env=variables)
         assert done.returncode == 0, done.stderr
         return "".join(line.partition(": ")[2] for line in done.stdout.splitlines() if line.startswith("Running"))
 
     assert (reason(), reason(UNREAD="x")) == ("it is not in the cache", "")
+    assert (tmp_path / folder / "lib/__pycache__").exists() == (folder == "site-packages")  # compiled once
     assert reason(WHO="a secret") == "the environment variable WHO changed" and "a secret" in course.text()
     course.edit_unseen(f"../{folder}/lib/__init__.py", "old", "new")
     if sys.platform == "win32" and folder == "site-packages":  # where a file keeps no time of its last change

@@ -3,8 +3,12 @@
 import builtins
 import importlib
 import os
+import py_compile
 import sys
+import warnings
+from contextlib import suppress
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import cache_from_source
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -54,7 +58,7 @@ def _limit_numbas_cache(module: ModuleType) -> None:
 def watch_statements() -> None:
     by_statement, by_name, cached_code = builtins.__import__, importlib.import_module, SourceFileLoader.get_code
 
-    search = PathFinder.find_spec
+    search, may_write_bytecode = PathFinder.find_spec, not sys.dont_write_bytecode
 
     def watched_statement(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -77,6 +81,8 @@ def watch_statements() -> None:
         if tracker and not owners.is_known(owner):
             tracker.read("file", loader.path)
         with paused():
+            if may_write_bytecode:
+                _compile_once(loader.path)
             return cached_code(loader, name)
 
     def watched_search(name: str, path: Any = None, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -103,6 +109,13 @@ def watch_statements() -> None:
     for folder in list(sys.path_importer_cache):
         if not owners.is_known(owners.owner_of(folder)):
             del sys.path_importer_cache[folder]  # it may be from before the page's files changed
+
+
+def _compile_once(path: str) -> None:
+    """uv installs libraries without bytecode. This kind is checked against the source's content, not its time."""
+    if not os.path.exists(cache_from_source(path)) and os.access(os.path.dirname(path), os.W_OK):
+        with suppress(OSError), warnings.catch_warnings(action="ignore"):
+            py_compile.compile(path, quiet=2, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
 
 
 def _note_import(name: str) -> None:
