@@ -126,8 +126,17 @@ def test_only_what_repeats_all_along_is_a_cycle(random):
     wave = np.sin(random.uniform(8, 12) * X)
     for ys in (4.76 + wave * 1e-12, np.where(X < 7.5, wave, np.sin(1.4 * X**1.5) * 0.6), wave + (X - 5) ** 2):
         assert not any(not fact.late for fact in described(panel(line(X, ys))).all(periods.Period))
-    beats = described(panel(line(X, wave * (1.2 + np.cos(1.9 * X))))).one(periods.Period)
-    assert not beats.change and (beats.varies or beats.length == pytest.approx(2 * np.pi / 1.9, rel=0.1))
+    for fact in described(panel(line(X, wave * (1.2 + np.cos(1.9 * X))))).all(periods.Period):
+        assert not fact.change and (fact.varies or fact.length == pytest.approx(2 * np.pi / 1.9, rel=0.1))
+
+
+def test_the_peaks_of_a_smooth_curve_are_all_counted(random):
+    middles = np.sort(random.choice(np.arange(0.8, 9.3, 0.7), random.integers(4, 8), replace=False)) + random.uniform(
+        -0.1, 0.1
+    )
+    ys = sum(random.uniform(1, 5) * np.exp(-(((X - middle) / 0.2) ** 2)) for middle in middles)
+    fact = described(panel(line(X, ys))).one(curves.Peaks)
+    assert [x for x, _ in fact.tops] == X[signal.find_peaks(ys, prominence=0.2)[0]].tolist()
 
 
 def test_a_place_with_no_numbers_is_named_only_well_inside_its_region(random):

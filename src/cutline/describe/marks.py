@@ -58,6 +58,7 @@ class Line(Located):
     kind: str = "line"  # or "step line" or "density curve"
     path: Floats | None = None  # what is drawn, where that differs: the corners of steps, or only the part in view
     weight: tuple[float, float] = (1, 1)  # its width and its opacity
+    has_markers: bool = False
 
 
 @dataclass(eq=False, kw_only=True)

@@ -11,6 +11,7 @@ from cutline.describe.facts.geometry import (
     PLAIN,
     ROUNDING,
     SETTLED,
+    STILL,
     UNSEEN,
     Extent,
     Point,
@@ -65,7 +66,7 @@ class Above(NamedTuple):
 class Coincide(NamedTuple):
     """Where both are drawn, they are never more than 3% of the axis apart, and on average under 1%.
 
-    Or they cross, and are only close: on average within 3% of their height, and within 15% at `furthest`.
+    Or they cross, and are only close: on average within 5% of their height, and within 15% at `furthest`.
     Or they are within two line widths everywhere outside `apart`, which is under a third of their width, and
     what they share is more than a baseline.
     """
@@ -157,7 +158,7 @@ def meeting(curve: Curve, other: Curve) -> Crossing | Above | Coincide | None:
         if np.trapezoid((sizes > UNSEEN).astype(float), across) < (right - left) / 2:
             return None
         return Above(upper, lower, _course_of_gap(sizes), partly=partly)
-    if mean < PLAIN * height and sizes.max() < SETTLED * height:
+    if mean < STILL * height and sizes.max() < SETTLED * height:
         return Coincide(curve.mark, other.mark, geometry.value_at(curve.mark.x, across[sizes.argmax()]), partly=partly)
     if len(changes) > _MOST_CROSSINGS:
         return None

@@ -1,19 +1,20 @@
 """Facts about what is drawn on curves to make a point of them: shaded areas and marked points."""
 
-from collections.abc import Iterator
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cutline.describe.facts.comparisons import Curve
-from cutline.describe.facts.geometry import LONG, PLAIN, ROUNDING, UNSEEN, drawn, shares
+from cutline.describe.facts.comparisons import Curve, Follows
+from cutline.describe.facts.geometry import LONG, PLAIN, ROUNDING, STILL, UNSEEN, drawn, shares
 from cutline.describe.facts.paths import corners_of, distances_to
 from cutline.describe.marks import Band, Mark, Points, Shape
 from cutline.describe.scales import Floats
 
 _MOST_CORNERS = 5  # of a polygon, besides its first
 _EVEN_BAND = 0.8  # of its greatest width; a band that is never narrower looks even
+
+Part = Literal["", "end", "top", "bottom"]
 
 
 class Width(NamedTuple):
@@ -47,7 +48,7 @@ class Marked(NamedTuple):
 
     marks: list[Points]
     lines: list[Mark]
-    part: Literal["", "end", "top", "bottom"]
+    part: Part
 
 
 Construction = Width | Shaded | Marked
@@ -128,32 +129,38 @@ def polygon(band: Band) -> Shape | None:
         band.value_scale.holds(np.r_[band.lows, band.highs]).all() and band.x.readable and band.y.readable
     ):
         return None
-    across, up = drawn(band, outline)
-    corners = corners_of(across + 1j * up, UNSEEN / 2, _MOST_CORNERS)
+    corners = corners_of(_spots(band, outline), UNSEEN / 2, _MOST_CORNERS)
     if corners is None or len(corners) < 2:
         return None
     return Shape(x=band.x, y=band.y, name=band.name, points=outline[[0, *corners]])
 
 
-def marked(dots: list[Points], lines: list[Curve]) -> Marked | None:
-    spots = np.dot(np.column_stack(drawn(dots[0], np.concatenate([each.points for each in dots]))), (1, 1j))
-    found = list(_through(spots, (line for line in lines if line.mark.y is dots[0].y and len(line.points) <= LONG)))
-    if not found or len(found) > 2:
-        return None
-    (_, path), part = found[0], ""
-    if len(found) == len(spots) == 1:
-        is_at_start, is_at_end = np.abs(path[[0, -1]] - spots[0]) < 2 * UNSEEN
-        for name, sign in (("top", 1), ("bottom", -1)):
-            heights = sign * path.imag
-            if abs(path[np.nanargmax(heights)] - spots[0]) < PLAIN / 2 and not (is_at_start or is_at_end):
-                part = name
-        part = "end" if is_at_end and not is_at_start else part
-    return Marked(dots, [mark for mark, _ in found], part)  # type: ignore[arg-type]
+def marked(dots: list[Points], lines: list[Curve]) -> Marked | Follows | None:
+    """A line closely follows three or more that are within 5% of the axes of it, and spread over a third of them."""
+    spots = _spots(dots[0], np.concatenate([each.points for each in dots]))
+    paths = {mark: _spots(mark, points) for mark, points in lines if mark.y is dots[0].y and len(points) <= LONG}
+    gaps = {
+        mark: np.fmin.reduce(distances_to(spots[:, None], path[:-1], path[1:]), axis=1).max()
+        for mark, path in paths.items()
+    }
+    through, near = ([mark for mark, gap in gaps.items() if gap < limit] for limit in (2 * UNSEEN, STILL))
+    if len(through) == len(spots) == 1:
+        return Marked(dots, through, _part(spots[0], paths[through[0]]))
+    if 0 < len(through) <= 2:
+        return Marked(dots, through, "")
+    is_spread = len(spots) > 2 and np.abs(spots - spots[:, None]).max() > 1 / 3
+    return Follows(near, dots[0], "close") if is_spread and near and len(dots) == 1 else None
 
 
-def _through(spots: np.ndarray, lines: Iterator[Curve]) -> Iterator[tuple[Mark, np.ndarray]]:
-    for mark, points in lines:
-        across, up = drawn(mark, points)
-        path = across + 1j * up
-        if np.fmin.reduce(distances_to(spots[:, None], path[:-1], path[1:]), axis=1).max() < 2 * UNSEEN:
-            yield mark, path
+def _spots(mark: Mark, points: Floats) -> np.ndarray:
+    across, up = drawn(mark, points)
+    return across + 1j * up
+
+
+def _part(spot: complex, path: np.ndarray) -> Part:
+    is_at_start, is_at_end = np.abs(path[[0, -1]] - spot) < 2 * UNSEEN
+    if is_at_start or is_at_end:
+        return "" if is_at_start else "end"
+    if abs(path[np.nanargmax(path.imag)] - spot) < PLAIN / 2:
+        return "top"
+    return "bottom" if abs(path[np.nanargmin(path.imag)] - spot) < PLAIN / 2 else ""

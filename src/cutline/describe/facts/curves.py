@@ -28,6 +28,7 @@ from cutline.describe.scales import Floats
 
 _MOST_TURNS = 4  # more are too many to follow by ear
 _MOST_PARTS = 3  # and so are more parts, or more spikes
+_MOST_PEAKS = 10
 _FEWEST_IN_A_BELL = 4  # points in its upper half
 _FEWEST_FOR_AN_OUTLIER = 8  # points; among fewer, every one is part of the shape
 _FEWEST_FOR_NOISE = 30  # points
@@ -113,11 +114,26 @@ class Spike(NamedTuple):
     """It has many turns, but the middle 80% of its values are within 15% of its height of one another.
 
     `tops` are up to three of the turns that are furthest from its median, each a quarter as far as the first.
+    `number` is how many such there are, or 0 if they are too many to count.
     """
 
     mark: Mark
     median: float
     tops: list[Point]
+    number: int = 0
+
+
+class Peaks(NamedTuple):
+    """It has from three to ten peaks, by swings as for `Turns`, and is smooth: it has five points for each turn, and
+    few turns that are smaller. `tops` are from left to right."""
+
+    mark: Mark
+    start: Point
+    end: Point
+    tops: list[Point]
+    lowest: Point
+    highest: Point
+    dies: bool  # each swing is smaller than the one before
 
 
 class Fluctuates(NamedTuple):
@@ -143,7 +159,7 @@ class Parts(NamedTuple):
     parts: list["Course"]
 
 
-Course = Level | Monotone | Turns | Bell | Outlier | Period | Settles | Spike | Fluctuates | Path | Parts
+Course = Level | Monotone | Turns | Bell | Outlier | Period | Settles | Spike | Peaks | Fluctuates | Path | Parts
 
 
 def course_of(mark: Mark, path: Floats, risk: float) -> Course:
@@ -238,6 +254,8 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
     spike = _spike(mark, points, up)
     if spike and np.abs(up[[0, -1]] - shares(mark.y, spike.median)).max() < SETTLED * height:
         return spike
+    if not spike and (peaks := _peaks(mark, points, up, swing)):
+        return peaks
     if is_connected := _is_connected(smoothed, risk):
         turns = geometry.turning_points(up, _ROUGH_SWING * height, _MOST_TURNS // 2)
         if turns != [] and swings_about_end and late_height < SETTLED:
@@ -255,6 +273,18 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
     drift = _drift(shares(mark.x, means[:, 0]), smoothed, height, risk)
     around = None if is_connected or drift else _steady_median(mark, smoothed, height)
     return spike or Fluctuates(mark, tuple(points[up.argmin()]), tuple(points[up.argmax()]), drift, around)
+
+
+def _peaks(mark: Mark, points: Floats, up: Floats, swing: float) -> Peaks | None:
+    turns = geometry.turning_points(up, swing, min(2 * _MOST_PEAKS, len(up) // 5))
+    if not turns or geometry.turning_points(up, UNSEEN / 2, len(turns) + 2) is None:
+        return None
+    if ((up[1:] == up[:-1]) & (up[1:] > up.min() + swing)).mean() > MARKED:  # it goes in steps
+        return None
+    dies = bool((np.diff(np.abs(np.diff(up[turns]))) < 0).all())
+    tops = [tuple(points[turn]) for turn in (turns[::2] if up[turns[0]] > up[0] else turns[1::2])]
+    start, end, lowest, highest = (tuple(points[at]) for at in (0, -1, up.argmin(), up.argmax()))
+    return Peaks(mark, start, end, tops, lowest, highest, dies) if len(tops) > 2 else None
 
 
 def _settles(mark: Mark, points: Floats, band: float) -> Settles:
@@ -279,7 +309,12 @@ def _spike(mark: Mark, points: Floats, up: Floats) -> Spike | None:
     away = np.abs(up - (median := ordered[len(up) // 2]))
     turns = geometry.turning_points(np.concatenate([[0], away, [0]]), MARKED * away.max(), _MOST_PARTS**3)
     tops = sorted((turn - 1 for turn in turns[::2]), key=lambda at: -away[at]) if turns else [int(away.argmax())]
-    return Spike(mark, geometry.value_at(mark.y, median), [tuple(points[at]) for at in tops[:_MOST_PARTS]])
+    return Spike(
+        mark,
+        geometry.value_at(mark.y, median),
+        [tuple(points[at]) for at in tops[:_MOST_PARTS]],
+        len(tops) if turns else 0,
+    )
 
 
 def _drift(across: Floats, up: Floats, height: float, risk: float) -> int:

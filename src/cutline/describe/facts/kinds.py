@@ -15,7 +15,7 @@ from cutline.describe.facts.comparisons import Above, Bundle, Coincide, Crossing
 from cutline.describe.facts.constructions import Construction
 from cutline.describe.facts.diagrams import DiagramFact
 from cutline.describe.facts.fields import FieldFact
-from cutline.describe.facts.geometry import SETTLED, UNSEEN, drawn, is_flipped
+from cutline.describe.facts.geometry import MARKED, SETTLED, UNSEEN, drawn, is_flipped
 from cutline.describe.facts.paths import Path
 from cutline.describe.marks import Mark
 from cutline.describe.scales import Scale
@@ -23,6 +23,13 @@ from cutline.describe.scales import Scale
 Item = TypeVar("Item")
 _SHAPES = {(1,): "rises", (-1,): "falls", (1, -1): "peak", (-1, 1): "valley", (1, -1, 1, -1): "humps"}
 _ZIGZAGS = {(1, -1, 1): "up, down, up", (-1, 1, -1): "down, up, down"}
+_SETBACKS = {
+    ("drifts up", (-1, 1)): "dips first",
+    ("drifts up", (1, -1)): "falls back",
+    ("drifts down", (1, -1)): "lifts first",
+    ("drifts down", (-1, 1)): "recovers",
+}
+_DYING = 0.95  # of the swing before
 _LOOSER = {"rises": "drifts up", "falls": "drifts down"}
 _SUDDEN, _LASTING = 0.1, 0.3  # of a curve's width
 _SETBACK = 1 / 3  # of a curve's whole change; one that never goes back by more rises or falls overall
@@ -66,7 +73,11 @@ def gist_of(fact: Fact) -> Gist | None:
             shape = "drifts up" if fact.rises else "drifts down"
         case curves.Monotone():
             shape = "rises" if fact.rises else "falls"
-            closer = {"levelling": f"{shape} and levels", "straight": f"{shape} straight"}.get(fact.pace, "")
+            closer = {
+                "levelling": f"{shape} and levels",
+                "straight": f"{shape} straight",
+                "s-shaped": f"{shape} in an S",
+            }.get(fact.pace, "")
         case curves.Turns():
             shape, closer = _shape_of(fact)
         case curves.Bell():
@@ -75,6 +86,10 @@ def gist_of(fact: Fact) -> Gist | None:
             shape = "spike"
         case curves.Outlier() if rest := gist_of(fact.rest):
             shape = _LOOSER.get(rest.shape, rest.shape)
+        case curves.Peaks():
+            _, (start, end, low, high) = drawn(fact.mark, np.array([fact.start, fact.end, fact.lowest, fact.highest]))
+            is_on_a_base = max(start, end) - low < MARKED * (high - low)
+            shape, closer = "turns", "humps" if is_on_a_base else "dies" if fact.dies else ""
         case curves.Fluctuates():
             shape = {1: "drifts up", -1: "drifts down", 0: "turns"}[fact.drift]
             closer = "" if fact.around is None else "noise"
@@ -122,7 +137,11 @@ def _shape_of(fact: curves.Turns) -> tuple[str, str]:
         return shape, f"{shape} and levels"
     setbacks = np.maximum.accumulate(onward := up * np.sign(up[-1] - up[0])) - onward
     if (len(moves) > 1 or fact.rough) and setbacks.max() < _SETBACK * abs(up[-1] - up[0]):
-        return "drifts up" if up[-1] > up[0] else "drifts down", ""
+        shape = "drifts up" if up[-1] > up[0] else "drifts down"
+        return shape, "" if fact.rough else _SETBACKS.get((shape, moves), "")
+    swings = np.abs(np.diff(up))[:-1]  # the last may be cut short
+    if len(moves) == len(fact.moves) > 3 and not fact.rough and (swings[1:] < _DYING * swings[:-1]).all():
+        return shape, "dies"
     return shape, closer
 
 

@@ -126,14 +126,14 @@ def _curve_findings(lines: list[Curve], guides: list[Reference], risk: float) ->
     gists = merged([gist for course in courses if (gist := gist_of(course))])
     relations: list[Fact] = []
     if len(ordered) == len(single) and on_one_scale(*(line.mark for line in single)):
-        relations, between = _relations(ordered, {gist.shape for gist in gists}, risk, are_all=not groups)
+        relations, between = _relations(ordered, gists, risk, are_all=not groups)
         crossings += between
     # How they compare says more than a long list of their shapes.
     lead = [*relations, *gists] if len(gists) > 2 else [*gists, *relations]
     return Findings([*bundles, *lead], [*crossings, *courses])
 
 
-def _relations(lines: list[Curve], shapes: set[str], risk: float, *, are_all: bool) -> tuple[list[Fact], list[Fact]]:
+def _relations(lines: list[Curve], gists: list[Gist], risk: float, *, are_all: bool) -> tuple[list[Fact], list[Fact]]:
     """How curves compare, and where they cross if that is in only a few places."""
     if len(lines) == 2 and (found := comparisons.meeting(*lines) or comparisons.smooths(lines, risk)):
         return [found], []
@@ -142,8 +142,11 @@ def _relations(lines: list[Curve], shapes: set[str], risk: float, *, are_all: bo
     same = [each for each in meetings if isinstance(each, comparisons.Coincide) and not (each.partly or each.apart)]
     if same and len(same) == len(meetings):
         return [Gist([line.mark for line in lines], "close")], []
+    shapes, are_straight = {gist.shape for gist in gists}, all("straight" in gist.closer for gist in gists)
     touching = [each for each in meetings if isinstance(each, comparisons.Above) and each.touches]
     crossings = [each for each in meetings if isinstance(each, comparisons.Crossing)]
+    if are_straight and 0 < len(crossings) <= _MOST_ALIKE:  # where they cross is their point
+        return [*crossings], [each for each in meetings if isinstance(each, comparisons.Above) and each.gap == "even"]
     order = None
     if are_all and "waves" not in shapes:
         order = (None if "peak" in shapes else comparisons.together(lines)) or comparisons.standing(lines, shapes)
@@ -192,7 +195,7 @@ def _other_findings(alike: list[Mark], lines: list[Curve], risk: float) -> Findi
     lines = [line for line in lines if isinstance(line.mark, Line)][:FEW]
     if dots := [mark for mark in alike if isinstance(mark, Points)]:
         on_lines = marked(dots, lines) if sum(len(mark.points) for mark in dots) <= FEW else None
-        return Findings([on_lines], []) if on_lines else Findings([], [Drawn(alike)])
+        return Findings([on_lines] if on_lines else [], [] if isinstance(on_lines, Marked) else [Drawn(alike)])
     if len(alike) > _MOST_ALIKE or isinstance(alike[0], Arrow | Line):
         return Findings([], [Drawn(alike)])
     ordered = list(filter(None, map(in_order, lines))) if isinstance(alike[0], Band | Shape) else []

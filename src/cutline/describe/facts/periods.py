@@ -13,6 +13,8 @@ from cutline.describe.scales import Floats
 _LIKE_ITSELF = 0.7  # the correlation of one cycle with the next; a random walk seldom reaches it
 _LIKE_IN_PART = 0.4  # and that which each third must reach
 _WELL_SAMPLED = 8  # points to a cycle
+_EXACT = 0.95  # a correlation at which cycles look the same
+_BOWED = 0.4  # of its height: with so deep a bend in its trend, its waves are only ripples on a bowl or a hill
 _SWELL = 0.5  # of the tallest cycle
 _FEWEST_CYCLES = 2.5  # in fewer, any two humps would pass for a period
 _EVEN = 0.85  # the least that one half of a smooth wave may be of another, in height and in width
@@ -23,8 +25,8 @@ class Period(NamedTuple):
     """Less its trend, and shifted by `length`, it has a correlation of 0.7 with itself, beyond chance.
 
     It holds at least 2.5 cycles, and is unlike itself at some smaller shift. Against the tallest cycle, the next two
-    are a quarter as tall, and one in four a twentieth. Each third of it repeats too, and the means of its cycles keep
-    within a quarter of its height of a straight line. A smooth curve with three to six turns has a period too, if
+    are a quarter as tall, and one in four a twentieth. Each third of it repeats too, and the parabola that fits it best
+    bends by under 40% of its height. A smooth curve with three to six turns has a period too, if
     its swings are within 15% of its whole height and of one width, and each cycle is like the next.
 
     `change` is -1 if the median cycle of its last third is under 0.7 times as tall as that of its first, and 1 for
@@ -54,7 +56,10 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
     rest = even
     along = np.linspace(-1, 1, count)
     for term in (np.ones(count), along, along**2 - (along**2).mean()):  # these are orthogonal
-        rest = rest - term * (term * rest).sum() / (term * term).sum()
+        size = (term * rest).sum() / (term * term).sum()
+        rest = rest - size * term
+    if abs(size) > _BOWED * np.ptp(up):
+        return None
     shifts = np.arange(int(count / _FEWEST_CYCLES) + 2)
     products = np.fft.irfft(np.abs(np.fft.rfft(rest, 2 << count.bit_length())) ** 2)[shifts]
     squares = np.r_[0, (rest**2).cumsum()]
@@ -65,6 +70,8 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
     if not len(peaks):
         return None
     shift = int(peaks[likeness[peaks] > _EVEN * likeness[peaks].max()][0])  # later peaks are its multiples
+    if likeness[shift] < _EXACT and (is_peak & (inner > _LIKE_IN_PART))[: shift * 2 // 3].any():
+        return None  # the eye sees shorter waves, which only happen to fall in step again here
     if not is_beyond_chance(min(likeness[shift], 1), count - shift, risk / len(shifts)):
         return None
     before, top, after = likeness[shift - 1 : shift + 2]
@@ -75,7 +82,7 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
         return None  # one burst, and then next to nothing
     if len(heights) < 3 and np.abs(rest).max() > 4 * rest.std():
         return None  # any two spikes are alike
-    if not _repeats_throughout(rest, shift) or _bow(whole.mean(axis=1)) > MARKED * np.ptp(up):
+    if not _repeats_throughout(rest, shift):
         return None
     third = max(len(heights) // 3, 1)
     first, last = np.median(heights[:third]), np.median(heights[-third:])
@@ -96,12 +103,6 @@ def _repeats_throughout(rest: Floats, shift: int) -> bool:
     thirds = zip(np.array_split(rest[:-shift], 3), np.array_split(rest[shift:], 3), strict=True)
     quiet = MARKED * np.ptp(rest)
     return all(np.ptp(own) < quiet or geometry.correlation(own, later) > _LIKE_IN_PART for own, later in thirds)
-
-
-def _bow(values: Floats) -> float:
-    """How far they stray from the straight line that fits them best."""
-    along, rest = np.linspace(-1, 1, len(values)), values - values.mean()
-    return float(np.abs(rest - along * (along * rest).sum() / (along**2).sum()).max())
 
 
 def even_waves(mark: Mark, points: Floats, turns: list[int]) -> Period | None:

@@ -10,7 +10,6 @@ from cutline.describe.facts.comparisons import Curve
 from cutline.describe.facts.geometry import FINEST, PLAIN, ROUNDING, UNSEEN, drawn, extent_of, shares, turning_points
 from cutline.describe.labels import CATEGORY_REACH
 from cutline.describe.marks import (
-    Arrow,
     Band,
     Bars,
     Contours,
@@ -21,7 +20,6 @@ from cutline.describe.marks import (
     Panel,
     Points,
     Reference,
-    Shape,
     Unknown,
 )
 from cutline.describe.scales import Floats, LabelledScale
@@ -30,6 +28,7 @@ FEW = 6  # so many points or bars are given one by one
 MOST_SERIES = 12  # of one kind in a panel; a description has no room for more, so they aren't examined
 _MOST_PIECES = 6  # more lines of one look are a family, or a mesh
 _LONG_GUIDE, _STUB = 0.6, 0.1  # of an axis: a stroke that marks a value wherever it is, and one that marks none
+_MOST_IN_A_ROW = 50  # markers; more run together
 _SEGMENT = 0.35  # of each axis
 _NEARLY_ALL = 0.95  # of some points; rounding puts the others in the next hundredth
 _MOST_WIGGLES = 20  # turns, in points that trace a curve
@@ -46,11 +45,12 @@ class Roles(NamedTuple):
 
 def roles_of(panel: Panel) -> Roles:
     marks = _with_lines_joined([part for mark in panel.marks if type(mark) is not Unknown for part in _by_class(mark)])
+    if not any(map(_is_bent, marks)):  # markers on a line that is only level are there to show their places
+        marks = [_as_points(mark) if isinstance(mark, Line) and mark.has_markers else mark for mark in marks]
     has_data = any(isinstance(mark, Points | Bars | Grid | Contours) or _is_bent(mark) for mark in marks)
     guides = {mark: found for mark in marks if (found := _as_guides(mark, has_data))}
     lines = [Curve(mark, path) for mark in marks if mark not in guides and (path := _path(mark)) is not None]
-    if sum(not _is_segment(line) for line in lines) or any(isinstance(mark, Points | Shape | Arrow) for mark in marks):
-        lines = [line for line in lines if not _is_segment(line)]
+    lines = [line for line in lines if not _is_segment(line)]
     strokes = [line for line in lines if isinstance(line.mark, Line)][:MOST_SERIES]
     dots = [mark for mark in marks if isinstance(mark, Points) and len(mark.points) > 2][:MOST_SERIES]
     corners = {mark for mark in dots if any(_are_corners(mark, line) for line in strokes)}
@@ -65,6 +65,11 @@ def roles_of(panel: Panel) -> Roles:
     taken |= {*series, *bars}
     others = [mark for mark in marks if mark not in taken]
     return Roles([guide for found in guides.values() for guide in found], lines, series, bars, others)
+
+
+def _as_points(line: Line) -> Mark:
+    is_row = 2 < len(line.points) <= _MOST_IN_A_ROW and not np.ptp(line.points[:, 1])
+    return Points(x=line.x, y=line.y, name=line.name, colour=line.colour, points=line.points) if is_row else line
 
 
 def _is_segment(line: Curve) -> bool:
@@ -137,6 +142,9 @@ def _path(mark: Mark) -> Floats | None:
         for base, edge in ((mark.lows, mark.highs), (mark.highs, mark.lows)):
             if not np.ptp(base) and (base is mark.lows or not base[0]) and np.ptp(edge) and mark.y.holds(edge).all():
                 return np.column_stack([mark.places, edge])
+        edge = mark.lows + mark.highs
+        if not (mark.lows * mark.highs).any() and np.ptp(edge) and mark.y.holds(edge).all():  # it crosses zero
+            return np.column_stack([mark.places, edge])
     if isinstance(mark, Points) and len(mark.points) > FEW and mark.kind != "hexagon" and _is_spread_out(mark):
         points = mark.points[mark.points[:, 0].argsort()] if len(mark.points) <= FINEST else mark.points
         points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]  # a repeated point is seen once

@@ -203,8 +203,9 @@ def _pace_of(across: Floats, up: Floats) -> tuple[Pace, float]:
     It is nearly straight within 2% of its chord, and straight within half a line's width too. It levels off if, from
     some place in its first 40%, it stays within 15% of the whole change from its end, and it makes 15% of the change in
     the first third of the way there. It is faster or slower if the
-    change in each quarter and eighth grows or shrinks, by half in all. It is s-shaped if a middle quarter has 2.5 times
-    the change of either outer one and two thirds of all its change is within a fifth of its width of halfway.
+    change in each quarter and eighth grows or shrinks, by half in all. It is s-shaped if that
+    of each eighth grows and then shrinks, by 2.5 times, and two thirds of all its change is within a fifth of its width
+    of halfway.
     """
     along, progress = (across - across[0]) / (across[-1] - across[0]), (up - up[0]) / (up[-1] - up[0])
     if (bow := np.abs(progress - along).max()) < _NEARLY_STRAIGHT:
@@ -212,15 +213,16 @@ def _pace_of(across: Floats, up: Floats) -> tuple[Pace, float]:
     knee = np.flatnonzero(np.abs(progress - 1) > SETTLED)[-1] + 1
     eighths = np.diff(np.interp(np.arange(9) / 8, along, progress))  # a quarter can hide a shoulder
     quarters = eighths[::2] + eighths[1::2]
-    if along[knee] < _EARLY and quarters.argmax() == 0:
-        is_prompt = np.interp(along[knee] / 3, along, progress) > SETTLED
-        return "levelling" if is_prompt else "", across[knee]
+    if along[knee] < _EARLY and quarters.argmax() == 0 and np.interp(along[knee] / 3, along, progress) > SETTLED:
+        return "levelling", across[knee]
     growth = np.concatenate([np.diff(quarters), np.diff(eighths)])
     if bow < _KINKED and growth.max() < 2 * _FLAT and quarters[0] > _STEEPER * quarters[-1]:
         return "slower", across[0]
     if bow < _KINKED and growth.min() > -2 * _FLAT and quarters[-1] > _STEEPER * quarters[0]:
         return "faster", across[0]
-    if quarters[1:3].max() > _STEEPEST * quarters[[0, -1]].max():
+    top = int(eighths.argmax())
+    is_one_hump = min(np.diff(eighths[: top + 1]).min(initial=0), -np.diff(eighths[top:]).max(initial=0)) > -PLAIN
+    if is_one_hump and eighths[top] > _STEEPEST * eighths[[0, -1]].max():
         halfway = np.interp(0.5, np.maximum.accumulate(progress), along)
         if np.ptp(np.interp([halfway - 0.2, halfway + 0.2], along, progress)) > 2 / 3:
             return "s-shaped", np.interp(halfway, along, across)

@@ -52,9 +52,8 @@ def _line(layer: Layer, line: Any, look: Look) -> Mark:
         corners = _without_infinities(layer.in_data(line.get_path().vertices, transform))
         return Line(**layer.scales, points=points, path=corners, kind="step line")
     is_density = purpose_of(line) in ("density", "histogram") and len(points) > 50
-    return Line(
-        **layer.scales, points=points, kind="density curve" if is_density else "line", weight=(look.size, look.opacity)
-    )
+    kind, has_markers = "density curve" if is_density else "line", bool(look.marker) and line.get_markevery() is None
+    return Line(**layer.scales, points=points, kind=kind, weight=(look.size, look.opacity), has_markers=has_markers)
 
 
 def rug_of(layer: Layer, points: Floats, look: Look | None) -> Rug | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.describe import marks
 from cutline.describe.facts.constructions import Construction, Marked, Shaded, Width
-from cutline.describe.facts.geometry import Point, extent_of
+from cutline.describe.facts.geometry import UNSEEN, Point, extent_of
 from cutline.describe.facts.roles import FEW
 from cutline.describe.words.names import COLOURS, Names
 from cutline.describe.words.texts import filled, quoted, with_aside, without_repeats
@@ -61,7 +61,7 @@ def _width(fact: Width, names: Names) -> Wording:
     it = names.one(band)
     if band.around and not band.name:
         it = phrase("the band around {line}", line=names.one(band.around))
-    if fact.narrowest is None or not (band.around or band.stacked):
+    if fact.narrowest is None or not (band.around or band.stacked or (np.ptp(band.lows) and np.ptp(band.highs))):
         bounds = extent(band, extent_of(band, band.at(np.tile(band.places, 2), np.r_[band.lows, band.highs])))
         return phrase("{it} lies within {extent}", it=it, extent=bounds)
     ends = []
@@ -89,6 +89,11 @@ def figures(alike: Sequence[marks.Mark]) -> Wording:
 
 
 def _points(mark: marks.Mark, points: np.ndarray) -> Wording:
+    across = np.unique(points[:, 0])
+    if len(across) > 3 and not np.ptp(points[:, 1]) and np.ptp(np.diff(mark.x.fraction(across))) < UNSEEN:
+        message = phrase("{count} evenly spaced points lie in a row at {place}, for {name} {span}")
+        where, reach = place(mark.y, points[0, 1]), span(mark.x, across[0], across[-1])
+        return filled(message, count=Numeral(f"{len(across):,}"), place=where, name=name(mark.x), span=reach)
     every = without_repeats([pair(mark.x, mark.y, at) for at in sorted(points[: FEW + 1].tolist())])
     if len(points) > FEW or 1 < len(every) < len(points):
         return phrase("{count} points span {extent}", count=len(points), extent=extent(mark, extent_of(mark, points)))

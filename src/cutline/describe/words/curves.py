@@ -10,9 +10,11 @@ from cutline.describe.words.constructions import circle
 from cutline.describe.words.names import Names
 from cutline.describe.words.texts import filled, quoted, with_aside, without_repeats
 from cutline.describe.words.values import extent, length, name, pair, place, point, rough, rough_pair, span, value
-from cutline.phrases import Phrase, Wording, listed, phrase, some
+from cutline.phrases import Numeral, Phrase, Wording, listed, phrase, some
 
 _MOST_MEASURED = 50  # cycles; a shorter period is too fine to read off the axis
+_MOST_OF_THE_WAY = 0.8  # across a panel
+_MOST_TOPS = 4  # peaks whose heights are all given
 _GISTS = {
     "level": phrase("{it} is level"),
     "rises": phrase("{it} rises"),
@@ -28,6 +30,12 @@ _GISTS = {
     "up, down, up": phrase("{it} rises, falls and rises again"),
     "down, up, down": phrase("{it} falls, rises and falls again"),
     "pulse": phrase("{it} is a pulse with a flat top"),
+    "rises in an S": phrase("{it} rises in an S shape"),
+    "falls in an S": phrase("{it} falls in an S shape"),
+    "dips first": phrase("{it} dips, and then rises much further"),
+    "falls back": phrase("{it} rises, and then falls back a little"),
+    "lifts first": phrase("{it} rises a little, and then falls much further"),
+    "recovers": phrase("{it} falls, and then rises a little"),
     "bell": phrase("{it} is bell-shaped"),
     "noise": phrase("{it} fluctuates around one level"),
     "close": phrase("{it} stays close to the others"),
@@ -75,7 +83,7 @@ _RISES = {
     "faster": phrase("{it} rises more and more steeply from {start} to {end}"),
     "slower": phrase("{it} rises less and less steeply from {start} to {end}"),
     "levelling": phrase("{it} rises steeply from {start} until about {at}, and then flattens, ending at {end}"),
-    "s-shaped": phrase("{it} rises from {start} to {end}, mostly around {at}"),
+    "s-shaped": phrase("{it} rises in an S shape from {start} to {end}, mostly around {at}"),
 }
 _FALLS = {
     "": phrase("{it} falls from {start} to {end}"),
@@ -84,7 +92,7 @@ _FALLS = {
     "faster": phrase("{it} falls more and more steeply from {start} to {end}"),
     "slower": phrase("{it} falls less and less steeply from {start} to {end}"),
     "levelling": phrase("{it} falls steeply from {start} until about {at}, and then flattens, ending at {end}"),
-    "s-shaped": phrase("{it} falls from {start} to {end}, mostly around {at}"),
+    "s-shaped": phrase("{it} falls in an S shape from {start} to {end}, mostly around {at}"),
 }
 
 
@@ -96,7 +104,14 @@ def course(fact: curves.Course, it: Wording) -> Wording:
     mark = fact.mark
     match fact:
         case curves.Level():
-            return phrase("{it} stays level at {value}", it=it, value=value(mark.y, fact.start[1]))
+            clause = phrase("{it} stays level at {value}", it=it, value=value(mark.y, fact.start[1]))
+            reach = span(mark.x, fact.start[0], fact.end[0])
+            is_short = np.ptp(drawn(mark, np.array([fact.start, fact.end]))[0]) < _MOST_OF_THE_WAY
+            return (
+                phrase("{clause}, for {name} {spans}", clause=clause, name=name(mark.x), spans=reach)
+                if is_short
+                else clause
+            )
         case curves.Monotone() | curves.Turns():
             clause = _turns(fact, it) if isinstance(fact, curves.Turns) else _monotone(fact, it)
             if fact.caveat:
@@ -128,7 +143,12 @@ def course(fact: curves.Course, it: Wording) -> Wording:
             )
         case curves.Spike():
             usual, far = value(mark.y, rough(mark.y, fact.median)), listed(point(mark, at) for at in fact.tops)
+            if fact.number > len(fact.tops):
+                message = phrase("{it} mostly stays near {value}, but spikes {count} times, as far as {point}")
+                return filled(message, it=it, value=usual, count=Numeral(str(fact.number)), point=far)
             return phrase("{it} mostly stays near {value}, but spikes as far as {point}", it=it, value=usual, point=far)
+        case curves.Peaks():
+            return _peaks(fact, it)
         case curves.Fluctuates():
             clause = _drifting(filled(_GISTS["turns"], it=it), fact.drift)
             if fact.around is not None and mark.y.readable:
@@ -163,7 +183,7 @@ def summary(fact: curves.Course, it: Wording) -> Wording:
         case curves.Turns() if found.shape in ("peak", "humps", "valley"):
             heights = drawn(mark, np.array(fact.stops))[1]
             if found.shape != "valley":
-                message, at = phrase("{clause}, with a peak of {turn}"), heights.argmax()
+                message, at = phrase("{clause}, with a high of {turn}"), heights.argmax()
             else:
                 message, at = phrase("{clause}, with a low of {turn}"), heights.argmin()
             return filled(message, clause=clause, turn=point(mark, fact.stops[at]))
@@ -174,6 +194,9 @@ def summary(fact: curves.Course, it: Wording) -> Wording:
         case curves.Turns() if found.shape == "spike":
             base = fact.stops[0][1]
             return course(curves.Spike(mark, base, [max(fact.stops, key=lambda stop: abs(stop[1] - base))]), it)
+        case curves.Peaks():
+            clause = clause if found.closer == "dies" else phrase("{it} has {count} peaks", it=it, count=len(fact.tops))
+            return phrase("{clause}, with a high of {turn}", clause=clause, turn=point(mark, fact.highest))
         case curves.Turns() | curves.Fluctuates():
             points = fact.stops if isinstance(fact, curves.Turns) else [fact.lowest, fact.highest]
             low, *_, high = sorted(up for _, up in points)
@@ -186,6 +209,21 @@ def summary(fact: curves.Course, it: Wording) -> Wording:
     return phrase(
         "{clause}, going from {start} to {end}", clause=clause, start=value(mark.y, first), end=value(mark.y, last)
     )
+
+
+def _peaks(fact: curves.Peaks, it: Wording) -> Wording:
+    mark, are_few = fact.mark, len(fact.tops) <= _MOST_TOPS
+    places = listed([place(mark.x, fact.tops[0][0]), *(value(mark.x, across) for across, _ in fact.tops[1:])])
+    tops = listed(point(mark, top) for top in fact.tops) if are_few else phrase("at {place}", place=places)
+    clause = with_aside(phrase("{it} has {count} peaks", it=it, count=len(fact.tops)), tops)
+    start, end = point(mark, fact.start), point(mark, fact.end)
+    clause = phrase("{clause} on its way from {start} to {end}", clause=clause, start=start, end=end)
+    if fact.highest not in (fact.start, fact.end) and not are_few:
+        clause = phrase("{clause}, with a high of {turn}", clause=clause, turn=point(mark, fact.highest))
+    low, *ends = drawn(mark, np.array([fact.lowest, fact.start, fact.end]))[1]
+    if min(ends) - low < STILL:
+        return clause
+    return phrase("{clause}, with a low of {turn}", clause=clause, turn=point(mark, fact.lowest))
 
 
 def _path(fact: paths.Path, it: Wording) -> Wording:

@@ -1,5 +1,6 @@
 """Lays a description out: an opening sentence that gives the point, and then as many details as can be listened to."""
 
+from cutline.describe.facts.comparisons import Follows
 from cutline.describe.facts.constructions import Shaded
 from cutline.describe.facts.curves import Course
 from cutline.describe.facts.kinds import AmountFact, Contrast, Findings
@@ -44,8 +45,8 @@ def _one_panel(picture: Picture, findings: Findings) -> tuple[Wording, list[Word
     (panel,) = picture.panels
     names, title = Names(panel), panel.title or picture.title
     lead, heading, later = clauses_of(findings.lead, names), titled(chart_of(panel), title), []
-    if len(lead) > 1 and isinstance(findings.lead[0], Course) and isinstance(findings.lead[1], Shaded):
-        lead, later = [*clauses_of(findings.brief, names), *lead[1:]], [lead[0]]  # the shading is the point
+    if len(lead) > 1 and isinstance(findings.lead[0], Course) and isinstance(findings.lead[1], Shaded | Follows):
+        lead, later = [*clauses_of(findings.brief, names), *lead[1:]], [lead[0]]  # what is drawn on it is the point
     elif lead and word_count(heading) + word_count(lead[0]) > OPENING:
         brief = clauses_of(findings.brief, names)
         if title and word_count(chart_of(panel)) > word_count(kind_of(panel)):
