@@ -52,7 +52,8 @@ class InputStates:
 
     def learn_from(self, footprint: Footprint) -> None:
         self.servers.answers.update(footprint.answers)
-        self.ask_servers(given for given in footprint.reads if given.kind == "pip")  # so the next build need not
+        if not footprint.doubts():  # pip is asked now, beside the other pages, so that the next build needn't start it
+            self.ask_servers(given for given in footprint.reads if given.kind == "pip")
         for name, found in footprint.signatures.items():
             if Unseen.CHANGE not in footprint.unseen and (state := footprint.reads.get(Input("file", name))):
                 self._hashed[name] = _Hashed(found, state)
