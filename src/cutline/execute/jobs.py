@@ -24,7 +24,7 @@ WORKER_VARIABLES = {
     "OPENBLAS_THREAD_TIMEOUT": "4",  # or its idle threads spin while Python starts
 }
 # These yield to the builder's own. Pages share the cores, and a thread that spins while its partner waits for one makes
-# a fit a hundred times slower. So a page has one thread, and any more that it asks for sleep while they wait.
+# a fit several times slower. So a page has one thread, and any more that it asks for sleep while they wait.
 THREAD_VARIABLES = {"OMP_NUM_THREADS": "1", "OMP_WAIT_POLICY": "passive"}
 
 
