@@ -142,10 +142,24 @@ def test_plotlys_bins_and_boxes_are_those_that_it_draws(page):
     for seed in range(24):
         random = np.random.default_rng(seed)
         values = (random.gamma(2, 1, random.integers(20, 400)) * 10 ** random.uniform(0, 2)).round(seed % 3)
-        drawn, rows = both(px.histogram(x=values, nbins=None if seed % 4 else 12))
+        figure = px.histogram(x=values, nbins=None if seed % 4 else 12)
+        if seed % 4 == 1:
+            figure.update_traces(xbins_size=round(np.ptp(values) / 8))
+        elif seed % 8 == 2:
+            figure.update_traces(xbins_start=-0.25)
+        drawn, rows = both(figure)
         assert [int(count) for _, count in rows] == [bar["s"] for bar in drawn]
         centres = [np.mean([float(end) for end in span.replace(",", "").split(" to ")]) for span, _ in rows]
         assert centres == pytest.approx([bar["p"] for bar in drawn], abs=np.ptp(values) / 200)
+    for errors in (
+        {"value": 20},
+        {"type": "sqrt"},
+        {"type": "constant", "value": 3, "valueminus": 1},
+        {"array": [1, 2], "arrayminus": [4, 3]},
+        {"array": [1, 2], "arrayminus": [4, 3], "symmetric": True},
+    ):
+        drawn, rows = both(px.bar(x=["a", "b"], y=[9, 16]).update_traces(error_y=errors))
+        assert [(float(low), float(high)) for *_, low, high in rows] == [(bar["ys"], bar["yh"]) for bar in drawn]
     (box,), (row,) = both(px.box(y=values))
     expected = [box[part] for part in ("lf", "q1", "med", "q3", "uf")]
     assert [float(cell) for cell in row[1:6]] == pytest.approx(expected, abs=np.ptp(values) / 200)

@@ -7,6 +7,7 @@ import plotly.express as px
 import plotly.graph_objects as go
 import pytest
 from figure_support import english, numbers_said_of, records
+from plotly.subplots import make_subplots
 
 from cutline.describe import drawn_altair, plotly_description
 
@@ -82,6 +83,61 @@ def test_every_name_keeps_its_own_numbers(kind, seed):
         (lambda: px.scatter(ROWS, "week", "sold", color="sold"), "Colour shows sold"),
         (lambda: px.scatter(ROWS, "week", "sold", facet_row="shop", facet_col="day"), "“day=Tue, shop=S”"),
         (lambda: go.Figure([go.Scatter(y=[1, 2], name="A"), go.Scatter(y=[5, 3])]), "“trace 1” falls"),
+        (lambda: px.strip(ROWS, "day", "sold"), "Scatter plot of sold against day"),
+        (lambda: px.histogram(ROWS, "sold", marginal="rug"), "ticks along the axis mark values from 3 to 8"),
+        (lambda: px.histogram(x=[True, False, True]), "2 for true"),
+        (lambda: px.line(ROWS, "week", "sold", range_y=[None, 6]), "more than 6"),
+        (lambda: px.bar(ROWS, "day", "sold").update_yaxes(maxallowed=10), "more than 10 for Mon"),
+        (
+            lambda: (
+                px.histogram(x=list("aaab"), y=[2, 2, 2, 5], histfunc="avg")
+                .update_xaxes(categoryorder="total ascending")
+                .add_vline(0)
+            ),
+            "marks a.",
+        ),
+        (lambda: px.histogram(ROWS, "week", "sold", histfunc="avg"), "Bar chart of avg of sold"),
+        (lambda: px.bar(x=list("aabb"), y=[3, -1, 2, 2]), "3 for a, −1 for a and 4 for b"),
+        (lambda: px.area(ROWS[:3], "week", "sold", color="shop"), "“S” is thinnest at week 1 (0)"),
+        (lambda: px.line(ROWS, "week", "sold", line_shape="hv"), "steps up to 5 at week 2"),
+        (lambda: px.line(y=[1, None, 3]).update_traces(connectgaps=True), "rises in a straight line"),
+        (lambda: px.line(x=["2026-03-01T00:00+01:00", "2026-06-01T00:00+02:00"], y=[1, 2]), "2 at 2026-06-01."),
+        (lambda: px.line(x=["2026-03-01 UTC", "2026-06-01 UTC"], y=[1, 2]), "2 at 2026-06-01 UTC"),
+        (lambda: px.line(ROWS, "day", "sold").add_vline(1), "marks Tue"),
+        (lambda: px.scatter(ROWS, "week", "sold").add_shape(type="line", x0=0, y0=0, x1=9, y1=9), "to 9 at week 9"),
+        (lambda: px.scatter(ROWS, "week", "sold", color="shop", trendline="ols"), "he red line falls"),
+        (lambda: go.Figure(go.Scatter(y=[1, 2], x0="2026-03-01", dx=86_400_000)), "to 2 at 2026-03-02"),
+        (
+            lambda: go.Figure([go.Bar(y=[3], offsetgroup=name) for name in "ab"], {"barmode": "stack"}),
+            "Bar chart",
+        ),
+        (
+            lambda: (
+                make_subplots(1, 2, specs=[[{"type": "domain"}] * 2], subplot_titles=["Then", "Now"])
+                .add_pie(labels=["a", "b"], values=[1, 3], row=1, col=2)
+                .add_pie(labels=["a", "b"], values=[9, 1], row=1, col=1)
+            ),
+            "in “Then”, the slices, from the largest, are 90% for a",
+        ),
+        (lambda: CHART.mark_bar().encode(alt.X("week").bin(), y="mean(sold)"), "Bar chart of Mean of sold"),
+        (
+            lambda: CHART.mark_area().encode(alt.Y("sold").stack("center"), x="day", color="shop"),
+            "“S” is thinnest at Tue (4) and thickest at Mon (8)",
+        ),
+        (
+            lambda: (
+                CHART.transform_density("sold", extent=[-50, 50], bandwidth=2)
+                .mark_area(orient="horizontal")
+                .encode(alt.X("density:Q").stack("center").title(None), y="value:Q")
+            ),
+            "the violin runs from −2",
+        ),
+        (
+            lambda: CHART.mark_rect().encode(
+                alt.Color("sold").scale(type="threshold", domain=[20], range=["red", "blue"]), x="day", y="shop"
+            ),
+            "the cells are all alike",
+        ),
         (
             lambda: CHART.mark_bar().encode(x="day", y="mean(sold)"),
             "Mean of sold against day: the largest of the 2 bars is 5.5",
@@ -112,12 +168,21 @@ def test_sentences(chart, words):
     ("chart", "text"),
     [
         (lambda: px.scatter_3d(ROWS, "week", "sold", "shop"), "3-D plot of week, sold and shop."),
+        (lambda: go.Figure(go.Bar(x=[["A", "A"], ["a", "b"]], y=[1, 2])), "Chart."),
+        (lambda: go.Figure([go.Bar(y=[3]), go.Bar(y=[-1])], {"barmode": "stack"}), "Chart."),
+        (lambda: px.histogram(ROWS[:0], "sold"), "Empty chart of count against sold."),
         (lambda: px.treemap(ROWS, path=["shop"], title="Shops"), "Chart, titled “Shops”."),
     ],
 )
 def test_other_charts_get_what_is_certain(chart, text):
     found = described(chart())
     assert (english(found), found.table, found.described) == (text, None, False)
+
+
+@pytest.mark.parametrize("style", [{"opacity": 0}, {"line_width": 0}, {"line_color": "rgba(0, 0, 0, 0)"}])
+def test_a_plotly_line_that_leaves_no_ink_is_left_out(style):
+    found = described(px.line(ROWS, "week", "sold").add_scatter(x=[1, 4], y=[71, 72], mode="lines", **style))
+    assert [row["sold"] for row in records(found.table)] == ["3", "5", "8", "4"]
 
 
 def test_an_axis_without_labels_gives_no_values():

@@ -95,16 +95,19 @@ def _lanes(lows: Floats, highs: Floats) -> tuple[Floats, Any]:
 
 def line_of(series: Series, step: float | None = None) -> Mark:
     """`step` is the share of the way from one point to the next at which a step line turns."""
-    points = series.points
     if step is None:
-        return kinds.Line(**series.common, points=points)
+        return kinds.Line(**series.common, points=series.points)
+    return kinds.Line(**series.common, points=series.points, path=stepped(series.points, step), kind="step line")
+
+
+def stepped(points: Floats, step: float) -> Floats:
+    """The corners of a step line, which turns at this share of the way from each point to the next."""
     turns = points[:-1, 0] + step * np.diff(points[:, 0])
     across = np.concatenate([points[:1, 0], turns.repeat(2), points[-1:, 0]])
-    path = np.column_stack([across, points[:, 1].repeat(2)])
-    return kinds.Line(**series.common, points=points, path=path, kind="step line")
+    return np.column_stack([across, points[:, 1].repeat(2)])
 
 
-def area_of(series: Series, *, horizontal: bool, is_density: bool = False) -> Mark:
+def area_of(series: Series, *, horizontal: bool, is_density: bool = False) -> kinds.Band:
     places, values, upright = series.upright(horizontal)
     drawn = np.flatnonzero(np.isfinite(places.main + values.low + values.high))
     drawn = drawn[places.main[drawn].argsort(kind="stable")]

@@ -1,6 +1,7 @@
 """The bins that Plotly chooses in the browser, which a chart's JSON doesn't hold."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,7 +11,19 @@ from cutline.describe.scales import Floats
 _MOST_BINS = 5_000
 
 
-def plotly_bins(values: Floats, most: int | None) -> Floats:
+def plotly_bins(values: Floats, most: int | None, given: Mapping[str, float]) -> Floats:
+    """Their edges. `given` has any of the start, end and size that the author set."""
+    low, high = float(values.min()), float(values.max())
+    width = given.get("size") or _width(values, most)
+    start = (math.ceil((low - (high - low) * 1e-4) / width) - 1) * width
+    start = given.get("start", _off_the_data(start, width, values))
+    count = 1 + math.floor((min(high, given.get("end", np.inf) - width * 1e-6) - start) / width)
+    if not 0 < count <= _MOST_BINS:
+        raise NotRead("no bins, or too many")
+    return start + width * np.arange(count + 1, dtype=float)
+
+
+def _width(values: Floats, most: int | None) -> float:
     low, high = float(values.min()), float(values.max())
     if low == high:
         raise NotRead("one value")
@@ -23,9 +36,7 @@ def plotly_bins(values: Floats, most: int | None) -> Floats:
         finest = unit * max((step for step in (0.9, 1.9, 4.9, 9.9) if step < gap / unit), default=0.9)
         rough = max(finest, 2 * float(values.std()) / len(values) ** 0.4)
     unit = 10.0 ** math.floor(math.log10(rough))
-    width = unit * next((step for step in (2, 5) if step > rough / unit), 10)
-    start = (math.ceil((low - (high - low) * 1e-4) / width) - 1) * width
-    return edges(_off_the_data(start, width, values), width, high)
+    return unit * next((step for step in (2, 5) if step > rough / unit), 10)
 
 
 def _off_the_data(start: float, width: float, values: Floats) -> float:
@@ -43,13 +54,6 @@ def _off_the_data(start: float, width: float, values: Floats) -> float:
     if on_edges and on_an_edge(values + width / 2).mean() < 0.1:
         return start + (width / 2 if start + width / 2 < low else -width / 2)
     return start
-
-
-def edges(start: float, width: float, last_value: float) -> Floats:
-    count = 1 + math.floor((last_value - start) / width)
-    if count > _MOST_BINS:
-        raise NotRead("too many bins")
-    return start + width * np.arange(count + 1, dtype=float)
 
 
 def bin_of(values: Floats, bin_edges: Floats) -> np.ndarray:

@@ -4,16 +4,17 @@ import re
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cutline.describe.marks import Line, Mark, Note, NotRead, Panel, Picture, Reference, Shape, Unknown
+from cutline.describe.scales import Floats
 from cutline.describe.tidy import tidied
 from cutline.describe.web import traces as fitting
-from cutline.describe.web.bins import bin_of, edges, plotly_bins
-from cutline.describe.web.traces import Axis, Cells, Item, Slices, Trace, Unreadable, label_of, panel_of, text_of
+from cutline.describe.web.bins import bin_of, plotly_bins
+from cutline.describe.web.traces import DATE, Axis, Cells, Item, Slices, Trace, Unreadable, label_of, panel_of, text_of
 
 Json = Mapping[str, Any]
 
@@ -39,18 +40,43 @@ _PATTERNS = {
     "dashdot": "dash-dotted",
     "longdashdot": "dash-dotted",
 }
-_DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T].*)?)?")
+_STEPS = {"vh": 0, "hvh": 0.5, "hv": 1}
+_CLEAR = re.compile(r"transparent|(rgb|hsl)a\(.*, *0(\.0*)?\)")
+_MOST_WITH_MARKERS = 19  # points of a line, unless its mode is given
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+
+
+class _Domain(NamedTuple):
+    """Where a panel is, as shares of the figure."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def of(cls, holder: Json) -> "_Domain":
+        domain = holder.get("domain", {})
+        column, row = domain.get("column", 0), domain.get("row", 0)  # of a grid, which gives only an order
+        return cls(*domain.get("x", (column, column + 1)), *domain.get("y", (-row, 1 - row)))
+
+
+class _Placed(NamedTuple):
+    panel: Panel
+    domain: _Domain
 
 
 def picture_of(spec: Json) -> Picture:
     layout = spec.get("layout", {})
-    traces = [trace for trace in spec.get("data", ()) if trace.get("visible", True) is True]
+    every_trace = spec.get("data", ())
+    traces = [trace for trace in every_trace if trace.get("visible", True) is True]
     on_axes = [trace for trace in traces if _ON_AXES.fullmatch(_type(trace))]
-    figure = _Figure(layout, on_axes, spec.get("data", ()))
-    panels = figure.panels() + _panels_without_axes(
-        layout, [trace for trace in traces if not _ON_AXES.fullmatch(_type(trace))], spec.get("data", ())
-    )
+    figure = _Figure(layout, on_axes, every_trace)
+    others = _panels_without_axes(layout, [each for each in traces if not _ON_AXES.fullmatch(_type(each))], every_trace)
+    placed = sorted([*figure.panels(), *others], key=lambda each: (-each.domain.top, each.domain.left))
+    for panel, domain in placed if len(placed) > 1 else ():
+        panel.title = panel.title or figure.title_over(domain)
+    panels = [each.panel for each in placed]
     notes = figure.notes_left
     if spec.get("frames") and panels:
         panels[0].marks.append(Unknown(x=panels[0].x, y=panels[0].y, kind="animation"))
@@ -81,8 +107,8 @@ def _is_array(values: Any) -> bool:
     return isinstance(values, Mapping | list | tuple | np.ndarray)
 
 
-def _panels_without_axes(layout: Json, traces: list[Json], all_traces: list[Json]) -> list[Panel]:
-    panels: dict[object, Panel] = {}
+def _panels_without_axes(layout: Json, traces: list[Json], all_traces: list[Json]) -> list[_Placed]:
+    panels: dict[object, _Placed] = {}
     for trace in traces:
         if _type(trace) == "pie":
             sizes: dict[str, float] = defaultdict(float)
@@ -90,12 +116,12 @@ def _panels_without_axes(layout: Json, traces: list[Json], all_traces: list[Json
             for label, size in zip(_array(trace.get("labels", range(len(values)))), values, strict=False):
                 if size is not None and size > 0 and label not in layout.get("hiddenlabels", ()):
                     sizes[label_of(label)] += size
-            panels[id(trace)] = panel_of(
-                [Slices(sizes, all_traces.index(trace))], Axis(), Axis(), text_of(trace.get("title"))
-            )
+            pie = panel_of([Slices(sizes, all_traces.index(trace))], Axis(), Axis(), text_of(trace.get("title")))
+            panels[id(trace)] = _Placed(pie, _Domain.of(trace))
         else:
             kind, scene = _unreadable(trace), trace.get("scene", "scene")
-            panel = panels[kind, scene] = panel_of([kind], Axis(), Axis())
+            panel = panel_of([kind], Axis(), Axis())
+            panels[kind, scene] = _Placed(panel, _Domain.of(layout.get(scene, trace)))
             if kind.kind == "3-D plot":
                 titles = (text_of(layout.get(scene, {}).get(f"{name}axis", {}).get("title")) for name in "xyz")
                 panel.axis_titles = list(filter(None, titles))
@@ -128,24 +154,29 @@ class _Figure:
         self._layout, self._traces, self._all_traces = layout, traces, all_traces
         self._axes: dict[str, Axis] = {}
         self._colour_axes: dict[object, Axis] = {}
-        self._last_line: Trace | None = None  # which the next trace may fill the way to
+        self._last_lines: dict[tuple[str, str], Trace] = {}  # which the next trace of a subplot may fill the way to
         self.notes_left = [text for note in layout.get("annotations", ()) if (text := text_of(note))]
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> list[_Placed]:
         items: dict[tuple[str, str], list[Item]] = defaultdict(list)
         for trace in self._traces:
             across, up = (self._under(trace.get(f"{name}axis", name)) for name in "xy")
-            items[across, up].append(self._item(trace))
-        in_order = sorted(items, key=lambda pair: (-self._domain(pair[1])[1], self._domain(pair[0])[0]))
-        for across, up in in_order:
-            fitting.fit_axes(items[across, up], self._axis(across), self._axis(up))
+            item = self._item(trace)
+            if isinstance(item, Trace) and trace.get("opacity") == 0:
+                item.kind = ""
+            items[across, up].append(item)
+        for (across, up), own in items.items():
+            fitting.fit_axes(own, self._axis(across), self._axis(up))
+            for shape in self._shapes():  # an axis stretches over these too
+                for name in {across, up} & set(_references(shape)):
+                    self._axis(name).reach(self._ends(shape, name))
         panels = []
-        for across, up in in_order:
-            panel = fitting.fitted_panel(items[across, up], self._axis(across), self._axis(up))
+        for (across, up), own in items.items():
+            panel = fitting.fitted_panel(own, self._axis(across), self._axis(up))
             panel.legend_title = text_of(self._layout.get("legend", {}).get("title"))
-            self._add_annotations(panel, across, up, has_siblings=len(items) > 1)
+            self._add_annotations(panel, across, up)
             self._add_shapes(panel, across, up)
-            panels.append(tidied(panel))
+            panels.append(_Placed(tidied(panel), _Domain(*self._domain(across), *self._domain(up))))
         return panels
 
     def _options(self, name: str) -> Json:
@@ -177,7 +208,7 @@ class _Figure:
             title=next(filter(None, (text_of(each.get("title")) for each in shown)), ""),
             kind=self._kind_of_values(name) if kind == "-" else "number" if kind in ("linear", "log") else kind,
             log=kind == "log",
-            reverse=options.get("autorange") == "reversed",
+            reverse="reversed" in str(options.get("autorange")),
             has_labels=any(each.get("showticklabels", True) for each in shown),
             percent=options.get("tickformat", "").endswith("%"),
             prefix=options.get("tickprefix", "$" if "$" in options.get("tickformat", "") else ""),
@@ -186,8 +217,7 @@ class _Figure:
         )
         if axis.kind == "category" and " " in options.get("categoryorder", ""):
             axis.categories = self._sorted_categories(name, *options["categoryorder"].split(" ", 1))
-        if (view := options.get("range")) and None not in view and not options.get("autorange"):
-            axis.view = [10.0**end for end in view] if axis.log else view
+        axis.view, axis.bounds = _limits(options, is_log=axis.log)
         if "tickvals" in options:
             axis.has_labels &= len(_array(options["tickvals"])) > 0
             if "ticktext" in options:
@@ -199,11 +229,13 @@ class _Figure:
 
     def _sorted_categories(self, name: str, by: str, direction: str) -> list[str]:
         letter, other = "xy" if name[0] == "x" else "yx"
-        columns = [
-            pd.Series(_array(each[other]) if other in each else 1, index=list(map(label_of, _array(each[letter]))))
-            for each in self._traces
-            if letter in each and each.get(f"{letter}axis", letter) == name
-        ]
+        columns = []
+        for each in self._traces:
+            if letter in each and each.get(f"{letter}axis", letter) == name:
+                labels = list(map(label_of, _array(each[letter])))
+                sizes = pd.Series(_array(each[other]) if other in each else 1, index=labels)
+                is_binned = _type(each) == "histogram"
+                columns.append(sizes.groupby(level=0, sort=False).agg(_height(each, other)) if is_binned else sizes)
         groups, is_rising = pd.concat(columns).groupby(level=0, sort=False), direction == "ascending"
         if by == "category":
             return sorted(map(str, groups.groups), reverse=not is_rising)
@@ -213,16 +245,26 @@ class _Figure:
 
     def _kind_of_values(self, name: str) -> str:
         letter = name[0]
-        trace = next((each for each in self._traces if each.get(f"{letter}axis", letter) == name), {})
-        if letter not in trace:
-            return "category" if _type(trace) == "box" else "number"
-        texts = [value for value in _array(trace[letter])[:100] if isinstance(value, str)]
-        if not texts:
+        own = (each for each in self._traces if each.get(f"{letter}axis", letter) == name)
+        trace = next((each for each in own if each.get(letter, True)), {})
+        if letter not in trace and _type(trace) == "box":
+            return "category"
+        trace = {letter: [trace.get(f"{letter}0", 0)], **trace}
+        if isinstance(trace[letter], Mapping):
             return "number"
-        if all(map(_DATE.fullmatch, texts)):
+        # Plotly goes by the distinct values of a sample, and wants two to one against numbers.
+        sample = trace[letter][:: max(len(trace[letter]) // 1000, 1)]
+        if any(map(_is_array, sample)):
+            raise NotRead("nested categories")
+        values = set(sample) - {None}
+        texts = [value for value in values if isinstance(value, str)]
+        numbers = sum(type(value) in (int, float) for value in values)
+        numerals = sum(bool(_NUMBER.fullmatch(text)) for text in texts)
+        if sum(bool(DATE.match(text)) for text in texts) > 2 * (numbers + numerals):
             return "date"
-        is_strict = self._layout.get("template", {}).get("layout", {}).get("autotypenumbers") == "strict"
-        return "number" if not is_strict and all(map(_NUMBER.fullmatch, texts)) else "category"
+        if self._layout.get("template", {}).get("layout", {}).get("autotypenumbers") != "strict":
+            numbers += numerals
+        return "category" if len(values) - numbers > 2 * numbers else "number"
 
     def _name(self, trace: Json) -> str:
         """A facet's trace is named by the entry of its group, which another panel's trace put in the legend."""
@@ -234,7 +276,9 @@ class _Figure:
             return text_of(trace.get("name", f"trace {self._number(trace)}"))
         group = trace.get("legendgroup")
         has_entry = group and any(
-            (each.get("legendgroup"), each.get("name")) == (group, trace.get("name")) for each in listed
+            all(each.get(key) == trace.get(key) for key in ("legendgroup", "name"))
+            and (each.get("mode"), trace.get("mode")) != ("markers", "lines")  # that of its points names no trend line
+            for each in listed
         )
         return text_of(trace.get("name")) if has_entry else ""
 
@@ -243,7 +287,11 @@ class _Figure:
 
     def _colour(self, trace: Json) -> str:
         """Empty if it has several."""
-        parts = ("line", "marker") if "lines" in trace.get("mode", "") else ("marker", "line")
+        parts = (
+            ("line", "marker")
+            if _type(trace).startswith("scatter") and "lines" in trace.get("mode", "lines")
+            else ("marker", "line")
+        )
         for colour in (trace.get(part, {}).get("color") for part in parts):
             if colour is not None:
                 return colour if isinstance(colour, str) else ""
@@ -256,7 +304,9 @@ class _Figure:
         if kind == "heatmap":
             return self._heat_map(trace, *axes)
         is_normalised = self._layout.get("barnorm") if kind in ("bar", "histogram") else trace.get("groupnorm")
-        has_own_quartiles = "q1" in trace or trace.get("quartilemethod", "linear") != "linear"
+        has_own_quartiles = (
+            "q1" in trace or trace.get("sizemode") == "sd" or trace.get("quartilemethod", "linear") != "linear"
+        )
         if kind not in ("scatter", "scattergl", "bar", "box", "histogram") or is_normalised or has_own_quartiles:
             return _unreadable(trace)
         if kind.startswith("scatter"):
@@ -270,17 +320,18 @@ class _Figure:
         found.colour, found.pattern = self._colour(trace), _PATTERNS.get(trace.get("line", {}).get("dash"), "")
         if kind == "histogram":
             return self._histogram(trace, found, along)
-        count = min(len(_array(trace[letter])) for letter in "xy" if letter in trace)
+        columns = {letter: _array(trace[letter]) for letter in "xy" if letter in trace}
+        count = min(map(len, columns.values()), default=0)
         found.values, found.places = (
-            self._column(trace, value, value_axis, count),
-            self._column(trace, place, along, count),
+            axis.places(columns[letter][:count]) if letter in columns else self._counted(trace, letter, axis, count)
+            for letter, axis in ((value, value_axis), (place, along))
         )
-        if (errors := trace.get(f"error_{value}", {})).get("array") is not None and errors.get("visible", True):
-            below, above = (
-                np.asarray(_array(errors.get(key, errors["array"])), float) for key in ("arrayminus", "array")
-            )
-            found.errors = np.column_stack([found.values - below, found.values + above])
-        if kind == "box":
+        found.errors = _errors(trace.get(f"error_{value}", {}), found.values)
+        found.place_errors = _errors(trace.get(f"error_{place}", {}), found.places)
+        if kind == "box" and trace.get("boxpoints") == "all" and not _leaves_ink(trace.get("line", {})):
+            # This is how Plotly Express draws a strip or a rug.
+            found.kind = "rug" if str(trace.get("marker", {}).get("symbol")).startswith("line-") else "points"
+        elif kind == "box":
             found.kind = "boxes"
             found.whisker_reach = np.inf if trace.get("boxpoints") is False else 1.5
         elif kind == "bar":
@@ -289,50 +340,58 @@ class _Figure:
             return self._scatter(trace, found)
         return found
 
-    def _column(self, trace: Json, letter: str, axis: Axis, count: int) -> Any:
-        if letter in trace:
-            return axis.places(_array(trace[letter])[:count])
+    def _counted(self, trace: Json, letter: str, axis: Axis, count: int) -> Floats:
+        """The places of a trace that lists none on this axis."""
         if _type(trace) == "box":
             name = trace.get("name", f"trace {self._number(trace)}")
             return axis.places([trace.get(f"{letter}0", name)]).repeat(count)
-        return trace.get(f"{letter}0", 0) + trace.get(f"d{letter}", 1) * np.arange(count, dtype=float)
+        step = trace.get(f"d{letter}", 1) / (86_400_000 if axis.kind == "date" else 1)
+        return np.asarray(axis.positions([trace.get(f"{letter}0", 0)]) + step * np.arange(count))
 
     def _as_bars(self, trace: Json, found: Trace) -> None:
-        found.kind = "bars"
+        found.kind, found.is_diverging = "bars", self._layout.get("barmode") != "stack"
         if "base" in trace:
             assert found.axes
             value_axis = found.axes[0 if found.horizontal else 1]
             found.bases = np.zeros(len(found.values)) + value_axis.places(np.atleast_1d(_array(trace["base"])))
             found.values = found.values + found.bases
         elif self._layout.get("barmode") in ("stack", "relative"):
-            found.stack = found.axes
+            found.stack = found.axes, trace.get("offsetgroup") or ""
         if found.bases is None and self._layout.get("barmode") != "overlay":
             found.add_up_repeats()
 
     def _scatter(self, trace: Json, found: Trace) -> Item:
-        mode, marker = trace.get("mode", "lines"), trace.get("marker", {})
+        mode = trace.get("mode", "lines" if len(found.values) > _MOST_WITH_MARKERS else "lines+markers")
+        line, marker = trace.get("line", {}), trace.get("marker", {})
+        last = self._last_lines.get(found.subplot)
+        if trace.get("connectgaps") and found.errors is None and found.place_errors is None and "lines" in mode:
+            known = np.isfinite(found.places + found.values)
+            found.places, found.values = found.places[known], found.values[known]
+        if trace.get("stackgaps", "infer zero") != "infer zero" or line.get("shape") == "vhv":
+            return Unreadable("chart")
         if trace.get("stackgroup"):
             found.kind, found.stack = "area", (trace["stackgroup"], found.axes)
-        elif trace.get("fill", "none") == "tozeroy":
+        elif trace.get("fill", "none") == "tozeroy" or (trace.get("fill") == "tonexty" and not last):
             found.kind = "area"
         elif trace.get("fill") == "toself":
             found.kind = "shape"
-        elif (
-            trace.get("fill") == "tonexty" and self._last_line and np.array_equal(self._last_line.places, found.places)
-        ):
-            found.kind, found.bases = "area", self._last_line.values
+        elif trace.get("fill") == "tonexty" and last and np.array_equal(last.places, found.places):
+            found.kind, found.bases = "area", last.values
         elif trace.get("fill", "none") != "none" or not ("lines" in mode or "markers" in mode):
             return Unreadable("drawing of shapes")
-        elif "lines" in mode and len(found.values) > 1:
-            found.kind = "step line" if trace.get("line", {}).get("shape") in ("hv", "vh", "hvh", "vhv") else "line"
+        elif "lines" in mode and len(found.values) > 1 and _leaves_ink(line):
+            found.kind, found.step = "line", _STEPS.get(line.get("shape"))
+        elif "markers" not in mode or not _leaves_ink(marker):
+            found.kind = ""
         else:
             found.kind = "points"
             if _is_array(marker.get("size")):
-                found.sizes = np.asarray(_array(marker["size"]), dtype=float)
+                found.sizes = np.asarray(_array(marker["size"]), dtype=float)[: len(found.values)]
             if _is_array(marker.get("color")):
                 found.colour_axis = self._colour_axis(marker, "c", has_bar="colorbar" in marker)
                 found.colours = found.colour_axis.places(_array(marker["color"]))
-        self._last_line = None if found.stack else found
+        if not found.stack:
+            self._last_lines[found.subplot] = found
         return found
 
     def _colour_axis(self, holder: Json, prefix: str, *, has_bar: bool) -> Axis:
@@ -350,7 +409,9 @@ class _Figure:
         if values.ndim != 2 or trace.get("transpose"):
             return _unreadable(trace)
         rows, columns = (
-            self._column(trace, letter, axis, count + 1 if letter in trace else count)
+            axis.places(_array(trace[letter])[: count + 1])
+            if letter in trace
+            else self._counted(trace, letter, axis, count)
             for letter, axis, count in zip("yx", (y, x), values.shape, strict=True)
         )
         if (len(rows), len(columns)) != values.shape:
@@ -359,18 +420,23 @@ class _Figure:
 
     def _histogram(self, trace: Json, found: Trace, along: Axis) -> Item:
         place, value = "yx" if found.horizontal else "xy"
-        function = trace.get("histfunc", "count") if value in trace else "count"
+        function = _height(trace, value)
         if along.kind == "date" or along.log or trace.get("cumulative", {}).get("enabled"):
             return _unreadable(trace)
-        numbers = places = along.places(_array(trace[place]))
+        numbers = places = along.places(_array(trace.get(place, ())))
+        if np.isnan(places).all():
+            return found
         if along.kind == "number":
             bin_edges = self._bins(trace, place, along)
             numbers = bin_of(places, bin_edges)
             numbers[(numbers < 0) | (numbers >= len(bin_edges) - 1)] = np.nan
         weights = pd.Series(np.ones(len(places)) if function == "count" else np.asarray(_array(trace[value]), float))
-        sizes = weights.groupby(numbers).agg({"avg": "mean"}.get(function, function))
+        sizes = weights.groupby(numbers).agg(function)
         found.places, found.values, width = sizes.index.to_numpy(float), sizes.to_numpy(float), 1.0
-        if along.kind == "number":
+        if along.kind == "number" and function not in ("count", "sum"):  # such heights make no distribution
+            width = bin_edges[1] - bin_edges[0]
+            found.places = bin_edges[0] + (found.places + 0.5) * width
+        elif along.kind == "number":
             occupied = np.arange(found.places.min(), found.places.max() + 1)
             found.values, width = sizes.reindex(occupied, fill_value=0).to_numpy(float), bin_edges[1] - bin_edges[0]
             found.places, found.ends = bin_edges[occupied.astype(int)], bin_edges[occupied.astype(int) + 1]
@@ -399,52 +465,111 @@ class _Figure:
         group = list(filter(shares_bins, self._traces))
         values = np.concatenate([axis.places(_array(each[letter])) for each in group])
         values = values[np.isfinite(values)]
-        if given := next((each[f"{letter}bins"] for each in group if f"{letter}bins" in each), None):
-            return edges(
-                given["start"], given["size"], min(values.max(), given.get("end", np.inf) - given["size"] * 1e-6)
-            )
-        return plotly_bins(values, next((each[f"nbins{letter}"] for each in group if f"nbins{letter}" in each), None))
+        given = {key: value for each in reversed(group) for key, value in each.get(f"{letter}bins", {}).items()}
+        most = next((each[f"nbins{letter}"] for each in group if f"nbins{letter}" in each), None)
+        return plotly_bins(values, most, given)
 
-    def _add_annotations(self, panel: Panel, across: str, up: str, *, has_siblings: bool) -> None:
-        (left, right), (bottom, top) = self._domain(across), self._domain(up)
+    def _add_annotations(self, panel: Panel, across: str, up: str) -> None:
+        x, y = self._axis(across), self._axis(up)
+        for note in self._notes_on(across, up) if not (x.log or y.log) else ():
+            at = float(x.positions([note["x"]])[0]), float(y.positions([note["y"]])[0])
+            panel.notes.append(Note(self._taken(note), at))
+
+    def title_over(self, domain: _Domain) -> str:
+        """Subplots and facets have notes for their titles."""
+        notes = self._notes_on("paper", "paper")
         # In a grid of facets, a title over the top row is its whole column's.
-        has_row_titles = any(note.get("textangle") == 90 for note in self._layout.get("annotations", ()))
-        titles = []
-        for note in self._layout.get("annotations", ()):
-            text, x, y = text_of(note), note.get("x"), note.get("y")
-            references = note.get("xref", "x"), note.get("yref", "y")
-            if not text or x is None or y is None:
-                continue
-            if references == (across, up) and not (self._axis(across).log or self._axis(up).log):
-                at = float(self._axis(across).places([x])[0]), float(self._axis(up).places([y])[0])
-                panel.notes.append(Note(text, at))
-            elif references == ("paper", "paper") and has_siblings:
-                is_above = np.isclose(x, (left + right) / 2) and (
-                    np.isclose(y, top) or (has_row_titles and np.isclose(y, 1))
-                )
-                if not (is_above or (note.get("textangle") == 90 and np.isclose(y, (bottom + top) / 2))):
-                    continue
-                titles.append(text)
-            else:
-                continue
-            self.notes_left = [each for each in self.notes_left if each != text]
-        panel.title = ", ".join(titles)
+        tops = [domain.top, 1] if any(note.get("textangle") == 90 for note in notes) else [domain.top]
+
+        def is_title(note: Json) -> bool:
+            if note.get("textangle") == 90:
+                return bool(np.isclose(note["y"], (domain.bottom + domain.top) / 2))
+            return bool(np.isclose(note["x"], (domain.left + domain.right) / 2) and np.isclose(note["y"], tops).any())
+
+        return ", ".join(map(self._taken, filter(is_title, notes)))
+
+    def _notes_on(self, across: str, up: str) -> list[Json]:
+        notes = (note for note in self._layout.get("annotations", ()) if _references(note) == (across, up))
+        return [note for note in notes if text_of(note) and None not in (note.get("x"), note.get("y"))]
+
+    def _taken(self, note: Json) -> str:
+        text = text_of(note)
+        self.notes_left = [each for each in self.notes_left if each != text]
+        return text
+
+    def _shapes(self) -> list[Json]:
+        shapes = (shape for shape in self._layout.get("shapes", ()) if shape.get("visible", True) is True)
+        return [shape for shape in shapes if {"x0", "x1", "y0", "y1"} <= set(shape)]
+
+    def _ends(self, shape: Json, name: str) -> Floats:
+        return self._axis(name).positions([shape[f"{name[0]}0"], shape[f"{name[0]}1"]])
 
     def _add_shapes(self, panel: Panel, across: str, up: str) -> None:
-        for shape in self._layout.get("shapes", ()):
-            references = shape.get("xref", "x"), shape.get("yref", "y")
-            if references == (across, up) and shape.get("type") in ("line", "rect", "circle"):
-                x, y = (self._axis(name).places([shape[f"{name[0]}0"], shape[f"{name[0]}1"]]) for name in references)
-                corners = np.column_stack([x, y])
-                if shape["type"] == "line":
-                    panel.marks.append(Line(x=panel.x, y=panel.y, points=corners))
+        for shape in self._shapes():
+            references, kind = _references(shape), shape.get("type", "rect")
+            if references == (across, up):
+                x, y = self._ends(shape, across), self._ends(shape, up)
+                if kind == "line":
+                    panel.marks.append(Line(x=panel.x, y=panel.y, points=np.column_stack([x, y])))
                 else:
                     corners = np.column_stack([x[[0, 1, 1, 0]], y[[0, 0, 1, 1]]])
-                    panel.marks.append(Shape(x=panel.x, y=panel.y, points=corners, is_oval=shape["type"] == "circle"))
-            for letter, name, other in (("x", across, (across, f"{up} domain")), ("y", up, (f"{across} domain", up))):
-                if references == other:
-                    low, high = sorted(self._axis(name).places([shape[f"{letter}0"], shape[f"{letter}1"]]).tolist())
-                    if low == high or shape.get("type") == "rect":
+                    panel.marks.append(Shape(x=panel.x, y=panel.y, points=corners, is_oval=kind == "circle"))
+            for name, other in ((across, up), (up, across)):
+                if set(references) in ({name, f"{other} domain"}, {name, "paper"}):
+                    low, high = sorted(self._ends(shape, name).tolist())
+                    if low == high or kind == "rect":
                         panel.marks.append(
-                            Reference(x=panel.x, y=panel.y, horizontal=letter == "x", low=low, high=high)
+                            Reference(x=panel.x, y=panel.y, horizontal=name == across, low=low, high=high)
                         )
+
+
+def _limits(options: Json, *, is_log: bool) -> tuple[list[Any] | None, tuple[Any, Any]]:
+    """The ends of an axis if both are set, and the bounds that it keeps within."""
+    view = (options.get("range") if options.get("autorange") in (None, False, "min", "max") else None) or [None, None]
+    is_open, fitting_options = None in view, options.get("autorangeoptions", {})
+    bounds = []
+    for side, end in zip(("min", "max"), view, strict=True):
+        given = (
+            options.get(f"{side}allowed"),
+            end if is_open else None,
+            *map(fitting_options.get, (f"{side}allowed", f"clip{side}")),
+        )
+        bounds.append(next((each for each in given if each is not None), None))
+    if is_log:
+        view, bounds = ([end if end is None else 10.0**end for end in ends] for ends in (view, bounds))
+    return None if is_open or options.get("autorange") else view, (bounds[0], bounds[1])
+
+
+def _references(item: Json) -> tuple[str, str]:
+    """What a shape or a note is placed by: an axis, the domain of one, or the paper."""
+    return item.get("xref", "x"), item.get("yref", "y")
+
+
+def _height(histogram: Json, letter: str) -> str:
+    """How a bin's height comes from its values on this axis, by pandas's name."""
+    return str(histogram.get("histfunc", "count")).replace("avg", "mean") if letter in histogram else "count"
+
+
+def _leaves_ink(style: Json) -> bool:
+    """Of a line or a marker. One that is clear inside may still have an outline."""
+    is_clear = _CLEAR.fullmatch(str(colour)) if isinstance(colour := style.get("color"), str) else False
+    has_outline = style.get("line", {}).get("width", 0) != 0
+    return 0 not in (style.get("width"), style.get("opacity"), style.get("size")) and (has_outline or not is_clear)
+
+
+def _errors(bars: Json, values: Floats) -> Floats | None:
+    """The low and high end of each value's error bar."""
+    kind = bars.get("type", "data" if "array" in bars else "percent")
+    if not bars.get("visible", kind == "sqrt" or "array" in bars or "value" in bars):
+        return None
+    key = "array" if kind == "data" else "value"
+    is_symmetric = bars.get("symmetric", f"{key}minus" not in bars)
+
+    def lengths(name: str) -> Any:
+        if kind == "data":
+            given = np.array(_array(bars.get(name, ())), dtype=float)[: len(values)]
+            return np.pad(given, (0, len(values) - len(given)), constant_values=np.nan)
+        size = abs(bars.get(name, 10))
+        return {"constant": size, "percent": abs(values) * size / 100, "sqrt": np.sqrt(abs(values))}[kind]
+
+    return np.column_stack([values - lengths(key if is_symmetric else f"{key}minus"), values + lengths(key)])

@@ -12,12 +12,17 @@ import pandas as pd
 
 from cutline.describe import marks as kinds
 from cutline.describe.colours import colour_name
+from cutline.describe.grammar import stepped
 from cutline.describe.labels import CATEGORY_REACH, scale_of_labels
 from cutline.describe.marks import Band, Bars, Box, Boxes, Grid, Line, Mark, Panel, Points, Shape, Wedge, Wedges
 from cutline.describe.scales import Floats, LabelledScale, NumberScale, Placement, Scale, WrittenScale, date_writer
 
 _MARGIN = 0.05
 _HALF_BAR = 0.4
+# What Plotly takes for a date. It passes over a time zone.
+DATE = re.compile(
+    r"^\s*(\d{4}(?:-\d\d?(?:-\d\d?(?:[ T]\d\d?(?::\d\d){0,2}(?:\.\d+)?)?)?)?)(?:Z|[-+]\d\d:?(?:\d\d)?)?\s*$"
+)
 
 
 @dataclass(eq=False)
@@ -27,6 +32,7 @@ class Axis:
     kind: str = "number"  # or "date" or "category"
     log: bool = False
     view: Sequence[Any] | None = None  # its two ends, if the author set them
+    bounds: tuple[Any, Any] = (None, None)  # which it doesn't reach beyond, where the author set them
     reverse: bool = False
     has_labels: bool = True
     percent: bool = False
@@ -40,16 +46,24 @@ class Axis:
     def places(self, values: Any) -> Floats:
         """Values as numbers: days for dates, and positions for categories. NaN where one is missing."""
         if self.kind == "category":
-            labels = [None if pd.isna(value) else label_of(value) for value in values]
-            self.categories[:] = dict.fromkeys([*self.categories, *(label for label in labels if label is not None)])
+            codes, distinct = pd.factorize(np.fromiter(values, object))
+            labels = list(map(label_of, distinct))
+            self.categories[:] = dict.fromkeys([*self.categories, *labels])
             position = {label: index for index, label in enumerate(self.categories)}
-            return np.array([position.get(label, np.nan) for label in labels], dtype=float)  # type: ignore[arg-type]
+            return np.array([*map(position.get, labels), np.nan], dtype=float)[codes]
         series = pd.Series(values)
         if self.kind == "date":
-            options: dict[str, Any] = {"unit": "ms"} if series.dtype.kind in "iuf" else {"format": "ISO8601"}
-            moments = pd.to_datetime(series, **options).dt.tz_localize(None)
+            if series.dtype.kind in "iuf":
+                return np.asarray(series / 86_400_000, dtype=float)
+            moments = pd.to_datetime(series.astype(str).str.extract(DATE)[0], format="ISO8601", errors="coerce")
             return np.asarray((moments - pd.Timestamp(0)) / pd.Timedelta(days=1), dtype=float)
         return np.asarray(pd.to_numeric(series, errors="coerce"), dtype=float)
+
+    def positions(self, values: Sequence[Any]) -> Floats:
+        """The places of a shape or a note, for which a number counts along the categories."""
+        if self.kind != "category":
+            return self.places(values)
+        return np.array([self.places([value])[0] if isinstance(value, str) else value for value in values], dtype=float)
 
     def in_own_units(self, places: Floats) -> list[Any]:
         """The reverse of `places`. One beside a category, as a bar of a group is, stays a number."""
@@ -59,7 +73,7 @@ class Axis:
         return [labels.get(place, float(f"{place:.6g}")) for place in places.tolist()]
 
     def reach(self, *arrays: Any) -> None:
-        for values in arrays:
+        for values in (each for each in arrays if each is not None):
             shown = values[np.isfinite(values) & (values > 0 if self.log else True)]
             if len(shown):
                 self.extent += [float(shown.min()), float(shown.max())]
@@ -74,11 +88,13 @@ class Axis:
             even: Any = np.log10(drawn) if self.log else drawn
             even = even + np.array([-1, 1]) * (np.ptp(even) * _MARGIN or 1)
             ends = _power(even) if self.log else even
-        common = {"symbol": symbol, "low": float(ends.min()), "high": float(ends.max()), "title": self.title}
+        least, most = (np.nan if end is None else self.positions([end])[0] for end in self.bounds)
+        low, high = float(np.fmax(ends.min(), least)), float(np.fmin(ends.max(), most))
+        common = {"symbol": symbol, "low": low, "high": high, "title": self.title}
         common |= {"reverse": self.reverse or bool(ends[0] > ends[1]), "side": self.side, **spacing}
         if not self.has_labels:
             return Scale(**common)  # type: ignore[arg-type]
-        return self._labelled(common, float(np.ptp(ends)))
+        return self._labelled(common, high - low)
 
     def _labelled(self, common: dict[str, Any], length: float) -> Scale:
         if self.renamed:
@@ -102,15 +118,18 @@ def _power(exponents: Any) -> Any:
 class Trace:
     """One series. `places` and `values` are x and y, or y and x if it is horizontal."""
 
-    kind: str  # "line", "step line", "points", "bars", "area", "boxes" or "shape"
+    kind: str  # "line", "points", "rug", "bars", "area", "boxes", "shape", or "" if it leaves no ink
     places: Floats
     values: Floats
     name: str = ""
     horizontal: bool = False
     stack: object = None  # traces that share one stand on each other
+    is_diverging: bool = False  # its negative values have a stack of their own, downwards from zero
     ends: Floats | None = None  # of a histogram's bins, which `places` then begin
     bases: Floats | None = None
     errors: Floats | None = None
+    place_errors: Floats | None = None
+    step: float | None = None  # where a step line turns, as a share of the way from one point to the next
     colours: Floats | None = None
     colour_axis: Axis | None = None
     sizes: Floats | None = None
@@ -122,9 +141,9 @@ class Trace:
 
     def add_up_repeats(self) -> None:
         """Bars of one series at one place are drawn one on another, and look like a single bar."""
-        if self.ends is None and self.errors is None and not (self.values < 0).any():
-            totals: Any = pd.Series(self.values).groupby(self.places).sum(min_count=1)
-            self.places, self.values = totals.index.to_numpy(float), totals.to_numpy(float)
+        if self.ends is None and self.errors is None and (self.is_diverging or not (self.values < 0).any()):
+            totals: Any = pd.Series(self.values).groupby([self.places, self.values < 0]).sum(min_count=1)
+            self.places, self.values = totals.index.get_level_values(0).to_numpy(float), totals.to_numpy(float)
 
 
 class Cells(NamedTuple):
@@ -179,8 +198,8 @@ def fit_axes(items: Sequence[Item], x: Axis, y: Axis) -> None:
         along, value_axis = (up, across) if trace.horizontal else (across, up)
         if trace.kind in ("bars", "area") and trace.bases is None:
             trace.bases = np.zeros(len(trace.values))
-        along.reach(trace.places, *(() if trace.ends is None else (trace.ends,)))
-        value_axis.reach(*(each for each in (trace.values, trace.bases, trace.errors) if each is not None))
+        along.reach(trace.places, trace.ends, trace.place_errors)
+        value_axis.reach(trace.values, trace.bases, trace.errors)
     for item in items:
         if isinstance(item, Cells):
             x.reach(item.columns)
@@ -188,16 +207,25 @@ def fit_axes(items: Sequence[Item], x: Axis, y: Axis) -> None:
 
 
 def _stack(traces: list[Trace]) -> None:
-    """Turns each value into a base and a top. Negative values stack downwards."""
+    """Turns each value into a base and a top."""
+    for area in [trace for trace in traces if trace.kind == "area"]:  # each has a zero where only others have a value
+        places = np.unique(np.concatenate([trace.places for trace in traces if trace.stack == area.stack]))
+        values = np.zeros(len(places))
+        values[np.searchsorted(places, area.places)] = np.nan_to_num(area.values)
+        area.places, area.values = places, values
     tops: dict[tuple[object, float, bool], float] = defaultdict(float)
+    has_signed_areas = any(trace.kind == "area" and (trace.values < 0).any() for trace in traces)
     for trace in traces:
         bases = []
         for place, value in zip(trace.places.tolist(), np.nan_to_num(trace.values).tolist(), strict=True):
-            bases.append(tops[trace.stack, place, value < 0])
-            tops[trace.stack, place, value < 0] += value
+            key = trace.stack, place, trace.is_diverging and value < 0
+            bases.append(tops[key])
+            tops[key] += value
         trace.bases = np.array(bases)
+        if trace.kind == "bars" and (trace.values * trace.bases < 0).any():
+            raise kinds.NotRead("bars that turn back over those under them")
         trace.values = trace.values + trace.bases
-    if not any(trace.bases is not None and trace.bases.any() for trace in traces):
+    if has_signed_areas or not any(trace.bases is not None and trace.bases.any() for trace in traces):
         for trace in traces:
             trace.stack = None
 
@@ -245,6 +273,10 @@ def _key(axis: Axis, values: Floats) -> Scale:
 
 def _marks(trace: Trace, common: dict[str, Any]) -> list[Mark]:
     upright = {**common, "horizontal": trace.horizontal}
+    if not (trace.kind and len(trace.values)):
+        return []
+    if trace.kind == "rug":
+        return [kinds.Rug(**common, horizontal=not trace.horizontal, places=trace.values)]
     if trace.kind == "shape":
         outline = np.column_stack([trace.places, trace.values])
         return [Shape(**common, points=outline[np.isfinite(outline).all(axis=1)])]
@@ -264,9 +296,12 @@ def _marks(trace: Trace, common: dict[str, Any]) -> list[Mark]:
         bars.stacked, bars.errors = is_stacked, None if trace.errors is None else trace.errors[drawn]
         return [bars]
     points = np.column_stack([trace.values, trace.places] if trace.horizontal else [trace.places, trace.values])
-    common = {**common, "points": points, "x_errors" if trace.horizontal else "y_errors": trace.errors}
-    if trace.kind != "points":
-        return [Line(**common, kind=trace.kind)]
+    errors = (trace.errors, trace.place_errors) if trace.horizontal else (trace.place_errors, trace.errors)
+    common = {**common, "points": points, "x_errors": errors[0], "y_errors": errors[1]}
+    if trace.step is not None:
+        return [Line(**common, kind="step line", path=stepped(points, trace.step))]
+    if trace.kind == "line":
+        return [Line(**common)]
     cloud = Points(**common, sizes=trace.sizes)
     if trace.colours is not None and trace.colour_axis:
         if (key := _key(trace.colour_axis, trace.colours)).readable and np.isfinite(trace.colours).all():

@@ -19,6 +19,7 @@ from cutline.describe.web.vega_scales import Ruler, colour_scale_of, legend_of, 
 from cutline.describe.web.vega_scene import Items, Scene, View
 
 _STEPS = {"step-before": 0, "step": 0.5, "step-after": 1}
+_STEPPED = ("bin-ordinal", "quantile", "quantize", "threshold")
 _NO_PAINT = ("", "transparent", "none")
 _MOST_UNEXPLAINED = 10  # so many colours are groups, even if no legend names them
 
@@ -195,6 +196,10 @@ class _Reader:
     def _rectangles(self, found: list[Series]) -> Iterator[Mark]:
         if shading := self._shading(found[0].items):
             shades = np.concatenate([each.numbers("exact_colour") for each in found])
+            if self._scene.scales[shading].get("type") in _STEPPED:  # cells of one colour look equal
+                fills = np.array([each.items.values["fill"][index] for each in found for index in each.members])
+                _, first, colours = np.unique(fills, return_index=True, return_inverse=True)
+                shades = shades[first][colours]
             return rectangles_of(found, colour_scale_of(self._scene, self._view, shading), shades)
         names = [each.common["name"] for each in found]
         is_grid = len(found) > 1 and all(names) and found[0].x.is_scaled and found[0].y.is_scaled

@@ -14,6 +14,10 @@ from cutline.describe.marks import Mark, Note
 from cutline.describe.scales import Floats, Scale, WrittenScale
 from cutline.describe.web.vega_scene import Items, View
 
+_THINNEST = 0.01  # of a violin's width, at which it can still be seen
+# Bins with such heights make no distribution.
+_SUMMARIES = ("mean_", "average_", "median_", "min_", "max_", "q1_", "q3_", "stdev", "variance")
+
 
 @dataclass
 class Series(grammar.Series):
@@ -38,8 +42,23 @@ def notes_of(series: Series) -> Iterator[Note]:
 def area_of(series: Series) -> Mark:
     horizontal = series.first("orient") == "horizontal"
     values = series.x if horizontal else series.y
-    is_density = values.scale.title.lower() == "density" and not values.low.any()
-    return grammar.area_of(series, horizontal=horizontal, is_density=is_density)
+    is_density = values.scale.title.lower() == "density" or _field(series, values) == "density_end"
+    band = grammar.area_of(series, horizontal=horizontal, is_density=is_density and not values.low.any())
+    if not (band.lows.any() and _field(series, values).endswith("_end")):
+        return band
+    # It is in a stack. One that is centred stands on no axis, and is a violin if it is a lone density.
+    widths, middles = band.highs - band.lows, (band.lows + band.highs) / 2
+    if is_density and np.allclose(middles, middles[0]):
+        seen = band.places[widths > _THINNEST * widths.max()]
+        violin = kinds.Violin(middles[0], seen.min(), band.places[widths.argmax()], seen.max())
+        return kinds.Violins(**series.common, horizontal=not horizontal, violins=[violin])
+    return replace(band, stacked=bool(band.lows.min() >= 0))
+
+
+def _field(series: Series, span: grammar.Span) -> str:
+    """The column that places it along one axis. Vega-Lite names what it computes, as in "mean_tip" or "tip_end"."""
+    rule = series.items.layer.encoding.get(span.scale.symbol)
+    return str(rule.get("field", "")) if isinstance(rule, dict) else ""
 
 
 def bars_of(series: Series) -> Mark:
@@ -51,7 +70,8 @@ def bars_of(series: Series) -> Mark:
     places, values, _ = series.upright(horizontal)
     if f"exact_{values.scale.symbol}2" in series.items.values:  # or else they stand on the edge of the view
         series = replace(series, x=values.from_zero()) if horizontal else replace(series, y=values.from_zero())
-    is_histogram = series.measured == "xy" and not isinstance(places.scale, WrittenScale)
+    is_binned = series.measured == "xy" and not isinstance(places.scale, WrittenScale)
+    is_histogram = is_binned and not _field(series, values).startswith(_SUMMARIES)
     return grammar.bars_of(series, horizontal=horizontal, is_histogram=is_histogram)
 
 
