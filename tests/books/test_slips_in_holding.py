@@ -100,3 +100,38 @@ def test_a_condition_on_a_date_is_named(quarto):
 def test_slides_is_a_switch_or_an_address(course, value):
     course.write("content/a.md", f"---\nslides: {value}\n---\n")
     assert [fault.at.line for fault in course.build().warnings] == ([] if value[0] in "wh[" else [2])
+
+
+def notebook(kind, source, **metadata):
+    return json.dumps({"cells": [{"cell_type": kind, "source": source, "metadata": metadata}]})
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [("raw", "# BEGIN SOLUTION"), ("markdown", "<!-- BEGIN SOLUTION -->"), ("markdown", "=== BEGIN MARK SCHEME")],
+)
+def test_a_graders_marks_stop_the_build_while_solutions_are_held(course, cell):
+    course.write("content/a.ipynb", notebook(*cell))
+    course.build()
+    course.write("cutline.toml", "solutions = false")
+    assert ["holds nothing back" in fault.cause for fault in course.attempt().faults] == [True]
+
+
+def test_nbgraders_solution_is_held_and_its_place_for_an_answer_is_not(course):
+    course.write("cutline.toml", "solutions = false")
+    course.write("content/a.ipynb", notebook("code", "'SECRET'", nbgrader={"solution": True}))
+    course.write("content/b.ipynb", notebook("code", "# YOUR CODE HERE", nbgrader={"solution": True}))
+    course.build()
+    assert "SECRET" not in course.html("a") and "YOUR CODE HERE" in course.text("b")
+
+
+def test_what_was_rendered_from_a_held_page_waits_with_it(book):
+    book.write("_quarto.yml", "project: {resources: ['*.pdf']}")
+    book.write("index.qmd", "[The key](key.pdf)")
+    book.write("key.qmd", "---\nrelease: 2030-03-15\n---\n")
+    book.write("hw.qmd", "---\nsolutions: 2030-03-15\n---\n::: solution\nA\n:::")
+    for name in ("key.pdf", "hw.pdf"):
+        book.write(name, "SECRET")
+    assert not book.build(now="2030-03-14").warnings and not list(book.site.glob("*.pdf")) and book.text() == "The key"
+    book.build(now="2030-03-15")
+    assert len(list(book.site.glob("*.pdf"))) == 2

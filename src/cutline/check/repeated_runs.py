@@ -114,7 +114,10 @@ def _files_not_downloaded(job: Job, ran: Computed, published: list[str]) -> Iter
             # Outside the course, a file that no cell names is the machine's own, such as a font or a time zone.
             if at or not given.name.startswith("../"):
                 cause = f"The notebook reads {name} but won't download it."
-                yield Fault(cause, 'Add it to "publish" in the front matter.', at or Place(job.file, 1))
+                remedy = 'Add it to "publish" in the front matter.'
+                if job.notebook == "solutions":
+                    remedy += " That gives it out before any solution, so if it is a key, put its values in the cell."
+                yield Fault(cause, remedy, at or Place(job.file, 1))
 
 
 def _outputs_by_place(results: list[Result], job: Job) -> dict[Place, list[Output]]:

@@ -44,6 +44,7 @@ class Course(NamedTuple):
     for_teacher: bool = False  # so what is held back is shown, and marked
     offers_pdf: bool = False  # so the header links to it
     held_sources: frozenset[str] = frozenset()  # the files of the pages that hold anything back
+    unreleased: frozenset[str] = frozenset()  # the files of those that wait whole for their day
     held_files: frozenset[Path] = frozenset()  # all that links will publish once nothing is held back
 
     @property

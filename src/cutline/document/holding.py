@@ -30,7 +30,7 @@ _TITLE_OF_A_KEY = (
 )
 _ROLE_OF_A_KEY = re.compile(r"^# ?\| *role: *(solution|check)\b", re.M)
 # nbgrader's, Otter's, and a title above code.
-_KEY_BY_COMMENT = re.compile(r"#+ *BEGIN SOLUTION|# SOLUTION(?= *$)|^#+ *Solution\W*$(?=\s*\w)", re.M)
+_KEY_BY_COMMENT = re.compile(r"#+ *BEGIN (SOLUTION|HIDDEN TESTS)|# SOLUTION(?= *$)|^#+ *Solution\W*$(?=\s*\w)", re.M)
 _CONTAINERS = (tree.Box, tree.Element, tree.List, tree.Item, tree.Captioned)
 
 
@@ -78,7 +78,9 @@ def is_held(node: Node, language: Language) -> bool:
     if node.is_solution:
         return True
     if isinstance(node, tree.CodeCell):
-        options = node.cell.options
+        options, [summary, *_] = node.cell.options, node.texts.get("code-summary", [[]])
+        if not options.role:
+            return bool(options.code_fold) and _names_a_key(summary, language)
         return options.role == "solution" or (options.role == "check" and not options.is_public)
     if not isinstance(node, tree.Box) or node.kind in (*QUESTIONS, "task", "exercise"):
         return False

@@ -58,7 +58,7 @@ class LinkedFiles:
             raise broken(link, f"it leads out of the course{how}.", remedy)
         if self._is_in_teachers_copy(file.parent):
             raise broken(link, "it leads into a teacher's copy of the site.", "Link to the page itself.")
-        if self._is_held_source(file):
+        if self._is_held_source(file) or self._is_rendered_from(self._course.unreleased, file):
             raise broken(link, "it holds what is not published yet.")
         article = self._articles.get(self._pages.get(file, "")) if file.suffix.lower() in SUFFIXES else None
         if file.suffix.lower() in SUFFIXES and not (article and article.shows_its_file):
@@ -104,7 +104,15 @@ class LinkedFiles:
     def is_held(self, file: Path) -> bool:
         """Whether a pattern must pass it over. Ask once every link is resolved."""
         is_only_for_held_links = file in self._course.held_files and file not in self._linked
-        return is_only_for_held_links or self._is_held_source(file) or self._is_in_teachers_copy(file.parent)
+        is_a_twin = self._is_held_source(file) or self._is_rendered_from(self._course.held_sources, file)
+        return is_only_for_held_links or is_a_twin or self._is_in_teachers_copy(file.parent)
+
+    def _is_rendered_from(self, pages: frozenset[str], file: Path) -> bool:
+        """As key.pdf is from key.qmd, by a tool that holds nothing back."""
+        root = self._course.root
+        if not pages or file.suffix.lower() not in _RENDERED or not file.is_relative_to(root):
+            return False
+        return any(file.relative_to(root).with_suffix(suffix).as_posix() in pages for suffix in SUFFIXES)
 
     def _is_held_source(self, file: Path) -> bool:
         """A page's twin in another format holds the same. A module of its name does not."""

@@ -36,6 +36,7 @@ def public_part(course: Course, states: list[PageState]) -> Public:
         listings={name: listings for name, listings in course.listings.items() if name not in names},
         drafts=course.drafts | {state.file.file for state in states if state.held.page},
         held_sources=frozenset(state.file.file for state in states if any(state.holding)),
+        unreleased=frozenset(state.file.file for state in states if state.held.page and not state.is_left_as_draft),
         held_files=frozenset([*whole.published.values(), *_other_held_files(course, states)]),
     )
     links = Links(public, articles_of(released))

@@ -1,6 +1,7 @@
 """Reads a Jupyter notebook, and any file that is a list of cells like one."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -144,9 +145,14 @@ def _cell(cell: Any, at: Place, reading: Reading) -> NotebookCell:
     for name, bundle in (cell.get("attachments") or {}).items():
         for mime, content in list(bundle.items())[:1]:
             reading.attachments[at._replace(line=0), name] = mime, _joined(content)
-    return NotebookCell(
-        cell["cell_type"], source, at, {**(cell.get("metadata") or {})}, _saved(cell.get("outputs") or ())
-    )
+    metadata = {**(cell.get("metadata") or {})}
+    if dig(metadata, "nbgrader", "solution") and not re.search("YOUR (CODE|ANSWER) HERE|BEGIN SOLUTION", source):
+        metadata["tags"] = [*tag_names(metadata.get("tags")), "solution"]  # all of it is one, in a teacher's copy
+    if cell["cell_type"] == "raw" and source.startswith("# BEGIN SOLUTION"):  # as in Otter
+        reading.obstacle = Fault(
+            '"BEGIN SOLUTION" holds nothing back.', "Tag those cells as solution, and remove it.", at
+        )
+    return NotebookCell(cell["cell_type"], source, at, metadata, _saved(cell.get("outputs") or ()))
 
 
 def _saved(outputs: Iterable[Any]) -> tuple[Output, ...]:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -20,6 +21,7 @@ from cutline.read.yaml_text import load_as_text
 MOST_PAGE_BYTES = 5_000_000
 MOST_NOTEBOOK_BYTES = 200_000_000  # a notebook also holds its pictures
 _MOST_INCLUDES = 1000
+_MARK_IN_PROSE = r"(<!--|===) *BEGIN (SOLUTION|MARK SCHEME)"  # Otter's and nbgrader's
 
 
 class Defaults(NamedTuple):
@@ -97,6 +99,10 @@ class Reading:
             schedule = schedule._replace(
                 expects_solutions="solutions" in self.meta, is_in_a_condition=self.refers_to("solutions")
             )
+        if "BEGIN " in self.text and (mark := re.search(_MARK_IN_PROSE, self.text)):
+            at = Place(self.file, 1 if self.file.endswith(".ipynb") else self.text.count("\n", 0, mark.start()) + 1)
+            remedy = "Put what it marks in a solution block, or tag those cells as solution, and remove it."
+            self.obstacle = Fault(f'"{mark[0].strip("#=<!- ")}" holds nothing back.', remedy, at)
         return Page(
             file=self.file,
             dialect=self.dialect,
