@@ -1,7 +1,8 @@
 """Finds what builds today and rots silently: typed copies of computed numbers, and slips in markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from cutline.document.assembly import Document
@@ -26,12 +27,11 @@ class _Shown(NamedTuple):
 
 
 def typed_numbers(document: Document, computed: Computed) -> Iterator[Fault]:
-    shown = _shown_numbers(document, computed)
+    shown, as_typed = _shown_numbers(document, computed), cache(partial(_by_their_text, computed.numbers))
     for text, at in _typed_text(document):
         for match in _TYPED.finditer(text):
-            if not _NAMES_SOMETHING.search(text, 0, match.start()) and (
-                advice := _advice(match, shown, computed.numbers)
-            ):
+            names_something = _NAMES_SOMETHING.search(text, max(match.start() - 10, 0), match.start())
+            if not names_something and (advice := _advice(match, shown, as_typed)):
                 cause = f"{match[0]} is typed here and also computed on this page, so it won't follow the data."
                 yield Fault(cause, advice, at)
 
@@ -57,7 +57,7 @@ def foreign_syntax(document: Document) -> Iterator[Fault]:
                     yield Fault(f'"{found[0]}" shows as typed.', remedy, node.at)
 
 
-def _advice(match: re.Match[str], shown: dict[str, _Shown], variables: dict[str, float]) -> str:
+def _advice(match: re.Match[str], shown: dict[str, _Shown], variables: Callable[[int, bool], dict[str, str]]) -> str:
     typed, places, percent = match[0], len(match["places"] or ""), bool(match["percent"])
     digits = re.sub(r"\D", "", typed).lstrip("0")
     significant = digits if places else digits.rstrip("0")
@@ -71,12 +71,19 @@ def _advice(match: re.Match[str], shown: dict[str, _Shown], variables: dict[str,
         return on_page.advice
     if len(significant) < 3:  # two digits match by chance too often
         return ""
+    expression = variables(places, percent).get(bare)
+    return f"Write {{{{ {expression} }}}} instead." if expression else on_page.advice
+
+
+def _by_their_text(variables: dict[str, float], places: int, percent: bool) -> dict[str, str]:
+    """The first expression that gives each number in this form, without its commas."""
     formatter = pct if percent else num
-    for expression, value in variables.items():
-        if (places or percent or value % 1 == 0) and formatter(value, places).replace(",", "") == bare:
-            call = f"{formatter.__name__}({places})" if places else formatter.__name__
-            return f"Write {{{{ {expression} | {call} }}}} instead."
-    return on_page.advice
+    call = f"{formatter.__name__}({places})" if places else formatter.__name__
+    return {
+        formatter(value, places).replace(",", ""): f"{expression} | {call}"
+        for expression, value in reversed(variables.items())
+        if places or percent or value % 1 == 0
+    }
 
 
 def _shown_numbers(document: Document, computed: Computed) -> dict[str, _Shown]:

@@ -17,6 +17,7 @@ from cutline.read.included_text import with_includes
 _WORD = re.compile(r"[\w-]+")
 _IMPORTED = re.compile(r"\b(?:import|from) +([\w.]+)")
 _PATTERN = re.compile(r"""["']((?=[\w./-]*[*{])[\w./*{}:-]+\.\w+)\\?["']""")  # as in "keys/*.csv" or f"key-{n}.csv"
+_LONGEST_ADDRESS = 500
 
 
 def cover_picture(name: str, article: Article) -> Iterator[str]:
@@ -42,10 +43,20 @@ def named_in(text: str, file: str, paths: Iterable[str]) -> set[str]:
     named = set()
     for path in _with_name_in(text, paths):
         beside = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(composed(file))}")
-        start = rf"(?<![\w./-])(\.?/)?({re.escape(beside)}|{re.escape(path)})|https?://\S*/{re.escape(path)}"
-        if re.search(rf"({start})(?!\.?[\w-])", text):
+        if _is_given(beside, text) or _is_given(path, text, or_ends_an_address=True):
             named.add(path)
     return named
+
+
+def _is_given(path: str, text: str, or_ends_an_address: bool = False) -> bool:
+    """Rather than being part of a longer path. To compile a pattern for each path would slow every build."""
+    start = -1
+    while (start := text.find(path, start + 1)) >= 0:
+        before, after = text[max(start - _LONGEST_ADDRESS, 0) : start], text[start + len(path) : start + len(path) + 2]
+        is_in_address = or_ends_an_address and re.search(r"https?://\S*/\Z", before)
+        if (is_in_address or re.search(r"(?<![\w./-])(\.?/)?\Z", before[-3:])) and not re.match(r"\.?[\w-]", after):
+            return True
+    return False
 
 
 def maybe_used_by(text: str, file: str, paths: Collection[str]) -> set[str]:

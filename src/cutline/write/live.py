@@ -5,7 +5,7 @@ from cutline.document.assembly import Document
 from cutline.live import distribution
 from cutline.page import tree
 from cutline.write.live_needs import find_packages, hidden_names, parse_all, unpublished_files
-from cutline.write.notebook import cell_nodes, data_files, folder_to_enter, is_beside_a_held_check
+from cutline.write.notebook import beside_held_checks, cell_nodes, data_files, folder_to_enter
 
 
 def live_page(document: Document) -> LivePage | None:
@@ -38,6 +38,7 @@ def _with_checks(nodes: list[tree.CodeCell], document: Document) -> list[LiveCel
     tasks = (box for box in boxes if box.kind in ("task", "exercise"))
     task_of = {node.step: task for task in tasks for node in tree.walk([task]) if isinstance(node, tree.CodeCell)}
     on_page = {node.step for node in tree.walk(document.nodes) if isinstance(node, tree.CodeCell)}
+    partial_checks = beside_held_checks(document)
     cells: list[LiveCell] = []
     starters: dict[tree.Box, int] = {}  # the position of each task's latest that has no check yet
     for node in nodes:
@@ -51,7 +52,7 @@ def _with_checks(nodes: list[tree.CodeCell], document: Document) -> list[LiveCel
         if not cells or (task and task_of.get(cells[-1].step) is not task):
             cells.append(LiveCell(node.step, "", [], len(cells)))
         cells[-1].checks.append(node.cell.source)
-        if is_beside_a_held_check(node.cell, document):
+        if node.cell.at in partial_checks:
             cells[-1] = cells[-1]._replace(has_held_checks=True)
         if task in starters:
             position = starters.pop(task)

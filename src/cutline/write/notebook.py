@@ -7,6 +7,7 @@ from typing import Any
 
 from cutline.article import Archive
 from cutline.document.assembly import Document
+from cutline.errors import Place
 from cutline.page import Cell, Dialect, Page, every_step, steps_of, tree
 from cutline.read import placeholders
 from cutline.theme.languages import ENGLISH, Language
@@ -102,7 +103,8 @@ def archive_of(page: Page, notebook: str) -> Archive:
 def notebook_cells(document: Document, solutions: bool) -> list[Cell]:
     """The lesson's cells that a notebook runs, each with its code as it is there."""
     cells = (node.cell for node in cell_nodes(document, document.nodes, solutions) if node.cell.options.eval)
-    return [_as_in_notebook(cell, solutions, ENGLISH, document) for cell in cells]
+    partial_checks = beside_held_checks(document)
+    return [_as_in_notebook(cell, solutions, ENGLISH, partial_checks) for cell in cells]
 
 
 def cell_nodes(document: Document, nodes: list[tree.Node], solutions: bool) -> list[tree.CodeCell]:
@@ -129,9 +131,10 @@ def _notebook(document: Document, place: NotebookPlace, solutions: bool, languag
     code_language = _kernel_language(document)
     downloads = _downloads(document.page, place, language) if code_language == "python" else []
     cells: list[str | Cell] = [opening, *(Cell(code, document.title.at) for code in downloads)]
+    partial_checks = beside_held_checks(document)
     for part in _writer(document, solutions, language).page(document.nodes):
         if isinstance(part, tree.CodeCell):
-            cells.append(_as_in_notebook(part.cell, solutions, language, document))
+            cells.append(_as_in_notebook(part.cell, solutions, language, partial_checks))
         elif isinstance(cells[-1], str) and not part.startswith("## "):
             cells[-1] += f"\n\n{part}"
         else:
@@ -194,24 +197,23 @@ def _downloads(page: Page, place: NotebookPlace, language: Language) -> list[str
     return [_ENTER_FOLDER.format(folder=folder), download] if folder else [download]
 
 
-def is_beside_a_held_check(check: Cell, document: Document) -> bool:
-    """So a wrong answer may pass it. A task's checks are those between its starter and the next."""
+def beside_held_checks(document: Document) -> set[Place]:
+    """The checks that a wrong answer may pass. A task's are those between its starter and the next."""
     if not document.holds_solutions:
-        return False
+        return set()
     tasks: list[list[Cell]] = [[]]
     for cell in (step for step in every_step(steps_of(document.page.nodes)) if isinstance(step, Cell)):
         if cell.options.role == "starter":
             tasks.append([])
         elif cell.options.role == "check":
             tasks[-1].append(cell)
-    own = (checks for checks in tasks if any(cell.at == check.at for cell in checks))
-    return any(not cell.options.is_public for checks in own for cell in checks)
+    return {cell.at for checks in tasks if not all(it.options.is_public for it in checks) for cell in checks}
 
 
-def _as_in_notebook(cell: Cell, solutions: bool, language: Language, document: Document) -> Cell:
+def _as_in_notebook(cell: Cell, solutions: bool, language: Language, partial_checks: set[Place]) -> Cell:
     if cell.options.role == "check" and not solutions:
         correct = language.say("Correct.")
-        if is_beside_a_held_check(cell, document):
+        if cell.at in partial_checks:
             correct = language.say("Correct. That is by the public checks alone, as others are held back.")
         literals = _as_literals(
             not_yet=language.say("Not yet:"),
