@@ -13,6 +13,8 @@ from cutline.course.finding import find_course
 from cutline.pipeline.phases import build
 from cutline.pipeline.progress import Progress
 
+_REDIRECT = b'<meta http-equiv="refresh"'
+
 
 class Comparison(NamedTuple):
     outcomes: dict[str, str]  # for each marker
@@ -35,7 +37,9 @@ def compare(project, theirs, pool):
             return Comparison({}, [f"the build failed: {fault}" for fault in outcome.faults])
         files = [file for file in site.rglob("*") if file.is_file()]
         anywhere = {word for file in files for word in MARKER.findall(file.read_text("utf-8", errors="replace"))}
-        in_menus = shown_in([file for file in files if file.name == "index.html"], []).in_menus
+        # A page's old address repeats its title as it leads there, and is no menu.
+        pages = [file for file in files if file.name == "index.html" and _REDIRECT not in file.read_bytes()]
+        in_menus = shown_in(pages, []).in_menus
 
     outcomes, faults = {}, []
     for word, marker in project.markers.items():
