@@ -21,7 +21,7 @@ def test_errors_and_help_name_none_of_the_builders_folders(course):
     ]
     course.render("".join(cell(code, error="true", warning="true") for code in codes))
     text = course.text()
-    assert "(numpy/__init__.py)" in text and "'content/missing'" in text and "'~/missing'" in text
+    assert f"(numpy{os.sep}__init__.py)" in text and repr(f"content{os.sep}missing") in text and "'~/missing'" in text
     assert str(course.root) not in text and sysconfig.get_path("stdlib") not in text and "site-packages" not in text
 
 
