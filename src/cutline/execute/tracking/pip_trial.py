@@ -12,14 +12,15 @@ import sys
 import tempfile
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
+from types import ModuleType
 
 from cutline.execute import known
 from cutline.execute.inputs import Input
 from cutline.execute.remote import TOP_FOLDER
 from cutline.execute.tracking import downloads, files, install_hooks, programs
 from cutline.execute.tracking.guard import Guard
-from cutline.execute.tracking.patching import when_imported
-from cutline.execute.tracking.tracker import Tracker
+from cutline.execute.tracking.patching import when_imported, wrap_function
+from cutline.execute.tracking.tracker import Tracker, paused
 
 
 def main() -> None:
@@ -29,6 +30,7 @@ def main() -> None:
     tempfile.gettempdir()  # which tries a write, the first time
     install_hooks()
     when_imported("pip._vendor.requests.sessions", downloads.watch_requests)
+    when_imported("pip._internal.utils.filesystem", _ignore_trial_writes)
     tracker = Tracker(Path(TOP_FOLDER), Guard(), code=" ".join(sys.argv))
     for folder in sys.path:  # for what is installed
         tracker.depend_on(Input("listing", os.path.abspath(folder)))
@@ -38,6 +40,11 @@ def main() -> None:
     with redirect_stdout(io.StringIO()) as report, suppress(SystemExit):
         runpy.run_module("pip", run_name="__main__")
     sys.stdout.buffer.write(pickle.dumps((report.getvalue(), tracker.finish(""))))
+
+
+def _ignore_trial_writes(module: ModuleType) -> None:
+    """On Windows, pip makes and removes a file to learn whether it may write to a folder."""
+    wrap_function(module, "test_writable_dir", paused()(lambda original, folder: original(folder)))
 
 
 if __name__ == "__main__":
