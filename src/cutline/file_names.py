@@ -1,7 +1,10 @@
-"""The names that this system's disks can hold. Only a name that an author typed, rather than gave a file, can fail."""
+"""Names that an author types, on the disks of Windows and macOS, which refuse some and ignore the case of letters."""
 
+import os
+import posixpath
 import re
 import sys
+from pathlib import Path
 
 _SYSTEM = sys.platform
 _DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)", re.I)
@@ -23,3 +26,33 @@ def why_refused(path: str) -> str:
 def on_disk(path: str) -> str:
     """The same for any two paths that are one file on this system's usual disks."""
     return path.lower() if _SYSTEM in ("win32", "darwin") else path
+
+
+class FolderTree:
+    """Finds a file only in its own letter case, as a server does. Under another spelling it would escape its rules."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._listings: dict[str, set[str]] = {}
+        self._is_file: dict[str, bool] = {}
+
+    def has_file(self, path: str) -> bool:
+        if path not in self._is_file:
+            self._is_file[path] = self._is_listed(path) and os.path.isfile(os.path.join(self._root, path))
+        return self._is_file[path]
+
+    def beside(self, path: str) -> list[str]:
+        """What is in the folder where `has_file` looked for it."""
+        folder = posixpath.dirname(path)
+        return [posixpath.join(folder, name) for name in self._listings.get(folder, ())]
+
+    def _is_listed(self, path: str) -> bool:
+        folder = ""
+        for name in path.split("/"):
+            if folder not in self._listings:
+                directory = self._root / folder
+                self._listings[folder] = set(os.listdir(directory)) if os.path.isdir(directory) else set()
+            if name not in self._listings[folder] and name != "..":
+                return False
+            folder = f"{folder}/{name}" if folder else name
+        return True

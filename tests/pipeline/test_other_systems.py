@@ -119,6 +119,27 @@ def test_old_addresses_spoil_nothing_on_windows(tmp_path, pool, monkeypatch):
     assert [name for name in os.listdir(book.site) if name.lower() in ("intro", "aux", "why?.html")] == ["intro"]
 
 
+@pytest.mark.parametrize("typed", ["part/exam", "part/Exam", "Part/exam.md", "part/exam.MD"])
+def test_an_excluded_page_is_not_published_under_another_spelling(tmp_path, pool, typed):
+    book = Course(tmp_path / "book", pool)
+    book.write("index.md", "# Home")
+    book.write("part/exam.md", "# Questions")
+    book.write("_toc.yml", f"root: index\nchapters: [file: {typed}]")
+    book.write("_config.yml", "exclude_patterns: [part/exam.md]")
+    assert "contents" in [fault.kind for fault in book.build().warnings]
+    assert not any(b"Questions" in content for content in snapshot(book.site).values())
+
+
+def test_a_held_page_is_not_included_under_another_spelling(tmp_path, pool):
+    book = Course(tmp_path / "book", pool)
+    book.write("_quarto.yml", "project: {type: website}")
+    book.write("index.qmd", "{{< include Exam.qmd >}}")
+    book.write("exam.qmd", "---\nrelease: 2999-01-01\n---\nQuestions")
+    outcome = book.attempt()
+    assert any("Exam.qmd" in fault.message for fault in (*outcome.faults, *outcome.warnings))
+    assert not any(b"Questions" in content for content in snapshot(book.site).values())
+
+
 def test_a_shared_file_that_pages_spell_in_two_cases(course):
     if not (course.root / "CONTENT").exists():
         pytest.skip("this disk tells the cases apart")

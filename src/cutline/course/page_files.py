@@ -15,6 +15,7 @@ from cutline.course.contents import Entry, hidden
 from cutline.course.source_folders import MARKS
 from cutline.decoding import SavedNames, skimmed
 from cutline.errors import CutlineError, Fault, Kind, Place, Severity, suggestion, warning
+from cutline.file_names import FolderTree
 from cutline.page import Chapter
 from cutline.read.reading import read_limited
 
@@ -61,6 +62,7 @@ class PageFinder:
         self.root, self._content = root, content
         self._prefix = "" if content == root else "content/"
         self.as_saved = SavedNames(content)
+        self.has_file = FolderTree(content).has_file
         self.found: dict[str, str] = {}
         self.faults: list[Fault] = []
 
@@ -148,10 +150,10 @@ class PageFinder:
         """The path of what an entry names, if that is a file to offer as it is, such as a PDF."""
         path = self.as_saved(_as_path(entry.page))
         stem, suffix = posixpath.splitext(path)
-        if suffix.lower() in ("", ".tex", *SUFFIXES, *_OTHER_FORMATS) or not os.path.isfile(self._content / path):
+        if suffix.lower() in ("", ".tex", *SUFFIXES, *_OTHER_FORMATS) or not self.has_file(path):
             return ""
         pages = (f"{stem if suffix == '.html' else path}{each}" for each in SUFFIXES)
-        return "" if any(os.path.isfile(self._content / page) for page in pages) else path
+        return "" if any(map(self.has_file, pages)) else path
 
     def _path_of(self, entry: Entry, is_excluded: Callable[[str], bool]) -> str:
         """Of the files that it may mean, one that is excluded comes last."""
@@ -161,12 +163,12 @@ class PageFinder:
         if not has_suffix and not self._prefix:  # Quarto's menus may also name a page by its address
             stem = typed.removesuffix(".html")
             paths += [posixpath.normpath(name + suffix) for name in (stem, f"{stem}/index") for suffix in SUFFIXES]
-        existing = (path for path in paths if os.path.isfile(os.path.join(self._content, path)))
+        existing = filter(self.has_file, paths)
         if typed.startswith("../"):
             cause, remedy = f"{typed} is outside the course, so it can't be a page.", "Move it, or link to its folder."
         elif first := next(existing, ""):
             return next(filterfalse(is_excluded, existing), first) if is_excluded(first) else first
-        elif not self._prefix and os.path.isfile(self._content / typed):
+        elif not self._prefix and self.has_file(typed):
             cause, remedy = (
                 f"{typed} is not a page that Cutline can read, so it is in no menu.",
                 "Link to it from a page.",

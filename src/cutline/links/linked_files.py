@@ -1,7 +1,5 @@
 """The files that are published because a page links to them or lists them."""
 
-import os
-import posixpath
 import re
 from collections.abc import Mapping
 from functools import cached_property
@@ -14,6 +12,7 @@ from cutline.course.source_folders import TEACHERS_MARK
 from cutline.decoding import skimmed
 from cutline.errors import CutlineError, Fault, Kind, warning
 from cutline.execute.inputs import digest
+from cutline.file_names import FolderTree
 
 _REMOVES_SOMETHING = re.compile(
     r"remove[-_](?:cell|input|output)|\| ?(?:echo|include|output): *false|\.content-(?:hidden|visible)|\{only\}"
@@ -31,22 +30,13 @@ class LinkedFiles:
 
     def __init__(self, course: Course, articles: Mapping[str, Article]) -> None:
         self._course, self._articles = course, articles
-        self._listings: dict[str, set[str]] = {}
-        self._is_file: dict[str, bool] = {}
+        self.tree = FolderTree(course.content)
         self._teachers_folders: dict[Path, bool] = {}
         self.published: dict[str, Path] = dict(course.branding)
         self.held_resources: set[str] = set()
 
     def exists(self, path: str) -> bool:
-        """Whether it is a file in this very letter case, as on the server, even where the disk ignores case."""
-        if path not in self._is_file:
-            self._is_file[path] = self._is_listed(path) and os.path.isfile(os.path.join(self._course.content, path))
-        return self._is_file[path]
-
-    def beside(self, path: str) -> list[str]:
-        """What is in the folder where `exists` looked for it."""
-        folder = posixpath.dirname(path)
-        return [posixpath.join(folder, name) for name in self._listings.get(folder, ())]
+        return (self._course.is_book or not path.startswith("../")) and self.tree.has_file(path)
 
     def publish(self, path: str, link: Link) -> str:
         """Gives the file's path in the site."""
@@ -125,17 +115,6 @@ class LinkedFiles:
             is_in_one = folder != folder.parent and self._is_in_teachers_copy(folder.parent)
             self._teachers_folders[folder] = is_in_one or (folder / TEACHERS_MARK).exists()
         return self._teachers_folders[folder]
-
-    def _is_listed(self, path: str) -> bool:
-        folder = ""
-        for name in path.split("/"):
-            if folder not in self._listings:
-                directory = self._course.content / folder
-                self._listings[folder] = set(os.listdir(directory)) if directory.is_dir() else set()
-            if name not in self._listings[folder] and not (name == ".." and self._course.is_book):
-                return False
-            folder = f"{folder}/{name}" if folder else name
-        return True
 
     def _check_it_hides_nothing(self, file: Path, link: Link) -> None:
         if file in self._pages:

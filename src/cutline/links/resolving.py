@@ -285,7 +285,8 @@ class Links:
         start = f"/{posixpath.dirname(page.name)}"
         remedy = ""
         if len(self.faults) < _MOST_SUGGESTIONS:
-            choices = {posixpath.relpath(f"/{choice}", start) for choice in (*self._by_file, *self._files.beside(path))}
+            files = (*self._by_file, *self._files.tree.beside(path))
+            choices = {posixpath.relpath(f"/{file}", start) for file in files}
             remedy = self._suggestion(posixpath.relpath(f"/{path}", start), choices)
         return broken(link, f"there is no {self._prefix}{path}.", remedy or "Paths start from the page's own folder.")
 

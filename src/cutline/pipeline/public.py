@@ -9,6 +9,7 @@ from cutline.course.contents import without_pages
 from cutline.course.finding import Course
 from cutline.decoding import SavedNames, composed
 from cutline.errors import Fault, Place
+from cutline.file_names import on_disk
 from cutline.links.held_files import cover_picture, maybe_used_by, named_in, source_of
 from cutline.links.resolving import Links
 
@@ -91,11 +92,11 @@ def _links_once_all_is_out(course: Course, states: list[PageState]) -> Links:
 
 def _faults_of_includes(states: list[PageState]) -> list[Fault]:
     """An included file's front matter doesn't count, so what it holds back would come out with the other page."""
-    by_file = {state.file.file: state for state in states}
+    by_file = {on_disk(state.file.file): state for state in states}
     faults = []
     for state in states:
         for given in state.written.included if state.written and not state.held.page else ():
-            other = by_file.get(given.name)
+            other = by_file.get(on_disk(given.name))
             if other is None or other.is_left_as_draft:  # a draft is often a part, kept for including
                 continue
             if other.held.page or (other.holding.solutions and not state.held.solutions):

@@ -57,7 +57,7 @@ def read_quarto_project(quarto: Any, files: SettingsFiles, finder: PageFinder) -
     reader = TocReader(partial(_matching, finder, is_left_out), partial(_is_pattern, finder))
     pages = _chapters(quarto, reader) if is_book else _menus(site, reader)
     the_rest = TheRest.OUTSIDE_THE_MENU if _has_menu(site) else TheRest.IN_THE_MENU
-    homes = [f"index{suffix}" for suffix in SUFFIXES if (root / f"index{suffix}").is_file()]
+    homes = [f"index{suffix}" for suffix in SUFFIXES if finder.has_file(f"index{suffix}")]
     if not is_book and not all(map(is_left_out, homes)):
         title = next((entry.title for entry in every_entry(pages) if entry.page.lstrip("./") in homes), "")
         pages = (Entry("index", title), *pages)
@@ -75,7 +75,7 @@ def read_quarto_project(quarto: Any, files: SettingsFiles, finder: PageFinder) -
         defaults,
         TheRest.WARNED_OF if is_book else the_rest,
         Exclusions(is_left_out, overrule_contents=not is_book),
-        more_files=tuple(_named_files(quarto, root)),
+        more_files=tuple(_named_files(quarto, finder)),
         read_tops=partial(read_tops, quarto, files, finder, _output_folder(quarto)),
         resources=find_resources(dig(quarto, "project", "resources"), "", finder, _output_folder(quarto)),
         faults=(*faults, *reader.faults),
@@ -175,15 +175,15 @@ def _render_list(quarto: Any) -> list[str]:
     return [] if quarto.get("book") else listed(dig(quarto, "project", "render"))
 
 
-def _named_files(quarto: Any, root: Path) -> list[str]:
+def _named_files(quarto: Any, finder: PageFinder) -> list[str]:
     """A page that the list names by its path is rendered, even if its name starts with _."""
     paths = [posixpath.normpath(pattern).lstrip("/") for pattern in _render_list(quarto)]
-    return [path for path in paths if path.endswith(SUFFIXES) and os.path.isfile(root / path)]
+    return [path for path in paths if path.endswith(SUFFIXES) and finder.has_file(path)]
 
 
 def _files_left_out(quarto: Any, finder: PageFinder) -> tuple[Matcher, list[Fault]]:
     """Tells the files that Quarto doesn't render."""
-    root, patterns, named = finder.root, _render_list(quarto), _named_files(quarto, finder.root)
+    root, patterns, named = finder.root, _render_list(quarto), _named_files(quarto, finder)
     wanted = [pattern for pattern in patterns if not pattern.startswith("!")]
     is_wanted = quarto_matcher(wanted, root, names_match_anywhere=False)
     is_unwanted = quarto_matcher([pattern[1:] for pattern in patterns if pattern.startswith("!")], root)
@@ -261,7 +261,7 @@ def _without_effect(layers: list[Any], files: SettingsFiles, finder: PageFinder,
 
     @cache
     def all_pages() -> str:
-        root, paths = finder.root, [*finder.unlisted(), *_named_files(_combined(layers), finder.root)]
+        root, paths = finder.root, [*finder.unlisted(), *_named_files(_combined(layers), finder)]
         return "\n".join(with_includes(read_start(root / path), path, root) for path in paths)
 
     for layer in layers:

@@ -1,6 +1,5 @@
 """Quarto's `resources`: files that are published though no page links to them."""
 
-import os
 import posixpath
 from typing import Any
 
@@ -23,7 +22,7 @@ def find_resources(setting: Any, folder: str, finder: PageFinder, is_output: Mat
     for typed in (each for each in patterns if not each.startswith("!")):
         pattern, at = from_the_top(typed), place_of(typed)
         named = finder.as_saved(posixpath.normpath(pattern).lstrip("/"))
-        if os.path.isfile(finder.root / named):
+        if finder.has_file(named):
             paths = [named]
         else:
             paths = list(filter(quarto_matcher([pattern], finder.root), finder.every_file))
