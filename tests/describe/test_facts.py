@@ -149,7 +149,7 @@ def test_a_running_mean_settles_and_a_trend_with_spikes_does_not(random):
     draws = np.r_[3, -6, 6, -6, 6, -6, random.normal(size=394)]
     found = described(panel(line(count, draws.cumsum() / count)))
     _, ys = found.xy()
-    assert found.one(curves.Settles).end[1] == near(ys[-1], 0.01) and np.ptp(ys[200:]) < 0.15 * np.ptp(ys)
+    assert found.one(curves.Settles).level == near(np.median(ys[300:]), 0.01) and np.ptp(ys[200:]) < 0.15 * np.ptp(ys)
     spiked = np.where(np.isin(count, random.choice(150, 6)), -30, count / 100)
     assert not described(panel(line(count, spiked))).all(curves.Settles)
 

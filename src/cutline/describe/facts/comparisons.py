@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.describe.facts import geometry
 from cutline.describe.facts.chance import is_beyond_chance
+from cutline.describe.facts.curves import Course, course_of
 from cutline.describe.facts.geometry import (
     MARKED,
     PLAIN,
@@ -22,7 +23,10 @@ from cutline.describe.facts.geometry import (
 from cutline.describe.marks import Mark, Points
 from cutline.describe.scales import Floats
 
-_MOST_CROSSINGS = 3
+_MOST_CROSSINGS = _MOST_GOALS = 3
+_FEWEST_AROUND = 30  # points
+_JAGGED = 10  # times as far up and down as a line that it only scatters around
+_TELLING_MEAN = 0.4  # of the height of a bundle
 _CLOSE, _FAIR, _LOOSE = 0.85, 0.4, 0.05  # the share of the points' variance that a line accounts for
 _COVERED = 0.8  # of the points, or of a curve's width: a comparison over less would mislead
 _ON_AVERAGE = 0.01  # of an axis: curves that are no further apart look like one thick line
@@ -100,12 +104,24 @@ class Standing(NamedTuple):
 
 class Bundle(NamedTuple):
     """There are too many curves to tell. `starts` and `ends` bound their ends, if all start at one x and end at
-    another, and the ends span half their height."""
+    another, and the ends span half their height. Otherwise `tops` bounds their highest values, if they all have a peak.
+
+    If their ends fall into up to three sets, each within 5% of their height and 15% from the next, `goals` has the
+    size and the median of each.
+    """
 
     marks: list[Mark]
     extent: Extent
-    starts: Extent | None
-    ends: Extent | None
+    starts: Extent | None = None
+    ends: Extent | None = None
+    goals: tuple[tuple[int, float], ...] = ()
+    tops: Extent | None = None
+
+
+class Mean(NamedTuple):
+    """The course of the mean of curves that share their places, if it spans 40% of their height."""
+
+    course: Course
 
 
 class Follows(NamedTuple):
@@ -119,6 +135,13 @@ class Follows(NamedTuple):
     other: Mark
     fit: Fit
     explained: float = 1
+
+
+class Around(NamedTuple):
+    """It goes up and down ten times as far as the other, and each fifth of it has a quarter on each side of that."""
+
+    mark: Mark
+    other: Mark
 
 
 class Divides(NamedTuple):
@@ -206,12 +229,14 @@ def standing(curves: list[Curve], gists: set[str]) -> Standing | None:
     """`gists` are their shapes. Where a jagged curve happens to end says little, so its mean is tried first."""
     shapes = [drawn(*curve) for curve in curves]
     measures: dict[Measure, list[tuple[float, float]]] = {}
-    if gists == {"peak"}:
+    if "peak" in gists and gists <= {"peak", "bell", "pulse", "peak and levels"}:
         measures["place"] = measures["peak"] = [(across[up.argmax()], up.max()) for across, up in shapes]
     if np.ptp([across[-1] for across, _ in shapes]) < PLAIN:
         measures["end"] = [(across[-1], up[-1]) for across, up in shapes]
         if np.ptp([across[0] for across, _ in shapes]) < PLAIN:
             measures["mean"] = [(across[0], float(np.trapezoid(up, across) / np.ptp(across))) for across, up in shapes]
+    if "noise" in gists:
+        measures.pop("end", None)
     if "end" in measures and gists & {"turns", "spike"}:
         measures["end"] = measures.pop("end")
     for measure, points in measures.items():
@@ -224,15 +249,33 @@ def standing(curves: list[Curve], gists: set[str]) -> Standing | None:
     return None
 
 
-def bundle(curves: list[Curve]) -> Bundle:
+def bundle(curves: list[Curve], *, have_peaks: bool) -> Bundle:
     mark, marks = curves[0].mark, [curve.mark for curve in curves]
     extent = geometry.extent_of(mark, np.concatenate([curve.points for curve in curves]))
     starts, ends = (np.array([curve.points[end] for curve in curves]) for end in (0, -1))
     across, up = drawn(mark, np.concatenate([starts, ends]))
     are_aligned = np.ptp(across.reshape(2, -1), axis=1).max() < UNSEEN and starts[0, 0] < ends[0, 0]
-    if are_aligned and np.ptp(up) > np.ptp(drawn(mark, np.array(extent))[1]) / 2:
-        return Bundle(marks, extent, geometry.extent_of(mark, starts), geometry.extent_of(mark, ends))
-    return Bundle(marks, extent, None, None)
+    height = np.ptp(drawn(mark, np.array(extent))[1])
+    if are_aligned and np.ptp(up) > height / 2:
+        last = np.sort(up[len(curves) :])
+        sets = np.split(last, np.flatnonzero(np.diff(last) > SETTLED * height) + 1)
+        are_tight = len(sets) <= min(_MOST_GOALS, len(curves) / 3) and max(map(np.ptp, sets)) < STILL * height
+        goals = tuple((len(each), geometry.value_at(mark.y, np.median(each))) for each in sets) if are_tight else ()
+        return Bundle(marks, extent, geometry.extent_of(mark, starts), geometry.extent_of(mark, ends), goals)
+    if not have_peaks:
+        return Bundle(marks, extent)
+    tops = np.array([points[np.nanargmax(drawn(mark, points)[1])] for _, points in curves])
+    return Bundle(marks, extent, tops=geometry.extent_of(mark, tops))
+
+
+def mean_of(curves: list[Curve], risk: float) -> Mean | None:
+    mark, first = curves[0]
+    if not all(np.array_equal(points[:, 0], first[:, 0]) for _, points in curves) or np.diff(first[:, 0]).min() <= 0:
+        return None
+    heights = np.array([points[:, 1] for _, points in curves])
+    mean = np.column_stack([first[:, 0], heights.mean(axis=0)])
+    is_telling = np.ptp(drawn(mark, mean)[1]) > _TELLING_MEAN * np.ptp(geometry.shares(mark.y, heights))
+    return Mean(course_of(mark, mean, risk)) if is_telling and mark.y.spacing == "linear" else None
 
 
 def _heights_at(curve: Curve, mark: Mark, points: Floats) -> tuple[Floats, Floats]:
@@ -258,12 +301,18 @@ def follows(curve: Curve, mark: Mark, points: Floats, risk: float) -> Follows | 
     return Follows([curve.mark], mark, fit, explained)
 
 
-def smooths(pair: list[Curve], risk: float) -> Follows | None:
-    """How a line follows a more jagged one, unless that is only loosely."""
+def smooths(pair: list[Curve], risk: float) -> Follows | Around | None:
+    """How a line follows a more jagged one, or else whether that one keeps to both sides of it."""
     travels = [np.abs(np.diff(drawn(*curve)[1])).sum() for curve in pair]
     smooth, jagged = pair if travels[0] < travels[1] else pair[::-1]
     fit = follows(smooth, *jagged, risk)
-    return fit if fit and max(travels) > _SMOOTHER.get(fit.fit, np.inf) * min(travels) else None
+    if fit and max(travels) > _SMOOTHER.get(fit.fit, np.inf) * min(travels):
+        return fit
+    is_above = np.greater(*_heights_at(smooth, *jagged))
+    if len(is_above) < _FEWEST_AROUND or max(travels) < _JAGGED * min(travels):
+        return None
+    is_even = all(abs(fifth.mean() - 1 / 2) < 1 / 4 for fifth in np.array_split(is_above, 5))
+    return Around(jagged.mark, smooth.mark) if is_even else None
 
 
 def divides(curve: Curve, first: Points, second: Points, risk: float) -> Divides | None:

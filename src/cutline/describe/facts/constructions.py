@@ -18,11 +18,16 @@ Part = Literal["", "end", "top", "bottom"]
 
 
 class Width(NamedTuple):
-    """The positions at which a band is narrowest and widest. `narrowest` is None if it is over 80% as wide there."""
+    """The positions at which a band is narrowest and widest. `narrowest` is None if it is over 80% as wide there.
+
+    If it is widest in an outer quarter, and from there to its far end narrows by half without going back by a fifth,
+    it `tapers`, and `narrowest` is that end.
+    """
 
     mark: Band
     narrowest: int | None
     widest: int
+    tapers: bool = False
 
 
 class Shaded(NamedTuple):
@@ -58,7 +63,12 @@ def width_of(band: Band) -> Width:
     scale = band.value_scale
     widths = np.abs(shares(scale, scale.clip(band.highs)) - shares(scale, scale.clip(band.lows)))
     is_even = widths.min() > _EVEN_BAND * widths.max() or np.ptp(widths) < PLAIN / 3
-    return Width(band, None if is_even else int(widths.argmin()), int(widths.argmax()))
+    widest = int(widths.argmax())
+    end, side = (len(widths) - 1, widths[widest:]) if 2 * widest < len(widths) else (0, widths[widest::-1])
+    is_steady = (side - np.minimum.accumulate(side)).max() < side[0] / 5
+    if not is_even and is_steady and len(side) > 3 / 4 * len(widths) and side[-1] < side[0] / 2:
+        return Width(band, end, widest, tapers=True)
+    return Width(band, None if is_even else int(widths.argmin()), widest)
 
 
 def shading(area: Band | Shape, lines: list[Curve]) -> Shaded | None:

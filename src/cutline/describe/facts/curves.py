@@ -77,6 +77,8 @@ class Turns(NamedTuple):
     flats: dict[int, float]  # the median of each leg that is flat, by its position
     rough: bool
     caveat: Caveat
+    lowest: Point
+    highest: Point
 
 
 class Bell(NamedTuple):
@@ -99,19 +101,19 @@ class Outlier(NamedTuple):
 
 
 class Settles(NamedTuple):
-    """It turns several times, swings to both sides of its last value, and for its second half keeps within 5% of its
+    """It turns several times, swings to both sides of its `_resting` level, and for its second half keeps within 5% of its
     height, or 15% if it passes `_is_connected` or each swing is smaller than the last. After `at`, it keeps that close
-    to its last value."""
+    to that level."""
 
     mark: Mark
     start: Point
-    end: Point
+    level: float
     at: float
     extent: Extent
 
 
 class Spike(NamedTuple):
-    """It has many turns, but the middle 80% of its values are within 15% of its height of one another.
+    """It has many turns or `_is_needle`, and the middle 80% of its values are within 15% of its height of one another.
 
     `tops` are up to three of the turns that are furthest from its median, each a quarter as far as the first.
     `number` is how many such there are, or 0 if they are too many to count.
@@ -228,10 +230,15 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
         return Level(mark, tuple(points[0]), tuple(points[-1]))
     swing = max(min(PLAIN, SETTLED * height), UNSEEN / 2)
     turns = geometry.turning_points(up, swing, _MOST_TURNS)
+    if turns and (outlier := _outlier(mark, points, turns, swing, risk) if len(turns) < 3 else None):
+        return outlier
+    if turns and _is_needle(across, up) and (spike := _spike(mark, points, up)):
+        return spike
     if turns is not None and len(turns) < 3:
         bell = _bell(mark, points, turns[0]) if len(turns) == 1 else None
-        return bell or _outlier(mark, points, turns, swing, risk) or _with_turns(mark, points, turns, rough=False)
-    swings_about_end = min(up.max() - up[-1], up[-1] - up.min()) > STILL * height
+        return bell or _with_turns(mark, points, turns, rough=False)
+    rest = _resting(across, up)
+    swings_about_end = min(up.max() - rest, rest - up.min()) > STILL * height
     late_height = np.ptp(up[np.searchsorted(across, (across[0] + across[-1]) / 2, "right") - 1 :]) / height
     if turns is not None:
         if swings_about_end and ROUNDING < late_height < STILL:
@@ -254,6 +261,8 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
     spike = _spike(mark, points, up)
     if spike and np.abs(up[[0, -1]] - shares(mark.y, spike.median)).max() < SETTLED * height:
         return spike
+    if spike and swings_about_end and late_height < SETTLED and np.abs(up[:2] - rest).min() > MARKED * height:
+        return _settles(mark, points, SETTLED)  # where it comes from is no spike
     if not spike and (peaks := _peaks(mark, points, up, swing)):
         return peaks
     if is_connected := _is_connected(smoothed, risk):
@@ -268,7 +277,10 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
             course = _with_turns(mark, points, turns, rough=True)
             told = np.array(course.stops if isinstance(course, Turns) else [course.start, course.end])
             heights = shares(mark.y, told[:, 1])
-            if course.caveat != "uneven" and max(up.max() - heights.max(), heights.min() - up.min()) < MARKED * height:
+            if (
+                not (course.caveat and len(told) > 2)
+                and max(up.max() - heights.max(), heights.min() - up.min()) < MARKED * height
+            ):
                 return course
     drift = _drift(shares(mark.x, means[:, 0]), smoothed, height, risk)
     around = None if is_connected or drift else _steady_median(mark, smoothed, height)
@@ -287,10 +299,18 @@ def _peaks(mark: Mark, points: Floats, up: Floats, swing: float) -> Peaks | None
     return Peaks(mark, start, end, tops, lowest, highest, dies) if len(tops) > 2 else None
 
 
+def _resting(across: Floats, up: Floats) -> float:
+    """The median of its last quarter."""
+    last = np.sort(up[np.searchsorted(across, across[-1] - (across[-1] - across[0]) / 4) :])
+    return float(last[len(last) // 2])
+
+
 def _settles(mark: Mark, points: Floats, band: float) -> Settles:
-    up = shares(mark.y, points[:, 1])
-    calm = np.flatnonzero(np.abs(up - up[-1]) > band * np.ptp(up))[-1] + 1
-    return Settles(mark, tuple(points[0]), tuple(points[-1]), points[calm, 0], geometry.extent_of(mark, points))
+    across, up = drawn(mark, points)
+    rest = _resting(across, up)
+    calm = np.flatnonzero(np.abs(up - rest) > band * np.ptp(up))[-1] + 1
+    level = geometry.value_at(mark.y, rest)
+    return Settles(mark, tuple(points[0]), level, points[calm, 0], geometry.extent_of(mark, points))
 
 
 def _steady_median(mark: Mark, up: Floats, height: float) -> float | None:
@@ -300,6 +320,12 @@ def _steady_median(mark: Mark, up: Floats, height: float) -> float | None:
     median = np.partition(up, len(up) // 2)[len(up) // 2]
     is_inside = min(median - up.min(), up.max() - median) > SETTLED * height
     return geometry.value_at(mark.y, median) if is_inside and np.abs(fifths - median).max() < SETTLED * height else None
+
+
+def _is_needle(across: Floats, up: Floats) -> bool:
+    """Whether it keeps within 15% of its height of its start for all but 3% of its width."""
+    is_away = np.abs(up - up[0]) > SETTLED * (up.max() - up.min())
+    return bool((across[1:] - across[:-1])[is_away[1:] | is_away[:-1]].sum() < PLAIN * (across[-1] - across[0]))
 
 
 def _spike(mark: Mark, points: Floats, up: Floats) -> Spike | None:
@@ -342,9 +368,10 @@ def _with_turns(mark: Mark, points: Floats, turns: list[int], *, rough: bool) ->
         geometry.point_at(mark, across[leg.stop], leg.up) if rough and leg.up != up[leg.stop] else points[leg.stop]
         for leg in legs
     ]
-    firsts = [0, *(leg.stop for leg in legs)]
+    firsts, moves = [0, *(leg.stop for leg in legs)], [leg.move for leg in legs]
     flats = {at: float(np.median(points[firsts[at] : leg.stop + 1, 1])) for at, leg in enumerate(legs) if leg.is_flat}
-    return Turns(mark, [start, *((x, y) for x, y in stops)], [leg.move for leg in legs], flats, rough, caveat)
+    lowest, highest = tuple(points[up.argmin()]), tuple(points[up.argmax()])
+    return Turns(mark, [start, *((x, y) for x, y in stops)], moves, flats, rough, caveat, lowest, highest)
 
 
 def _bell(mark: Mark, points: Floats, top: int) -> Bell | None:

@@ -11,7 +11,18 @@ from cutline.describe.facts import amounts, curves, periods
 from cutline.describe.facts.amounts import MOST_TIED, Amounts, Centres, Gap, Leader, Outdoes, Spread
 from cutline.describe.facts.clouds import Bends, Fans, Groups, Lattice, Outlier, Reach, Ring, Scattered, Trend
 from cutline.describe.facts.clusters import Clusters
-from cutline.describe.facts.comparisons import Above, Bundle, Coincide, Crossing, Divides, Follows, Standing, Together
+from cutline.describe.facts.comparisons import (
+    Above,
+    Around,
+    Bundle,
+    Coincide,
+    Crossing,
+    Divides,
+    Follows,
+    Mean,
+    Standing,
+    Together,
+)
 from cutline.describe.facts.constructions import Construction
 from cutline.describe.facts.diagrams import DiagramFact
 from cutline.describe.facts.fields import FieldFact
@@ -32,7 +43,8 @@ _SETBACKS = {
 _DYING = 0.95  # of the swing before
 _LOOSER = {"rises": "drifts up", "falls": "drifts down"}
 _SUDDEN, _LASTING = 0.1, 0.3  # of a curve's width
-_SETBACK = 1 / 3  # of a curve's whole change; one that never goes back by more rises or falls overall
+# One that never goes back by more than this share of its whole change, or twice that if jagged, rises or falls overall.
+_SETBACK = 1 / 3
 
 
 class Gist(NamedTuple):
@@ -58,7 +70,7 @@ class Contrast(NamedTuple):
     greatest: tuple[int, float]
 
 
-Comparison = Above | Bundle | Coincide | Crossing | Divides | Follows | Standing | Together
+Comparison = Above | Around | Mean | Bundle | Coincide | Crossing | Divides | Follows | Standing | Together
 CloudFact = Bends | Clusters | Fans | Groups | Lattice | Outlier | Reach | Ring | Scattered | Trend
 AmountFact = Amounts | Centres | Gap | Leader | Outdoes | Spread
 Fact = curves.Course | Comparison | CloudFact | AmountFact | FieldFact | DiagramFact | Gist | Drawn | Construction
@@ -136,7 +148,7 @@ def _shape_of(fact: curves.Turns) -> tuple[str, str]:
     if len(moves) in (1, 2) and not fact.rough and widths[at[-1] + 1 :].sum() > _LASTING:
         return shape, f"{shape} and levels"
     setbacks = np.maximum.accumulate(onward := up * np.sign(up[-1] - up[0])) - onward
-    if (len(moves) > 1 or fact.rough) and setbacks.max() < _SETBACK * abs(up[-1] - up[0]):
+    if (len(moves) > 1 or fact.rough) and setbacks.max() < (2 if fact.rough else 1) * _SETBACK * abs(up[-1] - up[0]):
         shape = "drifts up" if up[-1] > up[0] else "drifts down"
         return shape, "" if fact.rough else _SETBACKS.get((shape, moves), "")
     swings = np.abs(np.diff(up))[:-1]  # the last may be cut short

@@ -128,6 +128,8 @@ def _curve_findings(lines: list[Curve], guides: list[Reference], risk: float) ->
     if len(ordered) == len(single) and on_one_scale(*(line.mark for line in single)):
         relations, between = _relations(ordered, gists, risk, are_all=not groups)
         crossings += between
+    if any(isinstance(fact, comparisons.Around) for fact in relations):
+        gists = [gist for gist in gists if gist.closer != "noise"]
     # How they compare says more than a long list of their shapes.
     lead = [*relations, *gists] if len(gists) > 2 else [*gists, *relations]
     return Findings([*bundles, *lead], [*crossings, *courses])
@@ -142,7 +144,10 @@ def _relations(lines: list[Curve], gists: list[Gist], risk: float, *, are_all: b
     same = [each for each in meetings if isinstance(each, comparisons.Coincide) and not (each.partly or each.apart)]
     if same and len(same) == len(meetings):
         return [Gist([line.mark for line in lines], "close")], []
-    shapes, are_straight = {gist.shape for gist in gists}, all("straight" in gist.closer for gist in gists)
+    shapes, are_straight = (
+        {name for gist in gists for name in (gist.shape, gist.closer) if name},
+        all("straight" in gist.closer for gist in gists),
+    )
     touching = [each for each in meetings if isinstance(each, comparisons.Above) and each.touches]
     crossings = [each for each in meetings if isinstance(each, comparisons.Crossing)]
     if are_straight and 0 < len(crossings) <= _MOST_ALIKE:  # where they cross is their point
@@ -171,15 +176,20 @@ def _bundle_facts(group: list[Curve], count: int, risk: float) -> Iterator[Fact]
     gists: list[Gist] = []
     for line in group if len(group) <= 2 * MOST_SERIES else ():
         gists += filter(None, [gist_of(curves.course_of(*line, risk))])
-        if len(merged(gists)) > 1:  # they have no one shape
+        if len({gist.shape for gist in gists}) > _MOST_ALIKE:  # they have too many shapes to tell
             break
-    else:
-        yield from merged(gists)
-    yield comparisons.bundle(group)
+    gists = sorted(merged(gists), key=lambda gist: -len(gist.marks))
+    if len(gists) > 2 or sum(len(gist.marks) for gist in gists) < len(group):
+        gists = []
+    shapes = {gist.shape for gist in gists}
+    yield from gists
+    yield comparisons.bundle(group, have_peaks=shapes == {"peak"})
+    if shapes <= {"turns"}:
+        yield from filter(None, [comparisons.mean_of(group, risk)])
     if group[0].mark.name != group[-1].mark.name:  # they are a family, whose ends show how it changes
         ordered = list(filter(None, map(in_order, group)))
         if len(ordered) == len(group) == count and all(line.mark.name for line in group):
-            yield from filter(None, [comparisons.standing(ordered, set())])
+            yield from filter(None, [comparisons.standing(ordered, shapes)])
         yield from (curves.course_of(*group[end], risk) for end in (0, -1))
 
 

@@ -27,7 +27,7 @@ class Period(NamedTuple):
     It holds at least 2.5 cycles, and is unlike itself at some smaller shift. Against the tallest cycle, the next two
     are a quarter as tall, and one in four a twentieth. Each third of it repeats too, and the parabola that fits it best
     bends by under 40% of its height. A smooth curve with three to six turns has a period too, if
-    its swings are within 15% of its whole height and of one width, and each cycle is like the next.
+    its swings are within 15% of its whole height and of one width, each cycle is like the next, and they fill it.
 
     `change` is -1 if the median cycle of its last third is under 0.7 times as tall as that of its first, and 1 for
     the reverse. `drift` is the sign of the change in their means, if that is over 15% of the curve's height.
@@ -118,4 +118,11 @@ def even_waves(mark: Mark, points: Floats, turns: list[int]) -> Period | None:
     if np.nanmean(np.abs(later - up)) > SETTLED / 2 * np.ptp(up):
         return None  # it is unlike itself a cycle later
     cycles = (across[-1] - across[0]) / (2 * widths.mean())
+    if 2 * cycles > len(turns) + 2:
+        return None  # the waves are only a part of it
+    if len(turns) < 5:  # two humps are no waves, unless they are shaped like a sine's
+        half = (up[turns[0]] - up[turns[1]]) / 2
+        sine = up[turns[1]] + half * (1 + np.cos(np.pi * (across - across[turns[0]]) / widths.mean()))
+        if np.abs(sine - up).mean() > SETTLED * abs(half):
+            return None
     return Period(mark, np.ptp(points[:, 0]) / cycles, round(cycles), 0, 0, geometry.extent_of(mark, points))

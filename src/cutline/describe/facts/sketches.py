@@ -69,9 +69,7 @@ def sketch_of(across: Floats, up: Floats, turns: list[int], *, rough: bool) -> S
         len(level) and not rough and _stays(across, up, level, turns)
     ):  # a pulse has level ends, but a bell's tails go without saying
         level = _level_stretches(across, up := _flattened(across, up, [0, len(up) - 1]))
-    legs, caveat = _with_stays(across, up, level, turns) if len(level) and not rough else (_legs(up, turns, []), "")
-    if rough and _has_pauses(across, level, legs):
-        caveat = "pauses"
+    legs, caveat = _with_stays(across, up, level, turns) if len(level) else (_legs(up, turns, []), "")
     shape = _smoothed(up) if rough else up
     finer = []
     for start, leg in zip([0, *(leg.stop for leg in legs)], legs, strict=False):
@@ -82,6 +80,7 @@ def sketch_of(across: Floats, up: Floats, turns: list[int], *, rough: bool) -> S
             return Sketch(legs, caveat, pace, place)
     if len(finer) > _MOST_LEGS:
         return Sketch(legs, caveat or "uneven")
+    finer = _on_jagged(up, finer) if rough else finer
     return Sketch(finer, caveat if caveat and _has_pauses(across, level, finer) else "")
 
 
@@ -121,6 +120,21 @@ def _parts(across: Floats, up: Floats, start: int, leg: Leg, turns: list[int], r
     second = leg._replace(move=int(np.sign(leg.up - ys[cut])), is_flat=bool(after.max() <= band))
     turns = [*turns, first.stop] if first.is_flat or second.is_flat else turns  # the way into a flat is rounded too
     return [*_parts(across, up, start, first, turns, rough), *_parts(across, up, first.stop, second, turns, rough)]
+
+
+def _on_jagged(up: Floats, legs: list[Leg]) -> list[Leg]:
+    """A leg that changes less than the ups and downs do is flat, and each turn is at a real top or bottom."""
+    heights, least = [up[0], *(leg.up for leg in legs)], SETTLED / 2 * np.ptp(up)
+    legs = [
+        leg._replace(is_flat=leg.is_flat or 0 < abs(leg.move * (leg.up - heights[at])) < least)
+        for at, leg in enumerate(legs)
+    ]
+    for at, (leg, after) in enumerate(pairwise(legs)):
+        if leg.move * after.move < 0 and not (leg.is_flat or after.is_flat):
+            first = legs[at - 1].stop + 1 if at else 1
+            stop = first + int((leg.move * up[first : after.stop]).argmax())
+            legs[at] = leg._replace(stop=stop, up=up[stop])
+    return legs
 
 
 def _has_corner(across: Floats, up: Floats) -> bool:

@@ -69,6 +69,10 @@ def _width(fact: Width, names: Names) -> Wording:
         where, sides = place(along, band.places[at]), np.array([band.lows[at], band.highs[at]])
         size = length(scale, np.ptp(sides)) if scale.holds(sides[sides != 0]).all() else None
         ends.append(with_aside(where, size or ""))
+    if fact.tapers and fact.narrowest > fact.widest:
+        return phrase("{it} narrows from {start} to {end}", it=it, start=ends[1], end=ends[0])
+    if fact.tapers:
+        return phrase("{it} widens from {start} to {end}", it=it, start=ends[0], end=ends[1])
     return phrase(
         "{it} is thinnest at {thinnest} and thickest at {thickest}", it=it, thinnest=ends[0], thickest=ends[1]
     )

@@ -139,7 +139,7 @@ def course(fact: curves.Course, it: Wording) -> Wording:
                 it=it,
                 span=span(mark.y, fact.extent[0][1], fact.extent[1][1]),
                 at=place(mark.x, _after(mark, fact.start, fact.at)),
-                value=value(mark.y, rough(mark.y, fact.end[1])),
+                value=value(mark.y, rough(mark.y, fact.level)),
             )
         case curves.Spike():
             usual, far = value(mark.y, rough(mark.y, fact.median)), listed(point(mark, at) for at in fact.tops)
@@ -180,35 +180,40 @@ def summary(fact: curves.Course, it: Wording) -> Wording:
     match fact:
         case curves.Bell():
             return phrase("{clause}, with a peak of {turn}", clause=clause, turn=point(mark, fact.peak))
-        case curves.Turns() if found.shape in ("peak", "humps", "valley"):
-            heights = drawn(mark, np.array(fact.stops))[1]
-            if found.shape != "valley":
-                message, at = phrase("{clause}, with a high of {turn}"), heights.argmax()
-            else:
-                message, at = phrase("{clause}, with a low of {turn}"), heights.argmin()
-            return filled(message, clause=clause, turn=point(mark, fact.stops[at]))
-        case curves.Monotone(start=(_, first), end=(_, last)):
-            pass
-        case curves.Turns(stops=[(_, first), *_, (_, last)]) if found.shape not in ("turns", "spike"):
-            pass
-        case curves.Turns() if found.shape == "spike":
-            base = fact.stops[0][1]
-            return course(curves.Spike(mark, base, [max(fact.stops, key=lambda stop: abs(stop[1] - base))]), it)
-        case curves.Peaks():
-            clause = clause if found.closer == "dies" else phrase("{it} has {count} peaks", it=it, count=len(fact.tops))
-            return phrase("{clause}, with a high of {turn}", clause=clause, turn=point(mark, fact.highest))
-        case curves.Turns() | curves.Fluctuates():
-            points = fact.stops if isinstance(fact, curves.Turns) else [fact.lowest, fact.highest]
-            low, *_, high = sorted(up for _, up in points)
-            return phrase("{clause}, with values {span}", clause=clause, span=span(mark.y, low, high))
         case curves.Settles():
-            end = value(mark.y, rough(mark.y, fact.end[1]))
+            end = value(mark.y, rough(mark.y, fact.level))
             return phrase("{it} swings at first, and then settles near {value}", it=it, value=end)
-        case _:
-            return course(fact, it)
-    return phrase(
-        "{clause}, going from {start} to {end}", clause=clause, start=value(mark.y, first), end=value(mark.y, last)
-    )
+        case curves.Turns() if found.closer == "pulse":
+            reach = span(mark.x, fact.stops[2][0], fact.stops[3][0])
+            return phrase("{clause}, for {name} {spans}", clause=clause, name=name(mark.x), spans=reach)
+        case curves.Turns(stops=[(_, base), *_]) if found.shape == "spike":
+            return course(curves.Spike(mark, base, [max(fact.stops, key=lambda stop: abs(stop[1] - base))]), it)
+        case curves.Turns() | curves.Peaks() | curves.Fluctuates():
+            return _with_extremes(fact, found, clause)
+        case curves.Monotone():
+            return _going(clause, mark, fact.start, fact.end)
+    return course(fact, it)
+
+
+def _with_extremes(fact: curves.Turns | curves.Peaks | curves.Fluctuates, found: Gist, clause: Phrase) -> Wording:
+    mark = fact.mark
+    if isinstance(fact, curves.Peaks) and found.closer != "dies":
+        clause = phrase("{it} has {count} peaks", it=clause.fields["it"], count=len(fact.tops))
+    if not isinstance(fact, curves.Fluctuates):
+        start, end = (fact.stops[0], fact.stops[-1]) if isinstance(fact, curves.Turns) else (fact.start, fact.end)
+        if found.shape in ("rises", "falls", "drifts up", "drifts down"):
+            return _going(clause, mark, start, end)
+        if found.shape != "valley" and fact.highest not in (start, end):
+            return phrase("{clause}, with a high of {turn}", clause=clause, turn=point(mark, fact.highest))
+        if fact.lowest not in (start, end):
+            return phrase("{clause}, with a low of {turn}", clause=clause, turn=point(mark, fact.lowest))
+    reach = span(mark.y, *sorted([fact.lowest[1], fact.highest[1]]))
+    return phrase("{clause}, with values {span}", clause=clause, span=reach)
+
+
+def _going(clause: Phrase, mark: Mark, start: Point, end: Point) -> Wording:
+    first, last = value(mark.y, start[1]), value(mark.y, end[1])
+    return phrase("{clause}, going from {start} to {end}", clause=clause, start=first, end=last)
 
 
 def _peaks(fact: curves.Peaks, it: Wording) -> Wording:
@@ -285,21 +290,20 @@ def _legs(fact: curves.Turns) -> list[Wording]:
     legs: list[Wording] = []
     for at, (move, stop) in enumerate(zip(moves, fact.stops[1:], strict=True)):
         goes_on = at > 0 and moves[at - 1] == move and at - 1 not in fact.flats
-        turns = moves[at + 1 : at + 2] == [-move] and not (fact.rough and at + 1 in fact.flats)
+        turns = moves[at + 1 : at + 2] == [-move] and not (fact.rough and {at, at + 1} & fact.flats.keys())
         if not move:
             message = phrase("stays there until {place}")
         elif at and not moves[at - 1] and across[at + 1] - across[at] < UNSEEN:
             message = phrase("steps up to {point}") if move > 0 else phrase("steps down to {point}")
             legs.pop()
+        elif turns and stop == (fact.highest if move > 0 else fact.lowest) and mark.y.readable:
+            message = phrase("rises to a peak of {point}") if move > 0 else phrase("falls to a low of {point}")
         elif at in fact.flats and fact.rough:
             middle = value(mark.y, rough(mark.y, fact.flats[at]))
             legs.append(phrase("fluctuates around {value} until {place}", value=middle, place=place(mark.x, stop[0])))
             continue
         elif at in fact.flats:
-            is_kept = goes_on or moves[at + 1 : at + 2] != [move]  # its value is that of an end or a turn
-            message = phrase("flattens out to {point}") if is_kept else phrase("changes little until {place}")
-        elif turns and move * up[at + 1] == (move * up).max() and mark.y.readable:
-            message = phrase("rises to a peak of {point}") if move > 0 else phrase("falls to a low of {point}")
+            message = phrase("flattens out to {point}") if goes_on else phrase("changes little until {place}")
         elif goes_on and slopes[at] > slopes[at - 1]:
             message = phrase("rises faster to {point}") if move > 0 else phrase("falls faster to {point}")
         elif goes_on:
@@ -349,6 +353,8 @@ def comparison(fact: Comparison, names: Names) -> Wording:
         }[fact.fit]
         points = names.one(fact.other) if isinstance(fact.other, Line) else names.points(fact.other)
         return filled(message, it=names.each(fact.marks), points=points)
+    if isinstance(fact, comparisons.Mean):
+        return course(fact.course, phrase("their mean"))
     if isinstance(fact, comparisons.Together):
         scale = fact.marks[0].y
         return phrase(
@@ -363,6 +369,8 @@ def comparison(fact: Comparison, names: Names) -> Wording:
         case comparisons.Crossing():
             places = listed(pair(mark.x, mark.y, at) for at in fact.points)
             return phrase("{it} crosses {other} at {places}", it=it, other=names.one(fact.other), places=places)
+        case comparisons.Around():
+            return phrase("{it} fluctuates around {value}", it=it, value=names.one(fact.other))
         case comparisons.Above(touches=(_, _) as at):
             message = phrase("{it} lies above {other}, and touches it at {place}")
             return filled(message, it=it, other=names.one(fact.other), place=rough_pair(mark, at))
@@ -403,8 +411,15 @@ def _bundle(fact: comparisons.Bundle) -> Wording:
     mark, titles = fact.marks[0], list(dict.fromkeys(mark.name for mark in fact.marks if mark.name))
     lines = with_aside(phrase("{count} lines", count=len(fact.marks)), some(map(quoted, titles), 2) if titles else "")
     if not (fact.starts and fact.ends):
-        return phrase("{lines} span {extent}", lines=lines, extent=extent(mark, fact.extent))
+        clause = phrase("{lines} span {extent}", lines=lines, extent=extent(mark, fact.extent))
+        if not (fact.tops and mark.x.readable and mark.y.readable):
+            return clause
+        return phrase("{clause}, with peaks that span {extent}", clause=clause, extent=extent(mark, fact.tops))
     starts, ends = (span(mark.y, low[1], high[1]) for low, high in (fact.starts, fact.ends))
+    if fact.goals:
+        near = (phrase("near {value}", value=value(mark.y, rough(mark.y, level))) for _, level in fact.goals)
+        counts = (phrase("{count} of them", count=count) if count < len(fact.marks) else "" for count, _ in fact.goals)
+        ends = listed(map(with_aside, near, counts))
     message = phrase("{lines} start with values {starts}, and end at {place} with values {ends}")
     clause = filled(message, lines=lines, starts=starts, place=place(mark.x, fact.ends[0][0]), ends=ends)
     whole, at_ends = (np.ptp(drawn(mark, np.array(each))[1]) for each in (fact.extent, fact.starts + fact.ends))
