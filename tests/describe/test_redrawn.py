@@ -2,9 +2,11 @@
 
 import re
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from fact_support import described, line, panel, points
+from figure_support import told
 from scipy import integrate, interpolate, signal, spatial, stats
 
 from cutline.describe.facts import comparisons, curves, periods
@@ -185,3 +187,20 @@ def test_a_path_passes_near_the_places_that_it_is_said_to_go_by(random):
     imagined = np.column_stack([np.interp(along, np.linspace(0, 1, len(stops)), side) for side in stops.T])
     size = np.ptp(path(along), axis=0)
     assert len(stops) > 3 and spatial.KDTree(imagined / size).query(path(along) / size)[0].max() < 0.11
+
+
+def test_markers_on_a_level_line_are_a_row_of_points():
+    assert "5 evenly spaced points" in told(lambda: plt.plot(np.linspace(0, 2, 5), np.zeros(5), "o:"))
+
+
+def test_many_lines_are_counted_by_where_they_end(random):
+    starts = random.uniform(-1, 1, 30)
+    fact = described(panel(*(line(X, np.tanh(start * np.exp(X))) for start in starts))).one(comparisons.Bundle)
+    assert np.array(fact.goals) == pytest.approx(np.array([((starts < 0).sum(), -1), ((starts > 0).sum(), 1)]))
+
+
+def test_a_turn_of_a_jagged_curve_is_never_short_of_its_real_top(random):
+    for ys in random.normal(size=(25, len(X))).cumsum(axis=1):
+        words = heard(described(panel(line(X, ys))))
+        for kind, height in re.findall(rf"(peak|high|low) of {NUMBER}", words):
+            assert number(height) == pytest.approx(ys.min() if kind == "low" else ys.max(), abs=np.ptp(ys) / 100), words

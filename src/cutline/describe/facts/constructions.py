@@ -80,8 +80,7 @@ def shading(area: Band | Shape, lines: list[Curve]) -> Shaded | None:
     heights: dict[Mark | float, Floats] = {
         mark: np.interp(across, shares(mark.x, points[:, 0]), mark.y.fraction(points[:, 1]))
         for mark, points in lines
-        if mark.y is area.y
-        and np.ptp(shares(mark.x, np.r_[points[[0, -1], 0], places[[0, -1]]])) < _reach(mark, points)
+        if mark.y is area.y and _overhang(across, shares(mark.x, points[[0, -1], 0])) < 2 * STILL
     }
     # A level that the line crosses is the lower edge in one place and the upper in another.
     for level in dict.fromkeys(area.y.clip(np.array([lows[0], highs[0]])).tolist()):
@@ -95,8 +94,8 @@ def shading(area: Band | Shape, lines: list[Curve]) -> Shaded | None:
     return None
 
 
-def _reach(mark: Mark, points: Floats) -> float:
-    return float(np.ptp(shares(mark.x, points[[0, -1], 0]))) + 2 * UNSEEN
+def _overhang(across: Floats, ends: Floats) -> float:
+    return float(max(ends[0] - across.min(), across.max() - ends[1]))
 
 
 def _edges(area: Band | Shape) -> tuple[Floats, Floats, Floats] | None:

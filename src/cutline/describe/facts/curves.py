@@ -101,9 +101,9 @@ class Outlier(NamedTuple):
 
 
 class Settles(NamedTuple):
-    """It turns several times, swings to both sides of its `_resting` level, and for its second half keeps within 5% of its
-    height, or 15% if it passes `_is_connected` or each swing is smaller than the last. After `at`, it keeps that close
-    to that level."""
+    """It turns several times, and swings to both sides of its `_resting` level. After `at`, and for all its second
+    half, it keeps within 5% of its height of that. Or within 15%, if it passes `_is_connected`, each swing is smaller
+    than the last, or it is mostly flat but starts far away."""
 
     mark: Mark
     start: Point

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.describe.facts import amounts, clouds, comparisons, curves, kinds
 from cutline.describe.facts.bars import bar_findings
 from cutline.describe.facts.comparisons import Curve
-from cutline.describe.facts.constructions import Marked, Shaded, marked, polygon, shading, width_of
+from cutline.describe.facts.constructions import Marked, Shaded, Width, marked, polygon, shading, width_of
 from cutline.describe.facts.kinds import Drawn, Fact, Findings, Gist, gist_of, grouped, merged, on_one_scale
 from cutline.describe.facts.others import own_facts
 from cutline.describe.facts.paths import path_of
@@ -212,7 +212,19 @@ def _other_findings(alike: list[Mark], lines: list[Curve], risk: float) -> Findi
     shadings = [found for mark in alike if isinstance(mark, Band | Shape) and (found := shading(mark, ordered))]
     facts = [_area(mark) for mark in alike if not any(mark in found.marks for found in shadings)]
     is_the_point = len(alike) == 1 and isinstance(alike[0], Band) and not alike[0].around
+    if is_the_point and not lines and isinstance(facts[0], Width):
+        facts[:0] = _course_of_band(facts[0], risk)
     return Findings([*_joined(shadings), *facts], []) if is_the_point else Findings(_joined(shadings), facts)
+
+
+def _course_of_band(width: Width, risk: float) -> Iterator[Fact]:
+    """The gist of its middle, if it is thin enough to be seen as a line, and its bounds if its width omits them."""
+    band = width.mark
+    lows, highs = band.y.clip(band.lows), band.y.clip(band.highs)
+    if not band.horizontal and (highs - lows).max() < (highs.max() - lows.min()) / 2:
+        yield from filter(None, [gist_of(curves.course_of(band, band.at(band.places, (lows + highs) / 2), risk))])
+    if width.narrowest is not None and np.ptp(band.lows) and np.ptp(band.highs):
+        yield width._replace(narrowest=None)
 
 
 def _area(mark: Mark) -> Fact:

@@ -125,10 +125,8 @@ def _parts(across: Floats, up: Floats, start: int, leg: Leg, turns: list[int], r
 def _on_jagged(up: Floats, legs: list[Leg]) -> list[Leg]:
     """A leg that changes less than the ups and downs do is flat, and each turn is at a real top or bottom."""
     heights, least = [up[0], *(leg.up for leg in legs)], SETTLED / 2 * np.ptp(up)
-    legs = [
-        leg._replace(is_flat=leg.is_flat or 0 < abs(leg.move * (leg.up - heights[at])) < least)
-        for at, leg in enumerate(legs)
-    ]
+    are_small = np.abs(np.diff(heights)) < least
+    legs = [leg._replace(is_flat=True) if leg.move and are_small[at] else leg for at, leg in enumerate(legs)]
     for at, (leg, after) in enumerate(pairwise(legs)):
         if leg.move * after.move < 0 and not (leg.is_flat or after.is_flat):
             first = legs[at - 1].stop + 1 if at else 1
