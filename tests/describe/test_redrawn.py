@@ -204,3 +204,14 @@ def test_a_turn_of_a_jagged_curve_is_never_short_of_its_real_top(random):
         words = heard(described(panel(line(X, ys))))
         for kind, height in re.findall(rf"(peak|high|low) of {NUMBER}", words):
             assert number(height) == pytest.approx(ys.min() if kind == "low" else ys.max(), abs=np.ptp(ys) / 100), words
+
+
+def test_lines_that_cross_between_two_categories_cross_at_neither():
+    words = told(lambda: plt.plot(["Ann", "Bo", "Cy"], [[0, 5], [1, 4], [6, 3]]))
+    assert "at (a point between Bo and Cy" in words
+
+
+def test_a_line_that_all_the_points_lie_above_does_not_follow_them():
+    xs = np.linspace(0, 1, 15)
+    found = described(panel(points(xs, xs + 0.8 * xs * (1 - xs)), line(xs, xs)))
+    assert "“A” lies higher than “B”" in heard(found) and not found.all(comparisons.Follows)

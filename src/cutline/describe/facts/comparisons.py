@@ -106,7 +106,7 @@ class Bundle(NamedTuple):
     """There are too many curves to tell. `starts` and `ends` bound their ends, if all start at one x and end at
     another, and the ends span half their height. Otherwise `tops` bounds their highest values, if they all have a peak.
 
-    If their ends fall into up to three sets, each within 5% of their height and 15% from the next, `goals` has the
+    If their ends fall into up to three sets, each within 10% of their height and 25% from the next, `goals` has the
     size and the median of each.
     """
 
@@ -258,8 +258,8 @@ def bundle(curves: list[Curve], *, have_peaks: bool) -> Bundle:
     height = np.ptp(drawn(mark, np.array(extent))[1])
     if are_aligned and np.ptp(up) > height / 2:
         last = np.sort(up[len(curves) :])
-        sets = np.split(last, np.flatnonzero(np.diff(last) > SETTLED * height) + 1)
-        are_tight = len(sets) <= min(_MOST_GOALS, len(curves) / 3) and max(map(np.ptp, sets)) < STILL * height
+        sets = np.split(last, np.flatnonzero(np.diff(last) > MARKED * height) + 1)
+        are_tight = len(sets) <= min(_MOST_GOALS, len(curves) / 3) and max(map(np.ptp, sets)) < 2 * STILL * height
         goals = tuple((len(each), geometry.value_at(mark.y, np.median(each))) for each in sets) if are_tight else ()
         return Bundle(marks, extent, geometry.extent_of(mark, starts), geometry.extent_of(mark, ends), goals)
     if not have_peaks:
@@ -299,6 +299,15 @@ def follows(curve: Curve, mark: Mark, points: Floats, risk: float) -> Follows | 
         return None
     fit: Fit = "close" if explained >= _CLOSE else "fair" if explained >= _FAIR else "loose"
     return Follows([curve.mark], mark, fit, explained)
+
+
+def to_one_side(curve: Curve, mark: Mark, points: Floats) -> Above | None:
+    """That no point is visibly on one side of a line, and three in four are visibly on the other."""
+    gaps = np.subtract(*_heights_at(curve, mark, points))
+    for sign, (upper, lower) in ((1, (mark, curve.mark)), (-1, (curve.mark, mark))):
+        if len(gaps) == len(points) and (sign * gaps).min() > -2 * UNSEEN and (sign * gaps > UNSEEN).mean() > 3 / 4:
+            return Above(upper, lower)
+    return None
 
 
 def smooths(pair: list[Curve], risk: float) -> Follows | Around | None:

@@ -126,8 +126,8 @@ class Spike(NamedTuple):
 
 
 class Peaks(NamedTuple):
-    """It has from three to ten peaks, by swings as for `Turns`, and is smooth: it has five points for each turn, and
-    few turns that are smaller. `tops` are from left to right."""
+    """It has up to ten peaks, by swings as for `Turns`, but too many turns to tell. It is smooth: it has five points
+    for each turn, and few turns that are smaller. `tops` are from left to right."""
 
     mark: Mark
     start: Point
@@ -293,10 +293,13 @@ def _peaks(mark: Mark, points: Floats, up: Floats, swing: float) -> Peaks | None
         return None
     if ((up[1:] == up[:-1]) & (up[1:] > up.min() + swing)).mean() > MARKED:  # it goes in steps
         return None
-    dies = bool((np.diff(np.abs(np.diff(up[turns]))) < 0).all())
+    swings = np.abs(np.diff(up[turns]))
+    if swings.max() < MARKED * np.ptp(up):  # they are only ripples on a greater rise or fall
+        return None
+    dies = bool((np.diff(swings) < 0).all())
     tops = [tuple(points[turn]) for turn in (turns[::2] if up[turns[0]] > up[0] else turns[1::2])]
     start, end, lowest, highest = (tuple(points[at]) for at in (0, -1, up.argmin(), up.argmax()))
-    return Peaks(mark, start, end, tops, lowest, highest, dies) if len(tops) > 2 else None
+    return Peaks(mark, start, end, tops, lowest, highest, dies)
 
 
 def _resting(across: Floats, up: Floats) -> float:

@@ -97,6 +97,7 @@ def _fits(lines: list[Curve], series: list[Points], bars: list[Bars], risk: floa
     if not targets or max(len(lines), len(targets)) > MOST_SERIES:
         return []
     divisions: list[Fact] = []
+    sides: list[Fact] = []
     fits = []
     for curve in filter(None, map(in_order, lines)):
         near = [(mark, points) for mark, points in targets if on_one_scale(curve.mark, mark)]
@@ -104,10 +105,13 @@ def _fits(lines: list[Curve], series: list[Points], bars: list[Bars], risk: floa
             divisions.append(division)
         elif found := [fit for target in near if (fit := comparisons.follows(curve, *target, risk / len(near)))]:
             best = max(found, key=lambda fit: fit.explained)
-            if not curve.mark.name or curve.mark.name != best.other.name:
+            loose = [target for target in near if target[0] is best.other and isinstance(best.other, Points)]
+            if best.fit in ("fair", "loose") and loose and (side := comparisons.to_one_side(curve, *loose[0])):
+                sides.append(side)
+            elif not curve.mark.name or curve.mark.name != best.other.name:
                 fits.append(best)
     alike = grouped(sorted(fits, key=lambda fit: -fit.explained), lambda fit: (fit.other, fit.fit))
-    return [*divisions[:1], *(group[0]._replace(marks=[fit.marks[0] for fit in group]) for group in alike)]
+    return [*divisions[:1], *(group[0]._replace(marks=[fit.marks[0] for fit in group]) for group in alike), *sides[:2]]
 
 
 def _curve_findings(lines: list[Curve], guides: list[Reference], risk: float) -> Findings:
@@ -131,7 +135,7 @@ def _curve_findings(lines: list[Curve], guides: list[Reference], risk: float) ->
     if any(isinstance(fact, comparisons.Around) for fact in relations):
         gists = [gist for gist in gists if gist.closer != "noise"]
     # How they compare says more than a long list of their shapes.
-    lead = [*relations, *gists] if len(gists) > 2 else [*gists, *relations]
+    lead = [*relations, *gists] if len(gists) > 2 and len(single) > _MOST_ALIKE else [*gists, *relations]
     return Findings([*bundles, *lead], [*crossings, *courses])
 
 

@@ -170,6 +170,8 @@ def _are_corners(points: Points, line: Curve) -> bool:
 
     A few on a curve are not, since it passes through them.
     """
+    if points.name not in ("", line.mark.name) and in_order(line):
+        return False  # that they are on it is their point
     if len(points.points) > len(line.points) or (2 * len(points.points) < len(line.points) and in_order(line)):
         return False
     own, corners = (np.dot(np.column_stack(drawn(*each)).round(2), (1, 1j)) for each in ((points, points.points), line))

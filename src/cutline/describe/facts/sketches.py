@@ -15,7 +15,7 @@ from cutline.describe.scales import Floats
 _MOST_LEGS = 7  # enough for four levels and the steps between them
 
 # These are shares of the curve's own height.
-_NEARLY_STRAIGHT = 0.02  # a curve that keeps within so much of its chord has no bend to tell
+_NEARLY_STRAIGHT = 0.04  # a curve that keeps within so much of its chord has no bend to tell
 _FLAT = 0.005  # a curve that keeps within so much looks level
 
 # These are shares of its width.
@@ -212,7 +212,7 @@ def _stays(across: Floats, up: Floats, level: np.ndarray, turns: list[int]) -> l
 def _pace_of(across: Floats, up: Floats) -> tuple[Pace, float]:
     """How a rise or fall is spread over its width, and the place that goes with that.
 
-    It is nearly straight within 2% of its chord, and straight within half a line's width too. It levels off if, from
+    It is nearly straight within 4% of its chord, and straight within half a line's width too. It levels off if, from
     some place in its first 40%, it stays within 15% of the whole change from its end, and it makes 15% of the change in
     the first third of the way there. It is faster or slower if the
     change in each quarter and eighth grows or shrinks, by half in all. It is s-shaped if that

@@ -6,6 +6,7 @@ from cutline.describe.facts import comparisons, curves, paths, periods
 from cutline.describe.facts.geometry import STILL, UNSEEN, Point, drawn
 from cutline.describe.facts.kinds import Comparison, Gist, gist_of
 from cutline.describe.marks import Line, Mark, Reference
+from cutline.describe.scales import LabelledScale
 from cutline.describe.words.constructions import circle
 from cutline.describe.words.names import Names
 from cutline.describe.words.texts import filled, quoted, with_aside, without_repeats
@@ -189,7 +190,9 @@ def summary(fact: curves.Course, it: Wording) -> Wording:
         case curves.Turns(stops=[(_, base), *_]) if found.shape == "spike":
             return course(curves.Spike(mark, base, [max(fact.stops, key=lambda stop: abs(stop[1] - base))]), it)
         case curves.Turns() | curves.Peaks() | curves.Fluctuates():
-            return _with_extremes(fact, found, clause)
+            is_jagged = isinstance(fact, curves.Turns) and fact.rough and found.shape in ("peak", "valley")
+            told = _with_extremes(fact, found, clause)
+            return phrase("{clause}, with ups and downs", clause=told) if is_jagged else told
         case curves.Monotone():
             return _going(clause, mark, fact.start, fact.end)
     return course(fact, it)
@@ -203,7 +206,8 @@ def _with_extremes(fact: curves.Turns | curves.Peaks | curves.Fluctuates, found:
         start, end = (fact.stops[0], fact.stops[-1]) if isinstance(fact, curves.Turns) else (fact.start, fact.end)
         if found.shape in ("rises", "falls", "drifts up", "drifts down"):
             return _going(clause, mark, start, end)
-        if found.shape != "valley" and fact.highest not in (start, end):
+        first, last, low, high = drawn(mark, np.array([start, end, fact.lowest, fact.highest]))[1]
+        if high - max(first, last) > min(first, last) - low and found.shape != "valley":
             return phrase("{clause}, with a high of {turn}", clause=clause, turn=point(mark, fact.highest))
         if fact.lowest not in (start, end):
             return phrase("{clause}, with a low of {turn}", clause=clause, turn=point(mark, fact.lowest))
@@ -361,13 +365,14 @@ def comparison(fact: Comparison, names: Names) -> Wording:
             "{it} ends near {value}", it=names.each(fact.marks), value=value(scale, rough(scale, fact.end[1]))
         )
     mark, it = fact.mark, names.one(fact.mark)
+    x = mark.x.without_reach if isinstance(mark.x, LabelledScale) else mark.x  # lines may meet between two categories
     match fact:
         case comparisons.Crossing(other=Reference(low=level)):
-            places = listed(place(mark.x, across) for across, _ in fact.points)
+            places = listed(place(x, across) for across, _ in fact.points)
             height = value(mark.y, level)
             return phrase("{it} crosses the level of {level} at {places}", it=it, level=height, places=places)
         case comparisons.Crossing():
-            places = listed(pair(mark.x, mark.y, at) for at in fact.points)
+            places = listed(pair(x, mark.y, at) for at in fact.points)
             return phrase("{it} crosses {other} at {places}", it=it, other=names.one(fact.other), places=places)
         case comparisons.Around():
             return phrase("{it} fluctuates around {value}", it=it, value=names.one(fact.other))

@@ -80,7 +80,10 @@ def several_panels(
         points = [some(without_repeats(list(map(kind_of, panels))), _MOST_NAMED)]
     opening, left = headed(heading, points, OPENING)
     details = [*parts.scale_remarks(panels), *left]
-    keys = list(parts.key_remarks(panels, worded(listed([opening, *labels]))))
+    series = list({mark.name for panel in panels for mark in panel.marks if mark.name})
+    # The panels' own items will name a few series, but can't be counted on for many.
+    named = [opening, *labels, *(map(quoted, series) if len(series) <= _MOST_LABELS >= len(panels) else ())]
+    keys = list(parts.key_remarks(panels, worded(listed(named))))
     if len(panels) > _MOST_PANELS or not any(briefs):
         titles = list(dict.fromkeys(panel.title for panel in panels if panel.title))
         if titles:
@@ -113,7 +116,7 @@ def several_panels(
             clauses = briefs[position] or clauses
         details.append(headed(label, clauses, share)[0])
         room -= word_count(details[-1])
-    return opening, [*details, *keys]
+    return opening, [*details, *parts.key_remarks(panels, worded(listed([opening, *details])))]
 
 
 def _plainer(fact: Fact) -> Fact:
