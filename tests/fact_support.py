@@ -65,5 +65,7 @@ def described(*panels):
     _, findings, contrasts = outline.call_args.args
     facts = [*(fact for found in findings for fact in found.lead + found.rest), *contrasts]
     table = description.table
-    rows = [dict(zip(table.file_columns or table.columns, row, strict=True)) for row in table.file_rows]
+    rows = (
+        [dict(zip(table.file_columns or table.columns, row, strict=True)) for row in table.file_rows] if table else []
+    )
     return Described(facts, description.description, rows)

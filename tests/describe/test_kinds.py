@@ -100,10 +100,10 @@ def test_histograms_keep_their_counts_and_bins(histtype):
     ("draw", "words"),
     [
         (lambda: (plt.imshow(np.ones((4, 4, 3))), plt.title("Cat")), "Image, titled “Cat”."),
-        (lambda: plt.axes(projection="3d", zlabel="Loss").scatter([1], [2], [3]), "3-D plot of Loss."),
+        (lambda: plt.axes(projection="3d", zlabel="Loss").scatter([1], [2], [3]), "of Loss: a point marks (1, 2, 3)."),
         (lambda: plt.polar([0, 1], [1, 2]), "Polar plot."),
         (lambda: (plt.gca().add_patch(plt.Circle((0, 0))), plt.axis("off")), "Diagram."),
-        (lambda: plt.quiver(HILL, HILL), "Field of arrows."),
+        (lambda: plt.quiver(HILL, HILL), "Field of arrows: the flow runs mostly towards the upper right."),
         (lambda: plt.figure().text(0, 0, "Hello"), "Figure. Text reads “Hello”."),
     ],
 )

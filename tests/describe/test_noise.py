@@ -8,9 +8,10 @@ from scipy import stats
 from cutline.describe.facts import amounts, clouds, comparisons, curves, fields, paths, periods, relief
 from cutline.describe.facts.chance import FALSE_ALARMS, bound, risk_of_each_claim
 from cutline.describe.facts.clusters import Clusters
+from cutline.describe.facts.flows import Current
 from cutline.describe.facts.kinds import Gist
 from cutline.describe.facts.panels import findings_of
-from cutline.describe.marks import Grid, Line, Panel
+from cutline.describe.marks import Flow, Grid, Line, Panel
 
 FIGURES = 600  # of each kind
 
@@ -36,7 +37,16 @@ def is_claim(fact):
             return fact.spiral != 0
     shapes = periods.Period | curves.Settles | clouds.Trend | clouds.Bends | clouds.Fans | Clusters
     return isinstance(
-        fact, shapes | comparisons.Follows | comparisons.Divides | fields.Tilt | relief.Slope | clouds.Ring
+        fact,
+        shapes
+        | comparisons.Follows
+        | comparisons.Divides
+        | fields.Tilt
+        | relief.Slope
+        | relief.Saddle
+        | clouds.Ring
+        | clouds.Threads
+        | Current,
     )
 
 
@@ -80,7 +90,24 @@ def cells(random):
     return Panel(x=x, y=y, marks=[mark])
 
 
+def shaded(random):
+    chart = scatter(random)
+    (mark,) = chart.marks
+    mark.colours, mark.sizes = values(random, (2, len(mark.points)))
+    mark.colour_scale = axis("colour", mark.colours)
+    return chart
+
+
+def arrows(random):
+    chart = scatter(random)
+    places = chart.marks[0].points
+    chart.marks = [Flow(x=chart.x, y=chart.y, points=places, ways=random.normal(size=places.shape) @ (1, 1j))]
+    return chart
+
+
 KINDS = {
+    "colours": lambda random: [shaded(random)],
+    "arrows": lambda random: [arrows(random)],
     "scatter": lambda random: [scatter(random)],
     "groups": lambda random: [scatter(random, random.integers(2, 4))],
     "lines": lambda random: [lines(random)],

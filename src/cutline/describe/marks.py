@@ -194,6 +194,24 @@ class Contours(Mark):
 
 
 @dataclass(eq=False, kw_only=True)
+class Flow(Mark):
+    """A field of arrows, or stream lines."""
+
+    points: Floats
+    ways: np.ndarray  # the direction on the page at each point, as a complex number
+
+
+@dataclass(eq=False, kw_only=True)
+class Solid(Mark):
+    """Something in a 3-D plot."""
+
+    z: Scale
+    kind: str  # "points", "line", "arrow" or "sheet"
+    points: Floats  # in three columns
+    has_peers: bool
+
+
+@dataclass(eq=False, kw_only=True)
 class Reference(Upright):
     """A line right across the panel at one value, or a shaded strip between two."""
 

@@ -61,6 +61,11 @@ def shows_3d_axes(axes: Any) -> bool:
     return bool(axes._axis3don)
 
 
+def places_in_3d(collection: Any) -> Any:
+    """The xs, ys and zs of a 3-D scatter, or the strokes of 3-D lines. The public getters give them as projected."""
+    return getattr(collection, "_offsets3d", None) or getattr(collection, "_segments3d", ())
+
+
 def dashes_of(line: Any) -> Any:
     """The lengths of a line's dashes and gaps. `get_linestyle` says "--" for every pattern of the author's own."""
     return line._unscaled_dash_pattern[1]

@@ -66,7 +66,7 @@ class Outdoes(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Two series differ nowhere by more than at this position, where they visibly do."""
+    """Two series differ visibly more at this position than at any other."""
 
     larger: Amounts
     smaller: Amounts
@@ -78,7 +78,7 @@ class Spread(NamedTuple):
 
     Shapes are judged on the outline, as `_outline` gives it.
     Flat: each fifth of the range has 16% to 24% of the area, no bar is under 40% of the tallest, and the outline keeps
-    over 60% of its top.
+    over 60% of its top. A few bars with even gaps are flat if none is under 75% of the tallest.
     Humps: there are `peaks` with a dip between each two, deeper than chance gives and under 75% of both. No
     single bar makes a peak or a dip, or is far from both its neighbours, as happens with rounded values.
     A tail: the skewness is over 0.45 and beyond chance for a normal sample, and the 5% and 95% points bear it out, one
@@ -100,6 +100,7 @@ class Spread(NamedTuple):
     quartiles: tuple[float, float]
     tallest: tuple[float, float] | None  # the ends of the one tallest bar
     peaks: list[float]
+    crowds: bool  # one bar has over half the area, so nothing shows where in it the median lies
     has_more: bool  # shorter bars lie beyond `low` or `high`
 
 
@@ -141,7 +142,7 @@ def compared(series: list[Amounts]) -> Iterator[Outdoes | Gap]:
     if wins.max() >= _LEADING * len(places):
         yield Outdoes(series[wins.argmax()].mark, int(wins.max()), len(places))
     gaps = heights[:, 0] - heights[:, 1]
-    if len(series) == 2 and np.abs(gaps).max() > PLAIN:
+    if len(series) == 2 and np.abs(gaps).max() > max(PLAIN, np.sort(np.abs(gaps))[-2] + UNSEEN):
         position = int(np.abs(gaps).argmax())
         larger, smaller = series if gaps[position] > 0 else series[::-1]
         yield Gap(larger, smaller, position)
@@ -180,14 +181,26 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     has_more = bool(np.ptp(np.flatnonzero(lengths > UNSEEN / 8)) > np.ptp(plain))
     top = tuple(scale.clip([bars.starts[tallest[0]], bars.ends[tallest[0]]])) if len(tallest) == 1 else None
     quartiles = value_at(scale, lower), value_at(scale, upper)
-    spread = Spread(bars, "", reach[0], reach[1], value_at(scale, median), quartiles, top, [], has_more)
+    spread = Spread(
+        bars,
+        "",
+        reach[0],
+        reach[1],
+        value_at(scale, median),
+        quartiles,
+        top,
+        [],
+        bool(top and areas.max() > 1 / 2),
+        has_more,
+    )
     if len(heights) < 4 or (~value_scale.holds(bars.tips[seen])).sum() > 1:
         return spread
     centres = (starts + ends) / 2
     fifths = np.diff(np.interp(np.linspace(starts[0], ends[-1], 6), edges, below))
     places, outline = _outline(centres, lengths[kept])
     is_level = heights.min() > _FLAT_BAR * heights.max() and outline.min() > _FLAT_OUTLINE
-    if np.abs(fifths - 0.2).max() < _FLAT_FIFTH and is_level:
+    is_even_comb = len(outline) < min(len(heights), _OUTLINE) and outline.min() > _DIP
+    if (np.abs(fifths - 0.2).max() < _FLAT_FIFTH and is_level) or is_even_comb:
         return spread._replace(shape="flat")
     is_even = np.ptp(ends - starts) < PLAIN * (ends - starts).max()
     whole = np.abs(bars.tips - bars.bases)[kept]

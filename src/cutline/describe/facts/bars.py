@@ -25,13 +25,15 @@ def bar_findings(sets: list[Bars], risk: float) -> Findings:
         return Findings([Drawn(alike) for alike in grouped(sets, lambda bars: bars.name)[:MOST_SERIES]], [])
     chosen = loose if all(len(bars.tips) == 1 for bars in loose) else loose[:MOST_SERIES]
     found = (Drawn([bars]) if bars.covered and bars.histogram else _bar_fact(bars, "bar", risk) for bars in chosen)
-    facts: list[Fact] = list(filter(None, found))
+    facts: list[Fact] = sorted(filter(None, found), key=lambda fact: isinstance(fact, Drawn))
     if stacked:
         stacks = _stacks(stacked)
         whole = _bar_fact(stacks, "stack", risk) if stacks else None
         parts = list(_parts(stacked[:MOST_SERIES], risk))
         lead = [*filter(None, [whole]), *compared(parts), *facts]
-        return Findings(lead or [Drawn(stacked)], parts)
+        return Findings(
+            lead or [Drawn(alike) for alike in grouped(stacked, lambda bars: bars.name)[:MOST_SERIES]], parts
+        )
     spreads = [fact for fact in facts if isinstance(fact, amounts.Spread)]
     if len(spreads) > 1:
         gists = merged([gist for fact in spreads if (gist := gist_of(fact))])

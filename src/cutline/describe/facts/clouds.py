@@ -35,6 +35,8 @@ _PLAIN_TURN = 3.5  # standard errors, once one turn has shown that it isn't nois
 _BOWED = 2.5  # times the slope at one end; with less at the other, points don't look to level off
 _ORDERED = 0.6  # the rank correlation at which points have a course, however thick they lie
 _FEWEST_OTHERS, _FAR = 8, 0.15  # points that one can lie far from, and the share of an axis that is far
+_MOST_TRACED = 500  # points; of more, the slices show the course as well
+_THIN, _SAG = 0.07, 0.1  # of their height: how far points of a thin strand lie off their neighbours, and a bend in it
 _FEWEST_IN_A_RING = 24
 _FANNING = 0.3  # a smaller correlation of spread with x doesn't look like a funnel
 _BANDS, _MOST_BANDS = 50, 10  # points in so few of so many bands of their height lie in rows
@@ -55,7 +57,8 @@ class Trend(NamedTuple):
 
     Its `pace` is "curved" if it forms one strand, and lines through four slices of it leave a fifth less unexplained
     than one line, beyond chance. It is "faster" or "slower" if the slopes between the slices' medians also grow or
-    shrink, by 2.5 times in all; for that a rank correlation of 0.6 does as well as one strand. Otherwise it is
+    shrink, by 2.5 times in all; for that a rank correlation of 0.6 does as well as one strand. So does a
+    `_thin_strand` that is a fifth off its chord. If that is under a tenth off, it is
     "strong" if the correlations are over 0.9 and 0.81, and "weak" if both are under 0.4.
     """
 
@@ -73,6 +76,13 @@ class Outlier(NamedTuple):
     correlation: float | None
 
 
+class Crowd(NamedTuple):
+    """Four in five of the points are within a twentieth of each axis of their median, which is `centre`."""
+
+    mark: Mark
+    centre: Point
+
+
 class Ring(NamedTuple):
     """Once the cloud is made round, its points lie on every side of this centre, and none is under half as far from it
     as the furthest."""
@@ -81,8 +91,15 @@ class Ring(NamedTuple):
     centre: Point
 
 
+class Threads(NamedTuple):
+    """The points reach 20 cells of an 8 by 8 grid, but in none do they fill over 11 of its 16 parts, though there are
+    three points to each part that they fill."""
+
+    mark: Mark
+
+
 class Lattice(NamedTuple):
-    """There is one point at each crossing of so many rows and columns, and no other."""
+    """There is a point at each crossing of so many rows and columns, and no other."""
 
     mark: Mark
     rows: int
@@ -142,6 +159,7 @@ class Groups(NamedTuple):
     marks: list[Points]
     lie: Lie
     alone: Points | None
+    are_all: bool = True  # or else a few more points are drawn in another way
 
 
 def reach_of(mark: Mark, points: Floats) -> Reach:
@@ -174,6 +192,9 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
             distinct = np.unique(points, axis=0)
             if len(distinct) == len(points) or isinstance(trend_of(mark, distinct, risk), Bends):
                 return best
+    thin = _thin_strand(mark, across, up, risk) if len(up) <= _MOST_TRACED else None
+    if isinstance(thin, Bends):
+        return thin
     sizes = abs(linear), abs(monotone)
     if min(sizes) < _NO_TREND or linear * monotone < 0 or not is_beyond_chance(monotone, len(up), risk):
         return Scattered(mark, linear, max(sizes) < _NO_TREND)
@@ -182,6 +203,8 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
         linear,
         "strong" if sizes[0] >= _STRONG and sizes[1] > _STRONG**2 else "weak" if max(sizes) < _WEAK else "",
     )
+    if thin:
+        straight = straight._replace(pace="" if abs(thin) < 2 * _SAG else "slower" if thin > 0 else "faster")
     if not slicings:
         return straight
     freedom, left = len(up) - 8, slicings[0].scatter ** 2 + UNSEEN**2
@@ -196,15 +219,44 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
             return straight._replace(pace="slower")
         if last > max(_BOWED * abs(first), middle):
             return straight._replace(pace="faster")
-    return straight._replace(pace="curved") if is_strand else straight
+    return straight._replace(pace="curved") if is_strand and straight.pace not in ("faster", "slower") else straight
 
 
-def outlier_of(mark: Points) -> Outlier | None:
+def _thin_strand(mark: Mark, across: Floats, up: Floats, risk: float) -> Bends | float | None:
+    """For points that keep so close to one curve that a few show it: its one turn, or else by what share of its
+    change it is ahead of its chord. That is too small to name if it is no single bow, and None if it is straight."""
+    order = across.argsort()
+    across, up = across[order], (up[order] - up.min()) / np.ptp(up)
+    if len(up) < _FEWEST_OTHERS or _is_in_rows(up):
+        return None
+    between = (across[1:-1] - across[:-2]) / (across[2:] - across[:-2] + ROUNDING)
+    noise = np.abs(up[1:-1] - up[:-2] - between * (up[2:] - up[:-2])).mean()
+    if noise > _THIN or not is_beyond_chance(correlation(up[1:], up[:-1]), len(up) - 1, 10 * risk):
+        return None
+    width = max(len(up) // 12, 1)
+    across, up = (np.convolve(side, np.ones(width) / width, "valid") for side in (across, up))
+    swing = max(_SAG, 4 * noise / math.sqrt(width))
+    if (turns := geometry.turning_points(up, swing, 1)) is None:
+        return None
+    if turns:
+        places, is_peak = [geometry.value_at(mark.x, across[turns[0]])], up[turns[0]] > up[0]
+        is_broad = width < turns[0] < len(up) - 1 - width and np.sort(np.abs(up - up[turns[0]]))[2] < swing
+        return Bends(mark, places if is_peak else [], [] if is_peak else places) if is_broad else None
+    along = (across - across[0]) / np.ptp(across)
+    lead = (up - up[0]) / (up[-1] - up[0]) - along
+    most, other = sorted((lead.max(), lead.min()), key=abs, reverse=True)
+    if abs(most) <= swing:
+        return None
+    is_one_bow = abs(most) > 3 * abs(other) and (np.interp([1 / 4, 3 / 4], along, lead) / most).min() > 1 / 5
+    return float(most) if is_one_bow else _SAG
+
+
+def outlier_of(mark: Points, *, is_straight: bool) -> Outlier | None:
     across, up = drawn(mark, mark.points)
     if len(up) <= _FEWEST_OTHERS:
         return None
     whole = correlation(across, up)
-    for measure in (up, across, up - whole * up.std() / across.std() * across):
+    for measure in (up, across, up - whole * up.std() / across.std() * across)[: 3 if is_straight else 2]:
         lowest, low, high, highest = np.sort(measure)[[0, 1, -2, -1]]
         for gap, at in ((highest - high, measure.argmax()), (low - lowest, measure.argmin())):
             if gap > max(_FAR, 0.6 * (highest - lowest - gap)):
@@ -213,11 +265,25 @@ def outlier_of(mark: Points) -> Outlier | None:
     return None
 
 
+def crowd_of(reach: Reach, points: Floats) -> Crowd | None:
+    (across, up), (x, y) = drawn(reach.mark, points), drawn(reach.mark, np.array([reach.centre]))
+    is_near = (np.abs(across - x) < 0.05) & (np.abs(up - y) < 0.05)
+    return Crowd(reach.mark, reach.centre) if 0.8 < is_near.mean() < 1 else None
+
+
+def threads_of(mark: Points) -> Threads | None:
+    across, up = drawn(mark, mark.points)
+    is_filled = np.bincount(binned(across, 32) * 32 + binned(up, 32), minlength=32**2) > 0
+    fills = is_filled.reshape(8, 4, 8, 4).sum(axis=(1, 3))
+    is_thin = np.count_nonzero(fills) >= 20 and fills.max() <= 11 and 3 * is_filled.sum() < len(up)
+    return Threads(mark) if is_thin and not (_is_in_rows(up) or _is_in_rows(across)) else None
+
+
 def layout_of(mark: Points) -> Ring | Lattice | None:
     across, up = drawn(mark, mark.points)
     columns, rows = binned(across, FINEST), binned(up, FINEST)
     width, height = (int(np.count_nonzero(np.bincount(side))) for side in (columns, rows))
-    if width * height == len(up) and len(np.unique(columns * FINEST + rows)) == len(up):
+    if len(up) / 2 < width * height <= len(up) and len(np.unique(columns * FINEST + rows)) == width * height:
         return Lattice(mark, height, width)
     aside, above = geometry.made_round(across, up)
     squares = aside**2 + above**2

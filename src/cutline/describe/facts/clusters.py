@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from cutline.describe.facts.chance import bound
 from cutline.describe.facts.geometry import FINEST, Point, binned, drawn, is_all_round, point_at
 from cutline.describe.marks import Mark, Points
+from cutline.describe.scales import Floats
 
 _SMALLEST = 0.05  # of the points; fewer are outliers
 _FEWEST_VALUES = 12  # ratings and counts always lie in rows
@@ -24,7 +25,8 @@ class Clusters(NamedTuple):
     Density is the count in three by three cells of a grid. Between any two hills it falls to under half of the lower,
     by 2.5 standard errors, and between some two to under a quarter, beyond chance (a twentieth if the points rise and
     fall, since a wave bunches at its crests). An empty gap around 25 points will do too. It is a `ring` if there are
-    two hills, and one lies all round the other.
+    two hills, and one lies all round the other. Each hill is searched again on a grid of its own, and there are no
+    `centres` if that leaves their number in doubt.
     """
 
     mark: Mark
@@ -33,30 +35,43 @@ class Clusters(NamedTuple):
 
 
 def clusters_of(mark: Points, risk: float, *, is_wavy: bool) -> Clusters | None:
-    across, up = drawn(mark, mark.points)
-    if min(np.count_nonzero(np.bincount(binned(each, FINEST))) for each in (across, up)) < _FEWEST_VALUES:
+    places = np.column_stack(drawn(mark, mark.points))
+    plain = (_PLAIN_SADDLE, _SHALLOW)
+    sure = (bound(risk * 9 / _side(len(places)) ** 2), _DEEP_IN_A_WAVE if is_wavy else _DEEP)
+    if not (_groups(places, *sure) and (groups := _groups(places, *plain))):
         return None
-    side = int(np.clip(1.3 * np.sqrt(len(up)), _COARSEST, _FINEST_GRID))
+    inner, outer = sorted(groups[:2], key=lambda own: np.ptp(own))
+    if len(groups) == 2 and is_all_round(*(outer - np.median(inner, axis=0)).T):
+        return Clusters(mark, [point_at(mark, *np.median(inner, axis=0))], ring=True)
+    # A far group makes the grid too coarse to part those that are near each other.
+    parts = [_groups(group, *plain) for group in groups]
+    if any(found and not _groups(group, *sure) for found, group in zip(parts, groups, strict=True)):
+        return Clusters(mark, [], ring=False)
+    groups = [part for found, group in zip(parts, groups, strict=True) for part in found or [group]]
+    return Clusters(mark, sorted(point_at(mark, *np.median(group, axis=0)) for group in groups), ring=False)
+
+
+def _side(count: int) -> int:
+    return int(np.clip(1.3 * np.sqrt(count), _COARSEST, _FINEST_GRID))
+
+
+def _groups(places: Floats, errors: float, depth: float) -> list[Floats]:
+    """The points of each hill, if there are several."""
+    across, up = places.T
+    if min(np.count_nonzero(np.bincount(binned(each, FINEST))) for each in (across, up)) < _FEWEST_VALUES:
+        return []
+    side = _side(len(up))
     columns, rows = binned(across, side), binned(up, side)
     cells = (rows + 1) * (side + 2) + columns + 1  # with an empty border
     counts = np.bincount(cells, minlength=(side + 2) ** 2).reshape(side + 2, -1)
     density = np.pad(sliding_window_view(counts, (3, 3)).sum(axis=(2, 3)), 1)
-    for errors, depth in (
-        (bound(risk * 9 / side**2), _DEEP_IN_A_WAVE if is_wavy else _DEEP),
-        (_PLAIN_SADDLE, _SHALLOW),
-    ):
-        hills = _hills(density, errors, depth)
-        sizes = np.bincount(hills, counts.ravel(), minlength=density.size)
-        is_hill = (sizes >= _CUT_OFF) | _stands_above(density.ravel(), 0, errors)
-        tops = np.flatnonzero(is_hill & (sizes >= _SMALLEST * len(up)))
-        if len(tops) < 2 or sizes[tops].sum() < (1 - 2 * _SMALLEST) * len(up):
-            return None
-    groups = [hills[cells] == top for top in tops]
-    places = np.column_stack([across, up])
-    medians = [np.median(places[group], axis=0) for group in groups]
-    inner, outer = sorted((places[group] for group in groups[:2]), key=lambda own: np.ptp(own))
-    is_ring = len(groups) == 2 and is_all_round(*(outer - np.median(inner, axis=0)).T)
-    return Clusters(mark, sorted(point_at(mark, *each) for each in medians), is_ring)
+    hills = _hills(density, errors, depth)
+    sizes = np.bincount(hills, counts.ravel(), minlength=density.size)
+    is_hill = (sizes >= _CUT_OFF) | _stands_above(density.ravel(), 0, errors)
+    tops = np.flatnonzero(is_hill & (sizes >= _SMALLEST * len(up)))
+    if len(tops) < 2 or sizes[tops].sum() < (1 - 2 * _SMALLEST) * len(up):
+        return []
+    return [places[hills[cells] == top] for top in tops]
 
 
 def _stands_above(peak: Any, saddle: int, errors: float) -> Any:

@@ -7,8 +7,9 @@ import numpy as np
 from cutline.describe.facts import geometry
 from cutline.describe.facts.chance import is_beyond_chance
 from cutline.describe.facts.geometry import ROUNDING, UNSEEN, Extent, Point, correlation, drawn, nearest, pieces, shares
-from cutline.describe.facts.relief import MOST_PLACES, Relief, Slope, Speckle, grid_of, shape_of
+from cutline.describe.facts.relief import MOST_PLACES, Relief, Saddle, Slope, Speckle, grid_of, shape_of
 from cutline.describe.marks import Contours, Grid, Mark, Points
+from cutline.describe.readings import is_confusion_matrix
 from cutline.describe.scales import Floats, LabelledScale, Scale
 
 _TILTED = 0.3  # a smaller correlation looks like an upright oval
@@ -21,6 +22,7 @@ _FADED = 0.05  # of its top: a density has died away at the rim
 _STRAIGHT = 5 * UNSEEN  # the width of the strip that holds a straight line, as contours of a coarse grid wobble
 _SHORTEST_BOUNDARY = 0.1  # of an axis; any shorter stretch is straight
 _MOST_UNORDERED = 4  # so few levels with no colour bar may be classes, of which none is higher
+_SLIVER = 0.0005  # of the plot
 _MOST_RINGS = 300
 _SHADED = 0.5  # the rank correlation at which colours or sizes are seen to change across a scatter
 _FEWEST_CORNERS = 8  # of a ring; fewer are a speck
@@ -45,6 +47,15 @@ class Diagonal(NamedTuple):
     rows: int
 
 
+class Banded(NamedTuple):
+    """In a square of cells, every one that is over `reach` from the diagonal has one value, the `ground`. At least
+    half of the diagonal has another, `reach` is under a third of a side, and that many cells lie so far out."""
+
+    mark: Grid
+    reach: int
+    ground: float
+
+
 class Tilt(NamedTuple):
     """A density, or a contour around its extreme, has this centre. `slant` is the sign of the correlation of x and y,
     weighted by the density, if that is over 0.3 in size and beyond chance for so many cells."""
@@ -55,7 +66,7 @@ class Tilt(NamedTuple):
 
 
 class Shading(NamedTuple):
-    """How the colours or sizes of points vary. `top` is the position of the one with the greatest, if there is one.
+    """How the colours or sizes of points vary. Failing a direction, `top` is the position of the one greatest.
 
     `across` and `up` are the signs of their rank correlations with x and y, where those are over 0.5 and beyond chance.
     """
@@ -64,7 +75,7 @@ class Shading(NamedTuple):
     measure: Literal["colour", "size"]
     across: int
     up: int
-    top: int | None
+    top: int
 
 
 class Rings(NamedTuple):
@@ -101,12 +112,16 @@ class Regions(NamedTuple):
     bounds: tuple[Extent | None, Extent | None] = None, None
 
 
-FieldFact = Cells | Diagonal | Tilt | Shading | Rings | Sorts | Slope | Speckle | Relief | Boundary | Regions
+FieldFact = (
+    Cells | Diagonal | Banded | Tilt | Shading | Rings | Sorts | Slope | Speckle | Saddle | Relief | Boundary | Regions
+)
 
 
 def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
     values = grid.values if grid.printed else grid.colour_scale.clip(grid.values)
     height, width = values.shape
+    if banded := _banded(grid, values):
+        return [banded] if grid.is_picture else [banded, _cells(grid, values, off_diagonal=False)]
     if grid.is_picture:
         return list(filter(None, [min(height, width) >= 2 * _FEWEST_CELLS and shape_of(grid, values, risk)]))
     is_matrix = height == width > 1 and (grid.x.ticks or (grid.y.reverse and grid.x.readable))
@@ -118,8 +133,10 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
             is_given = not np.ptp(values.diagonal()) and np.allclose(values, values.T) and np.nanmax(abs(rest)) > 0
             return [others] if is_given else [Diagonal(grid, int(leads.sum())), others]  # as correlations of 1 are
     cells = _cells(grid, values, off_diagonal=False)
-    if min(height, width) < _FEWEST_CELLS or has_names(grid.x) or has_names(grid.y):
+    if min(height, width) < _FEWEST_CELLS:
         return [cells]
+    if has_names(grid.x) or has_names(grid.y):  # a patch of unrelated rows is no shape
+        return [slope, cells] if isinstance(slope := shape_of(grid, values, risk), Slope) else [cells]
     known = ~np.isnan(values)
     columns, rows = shares(grid.x, grid.columns), shares(grid.y, grid.rows)
     low, high = np.nanmin(values), np.nanmax(values)
@@ -131,13 +148,27 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
     shape = shape_of(grid, values, risk)
     is_shading = min(height, width) >= SHADED_CELLS and not grid.colour_scale.readable
     if is_shading and len(colours := np.unique(values[known])) <= _MOST_CLASSES:
-        return [Regions(grid, len(colours)), *filter(None, [shape if len(colours) == 2 else None])]
+        return [
+            Regions(grid, len(colours)),
+            *filter(None, [shape if len(colours) == 2 or isinstance(shape, Speckle) else None]),
+        ]
     rim = np.nan_to_num(np.r_[values[[0, -1]].ravel(), values[:, [0, -1]].ravel()])
-    has_one_top = isinstance(shape, Relief) and shape.high and shape.high.size == 1 and shape.shape != "ripples"
+    has_one_top = isinstance(shape, Relief) and shape.high and shape.high.size == 1
     if has_one_top and low >= 0 and rim.mean() < _FADED * high:
         across, up = (each[known] for each in np.meshgrid(columns, rows))
         return [*filter(None, [tilt_of(grid, across, up, values[known], risk) or shape]), cells]
     return [*filter(None, [shape]), cells]
+
+
+def _banded(grid: Grid, values: Floats) -> Banded | None:
+    size, ground = len(values), values[0, -1]
+    if values.shape != (size, size) or size < _FEWEST_CELLS or values[-1, 0] != ground or not grid.y.reverse:
+        return None
+    if (values.diagonal() != ground).mean() < 1 / 2 or is_confusion_matrix(grid):
+        return None
+    offsets = np.abs(np.subtract(*np.nonzero(values != ground)))
+    reach = int(offsets.max())
+    return Banded(grid, reach, ground) if reach < size / 3 < (offsets == reach).sum() else None
 
 
 def has_names(scale: Scale) -> bool:
@@ -145,10 +176,10 @@ def has_names(scale: Scale) -> bool:
 
 
 def _cells(grid: Grid, values: Floats, *, off_diagonal: bool) -> Cells:
-    if off_diagonal and np.allclose(values, values.T, equal_nan=True):  # each pair is there twice
-        values = np.where(np.tri(len(values)), values, np.nan)
     low, high = np.nanmin(values), np.nanmax(values)
     highest, lowest = (_nearest(grid, away, high - low) for away in (high - values, values - low))
+    if off_diagonal and np.allclose(values, values.T, equal_nan=True):  # a pair that is named needn't be named twice
+        highest, lowest = (each[each[:, 0] > each[:, 1]] if len(each) <= 4 else each for each in (highest, lowest))
     return Cells(grid, highest, lowest, off_diagonal)
 
 
@@ -183,7 +214,7 @@ def shadings_of(mark: Points, risk: float) -> list[Shading]:
             has_key = measure == "size" or (mark.colour_scale and mark.colour_scale.readable)
             has_top = has_key and (values > values.max() - UNSEEN * np.ptp(values)).sum() == 1
             if across or up or has_top:
-                found.append(Shading(mark, measure, across, up, int(values.argmax()) if has_top else None))
+                found.append(Shading(mark, measure, across, up, int(values.argmax())))
     return found
 
 
@@ -206,11 +237,12 @@ def sorts(field: Contours | Grid, series: list[Points]) -> Sorts | None:
 
 
 def tilt_of(mark: Mark, across: Floats, up: Floats, weights: Floats, risk: float) -> Tilt | None:
-    """None unless the density is greatest within one standard deviation of its mean, and high there, as a hill is."""
+    """None unless the density is greatest near its mean, and high there, as a hill is."""
     centre = [np.average(side, weights=weights) for side in (across, up)]
     aside, above = across - centre[0], up - centre[1]
     distances = np.add(*[side**2 / (np.average(side**2, weights=weights) or 1) for side in (aside, above)])
-    if distances[weights.argmax()] > 1 or weights[distances.argmin()] < weights.max() / 2:
+    is_central = distances <= max(distances.min(), 1 / 2)
+    if distances[weights.argmax()] > 1.5 or weights[is_central].mean() < 0.45 * weights.max():
         return None
     slant = correlation(across, up, weights)
     is_tilted = abs(slant) > _TILTED and is_beyond_chance(slant, int(weights.sum() ** 2 / (weights**2).sum()), risk)
@@ -231,30 +263,58 @@ def contour_facts(contours: Contours, risk: float) -> list[FieldFact]:
         across, up = drawn(contours, inner)
         is_inside = (outer.min(axis=0) < inner.min(axis=0)).all() and (inner.max(axis=0) < outer.max(axis=0)).all()
         if len(up) >= _FEWEST_CORNERS and is_inside and _is_oval(across, up) and _has_one_centre(contours, inner):
-            slant = correlation(across, up)
             centre = geometry.point_at(contours, (across.min() + across.max()) / 2, (up.min() + up.max()) / 2)
+            # A label takes a smaller part out of a larger ring.
+            larger = drawn(contours, outer)
+            slant = correlation(*larger) if _is_oval(*larger) else correlation(across, up)
             return [Tilt(contours, centre, int(np.sign(slant)) if abs(slant) > _TILTED else 0)]
     if len(outlines) == 1:
         return [Regions(contours, 1, (((left, bottom), (right, top)), None))]
     if not contours.colour_scale.readable and len(outlines) <= _MOST_UNORDERED:
         return [Regions(contours, len(outlines))]
-    shape = shape_of(grid, grid.values, risk) if (grid := grid_of(contours)) else _rings(contours)
+    shape = (
+        shape_of(grid, grid.values, risk)
+        if (grid := grid_of(contours))
+        else _rings(contours) or _climb(contours, outlines)
+    )
     whole = np.ptp(drawn(contours, np.concatenate(outlines)), axis=1).prod()
     highest, lowest = (
         geometry.extent_of(contours, outlines[end])
         if contours.x.readable
         and contours.y.readable
         and len(pieces(contours.levels[end].points)) == 1
-        and np.ptp(drawn(contours, outlines[end]), axis=1).prod() < whole / 2
+        and _SLIVER < np.ptp(drawn(contours, outlines[end]), axis=1).prod() < whole / 2
         else None
         for end in (-1, 0)
     )
     return [*filter(None, [shape]), Regions(contours, len(outlines), (highest, lowest))]
 
 
+def _climb(contours: Contours, outlines: list[Floats]) -> Slope | Saddle | None:
+    """Contour lines climb one way if a plane accounts for 70% of the variance of their numbers along them. They form
+    a saddle if a quadratic accounts for 90%, and is one."""
+
+    def fitted(terms: Floats) -> tuple[Floats, float]:
+        spreads = np.cov(np.vstack([terms, numbers]))
+        weights = np.linalg.lstsq(spreads[:-1, :-1], spreads[:-1, -1])[0]
+        return weights, weights @ spreads[:-1, -1] / spreads[-1, -1]
+
+    numbers = np.arange(len(outlines), dtype=float).repeat([len(each) for each in outlines])
+    x, y = drawn(contours, np.concatenate(outlines))
+    slopes, explained = fitted(np.array([x, y]))
+    if explained > 0.7:
+        across, up = (int(np.sign(each)) if 2.5 * abs(each) > abs(slopes).max() else 0 for each in slopes)
+        return Slope(contours, across, up, plane=False)
+    (by_x, by_y, by_xx, by_xy, by_yy), explained = fitted(np.array([x, y, x * x, x * y, y * y]))
+    if explained < 0.9 or by_xy**2 <= 4 * by_xx * by_yy:
+        return None
+    centre = np.linalg.solve([[2 * by_xx, by_xy], [by_xy, 2 * by_yy]], [-by_x, -by_y])
+    is_in_view = (np.abs(centre - 0.5) < 0.4).all()
+    return Saddle(contours, geometry.point_at(contours, *centre)) if is_in_view else None
+
+
 def _rings(contours: Contours) -> Rings | None:
-    lines = [piece for level in contours.levels for piece in pieces(level.points) if len(piece) >= _FEWEST_CORNERS]
-    closed = [line for line in lines if np.array_equal(line[0], line[-1])]
+    closed = _loops(contours)
     if not 0 < len(closed) <= _MOST_RINGS:
         return None
     lows, highs = np.array([(line.min(axis=0), line.max(axis=0)) for line in closed]).swapaxes(0, 1)
@@ -263,13 +323,21 @@ def _rings(contours: Contours) -> Rings | None:
     return Rings(contours, sorted(tuple((lows[at] + highs[at]) / 2) for at in innermost)) if innermost else None
 
 
+def _loops(contours: Contours) -> list[Floats]:
+    """The contours that close, but for the gap that a label leaves."""
+    loops = []
+    for line in (piece for level in contours.levels for piece in pieces(level.points) if len(piece) >= _FEWEST_CORNERS):
+        spots = np.dot((1, 1j), drawn(contours, line))
+        if abs(spots[-1] - spots[0]) < np.abs(np.diff(spots)).sum() / 3:
+            loops.append(line)
+    return loops
+
+
 def _has_one_centre(contours: Contours, inner: Floats) -> bool:
     """Whether every closed contour goes round the innermost, so that there is no other hill or hollow."""
     centre = (inner.min(axis=0) + inner.max(axis=0)) / 2
-    lines = (piece for level in contours.levels for piece in pieces(level.points))
-    rings = (line for line in lines if len(line) >= _FEWEST_CORNERS and np.array_equal(line[0], line[-1]))
     # A filled band that the frame cuts off is closed too, but is no ring.
-    ovals = (ring for ring in rings if not contours.filled or _is_oval(*drawn(contours, ring)))
+    ovals = (ring for ring in _loops(contours) if not contours.filled or _is_oval(*drawn(contours, ring)))
     return all((ring.min(axis=0) < centre).all() and (centre < ring.max(axis=0)).all() for ring in ovals)
 
 

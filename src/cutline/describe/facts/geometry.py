@@ -108,8 +108,9 @@ def ranks(values: Floats) -> Floats:
 
 
 def is_all_round(aside: Floats, above: Floats) -> bool:
-    """Whether there are points in each eighth of a turn about (0, 0)."""
-    return len(np.unique(np.floor(np.arctan2(above, aside) * 3.999 / np.pi))) == 8
+    """Whether each eighth of a turn about (0, 0) has a fiftieth of the points, or more."""
+    eighths = np.floor(np.arctan2(above, aside) * 3.999 / np.pi).astype(int) + 4
+    return bool(np.bincount(eighths, minlength=8).min() >= len(eighths) / 50)
 
 
 def runs_of(values: Floats, most: int = FINEST) -> Floats:

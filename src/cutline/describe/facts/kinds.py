@@ -9,7 +9,19 @@ import numpy as np
 
 from cutline.describe.facts import amounts, curves, periods
 from cutline.describe.facts.amounts import MOST_TIED, Amounts, Centres, Gap, Leader, Outdoes, Spread
-from cutline.describe.facts.clouds import Bends, Fans, Groups, Lattice, Outlier, Reach, Ring, Scattered, Trend
+from cutline.describe.facts.clouds import (
+    Bends,
+    Crowd,
+    Fans,
+    Groups,
+    Lattice,
+    Outlier,
+    Reach,
+    Ring,
+    Scattered,
+    Threads,
+    Trend,
+)
 from cutline.describe.facts.clusters import Clusters
 from cutline.describe.facts.comparisons import (
     Above,
@@ -26,8 +38,10 @@ from cutline.describe.facts.comparisons import (
 from cutline.describe.facts.constructions import Construction
 from cutline.describe.facts.diagrams import DiagramFact
 from cutline.describe.facts.fields import FieldFact
+from cutline.describe.facts.flows import Current
 from cutline.describe.facts.geometry import MARKED, SETTLED, UNSEEN, drawn, is_flipped
 from cutline.describe.facts.paths import Path
+from cutline.describe.facts.space import Form
 from cutline.describe.marks import Mark
 from cutline.describe.scales import Scale
 
@@ -71,9 +85,21 @@ class Contrast(NamedTuple):
 
 
 Comparison = Above | Around | Mean | Bundle | Coincide | Crossing | Divides | Follows | Standing | Together
-CloudFact = Bends | Clusters | Fans | Groups | Lattice | Outlier | Reach | Ring | Scattered | Trend
+CloudFact = Bends | Clusters | Crowd | Fans | Groups | Lattice | Outlier | Reach | Ring | Scattered | Threads | Trend
 AmountFact = Amounts | Centres | Gap | Leader | Outdoes | Spread
-Fact = curves.Course | Comparison | CloudFact | AmountFact | FieldFact | DiagramFact | Gist | Drawn | Construction
+Fact = (
+    curves.Course
+    | Comparison
+    | CloudFact
+    | AmountFact
+    | FieldFact
+    | Current
+    | Form
+    | DiagramFact
+    | Gist
+    | Drawn
+    | Construction
+)
 
 
 def gist_of(fact: Fact) -> Gist | None:

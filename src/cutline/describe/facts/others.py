@@ -4,9 +4,11 @@ import numpy as np
 
 from cutline.describe import marks
 from cutline.describe.facts import amounts, diagrams, fields
+from cutline.describe.facts.flows import current_of
 from cutline.describe.facts.geometry import drawn
 from cutline.describe.facts.kinds import Drawn, Fact
 from cutline.describe.facts.roles import FEW, side_of_categories
+from cutline.describe.facts.space import form_of
 from cutline.describe.marks import Contours, Grid, Mark, Points
 
 
@@ -24,6 +26,10 @@ def own_facts(mark: Mark, risk: float) -> list[Fact]:
             return list(fields.grid_facts(mark, risk))
         case Contours():
             return list(fields.contour_facts(mark, risk))
+        case marks.Flow():
+            return list(filter(None, [current_of(mark, risk)]))
+        case marks.Solid():
+            return [form_of(mark, risk)]
         case marks.Network():
             return list(diagrams.facts_of(mark))
         case marks.Wedges() | marks.Tree():

@@ -20,6 +20,7 @@ from cutline.describe.marks import (
     Band,
     Bars,
     Contours,
+    Flow,
     Grid,
     Intervals,
     Line,
@@ -56,6 +57,8 @@ def findings_of(panel: Panel, risk: float) -> Findings:
         *(_other_findings(alike, lines, risk) for alike in grouped(others, lambda mark: (type(mark), mark.name))),
     ]
     if fits and not bars and isinstance(fits[0], comparisons.Follows):
+        if fits[0].fit == "all" and len(series) == 1:  # the points only mark places on the line
+            parts[2] = Findings([], parts[2].rest)
         parts[2:4] = parts[3], parts[2]  # the fit's own course says more than the trend of its points
     if any(isinstance(mark, Contours) for mark in others) and lines and len(series) < 2:
         # A line over contours is a journey, which has a direction, and the points are its steps.
@@ -204,7 +207,7 @@ def _weight(line: Curve) -> object:
 def _other_findings(alike: list[Mark], lines: list[Curve], risk: float) -> Findings:
     lead = [fact for mark in alike[:MOST_SERIES] for fact in own_facts(mark, risk)]
     lead += [width_of(mark) for mark in alike[:MOST_SERIES] if isinstance(mark, Band) and mark.stacked]
-    if lead or isinstance(alike[0], Grid):
+    if lead or isinstance(alike[0], Grid | Flow):
         return Findings(lead, [])
     lines = [line for line in lines if isinstance(line.mark, Line)][:FEW]
     if dots := [mark for mark in alike if isinstance(mark, Points)]:

@@ -24,10 +24,17 @@ class Slope(NamedTuple):
     """The signs of its slopes along x and y. In eight by eight blocks, which hold 70% of its variance, it climbs 15%
     of its range that way, and no step goes back by 3%. A `plane` keeps within a line's width of one."""
 
-    mark: Grid
+    mark: Grid | Contours
     across: int
     up: int
     plane: bool
+
+
+class Saddle(NamedTuple):
+    """The values curve up one way from this centre, and down the other."""
+
+    mark: Mark
+    centre: Point
 
 
 class Speckle(NamedTuple):
@@ -41,13 +48,13 @@ class Patches(NamedTuple):
 
     Spots: up to four patches that each fill a third of their bounds, with their tops at `places`.
     Band, bent band: one thin run in each column or each row, for most of the way across. `places` are its ends.
-    Bands: `size` of those.
+    Blocks: the same, but it keeps its place and then jumps. Bands: `size` of those.
     Ring: all round the empty place at its centre. Rim: the same, and along every side of the plot.
     Rectangle, within: one patch that fills 95% of its bounds, or any other. `places` are their corners.
     Several: `size` patches, which is 0 if some are far smaller than most, or a stricter cut counts another number.
     """
 
-    form: Literal["spots", "band", "bent band", "bands", "ring", "rim", "rectangle", "within", "several"]
+    form: Literal["spots", "band", "bent band", "blocks", "bands", "ring", "rim", "rectangle", "within", "several"]
     places: list[Point] | Extent
     size: int = 1
 
@@ -56,13 +63,13 @@ class Relief(NamedTuple):
     """Where the top and bottom quarters of the range lie, or else its tenths. If 55% of the cells are within 3% of one
     value, that is the `ground`, and these are the cells a tenth of the range above and below it.
 
-    A hill is one high spot from which the field `_falls_away`, and a bowl is the reverse. A saddle has two high and two
-    low patches, and passes `_is_saddle`. Ripples depend only on the distance from the middle, but for 5% of their
+    A hill is one high spot from which the field `_falls_away`, and a bowl is the reverse. Ripples depend only on the
+    distance from the middle, but for 5% of their
     variance, and turn twice or more on the way out.
     """
 
     mark: Grid
-    shape: Literal["", "hill", "bowl", "saddle", "ripples"]
+    shape: Literal["", "hill", "bowl", "ripples"]
     centre: Point
     high: Patches | None
     low: Patches | None
@@ -95,7 +102,7 @@ def _coarse(fine: _Coarse, most: int) -> _Coarse:
     return _Coarse(fine.mark, sides[1], sides[0], values)
 
 
-def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Relief | None:
+def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Saddle | Relief | None:
     field = _coarse(_Coarse(grid, shares(grid.x, grid.columns), shares(grid.y, grid.rows), values), _SIDE)
     known = field.values[~np.isnan(field.values)]
     if 2 * len(known) < field.values.size or not (reach := np.ptp(known)):
@@ -111,9 +118,13 @@ def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Relie
     if likeness < _SMOOTH or not is_beyond_chance(likeness, len(known), risk):
         is_speckled = len(known) >= 100 and max(map(abs, _likenesses(values))) < _SPECKLED
         return Speckle(grid) if is_speckled else None
-    if grid.is_picture and max(np.nanmax(np.abs(np.diff(levels, axis=axis))) for axis in (0, 1)) > _ABRUPT:
+    if grid.is_picture and _is_abrupt(levels):
         return None
     return _relief(grid, field, None, None)
+
+
+def _is_abrupt(levels: Floats) -> bool:
+    return any((np.abs(np.diff(levels, axis=axis)) > _ABRUPT).any() for axis in (0, 1))
 
 
 def _likenesses(values: Floats) -> list[float]:
@@ -139,7 +150,7 @@ def _slope(grid: Grid, field: _Coarse) -> Slope | None:
     return Slope(grid, signs[0], signs[1], bool(np.abs(levels - plane).max() < 3 * UNSEEN))
 
 
-def _relief(grid: Grid, field: _Coarse, level: float | None, ground: float | None) -> Relief | None:
+def _relief(grid: Grid, field: _Coarse, level: float | None, ground: float | None) -> Saddle | Relief | None:
     """The field runs from 0 to 1, and `level` is its ground's."""
     height, width = field.values.shape
     middle = field.point((height - 1) / 2, (width - 1) / 2)
@@ -148,19 +159,24 @@ def _relief(grid: Grid, field: _Coarse, level: float | None, ground: float | Non
     sides = field, field._replace(values=1 - field.values)
     if level is None:
         high, low = (_patches(side, 0.75, 0.85) or _patches(side, 0.9, 0.95) for side in sides)
-        low = None if np.isnan(field.values).any() else low  # what is blank may be lower still
+        low = None if np.isnan(field.values).mean() > PLAIN else low  # what is blank may be lower still
     else:
         high, low = (
             _patches(side, floor + 0.1, (1 + 2 * floor) / 3) if floor < 0.8 else None
             for side, floor in zip(sides, (level, 1 - level), strict=True)
         )
+        if level < 1 / 2 and (not high or high.size == 1) and not _is_abrupt(field.values):
+            tops = _patches(field, 0.75, 0.85)  # hills may be joined at the foot
+            high = tops if not high or (tops and tops.form == "spots" and tops.size > 1) else high
     found = Relief(grid, "", middle, high, low, ground)
     for side, own in zip(sides, (high, low), strict=True):
         if own and own.form == "spots" and own.size == 1 and _falls_away(side.values):
             return found._replace(shape="hill" if own is high else "bowl", centre=own.places[0])
     if high and low and high.size == low.size == 2 and _is_saddle(field.values):
-        return found._replace(shape="saddle")
-    return found if any(each and (each.size or level is not None) for each in (high, low)) else None
+        return Saddle(grid, middle)
+    if level is None:  # then patches past counting are only noise
+        high, low = (each if each and each.size else None for each in (high, low))
+    return found._replace(high=high, low=low) if high or low else None
 
 
 def _falls_away(levels: Floats) -> bool:
@@ -178,7 +194,7 @@ def _is_saddle(levels: Floats) -> bool:
     """Whether a quadratic that curves both ways accounts for 95% of the variance."""
     across, up = (each.ravel() for each in np.meshgrid(*(np.linspace(-1, 1, side) for side in levels.shape[::-1])))
     terms = across**2, up**2, across * up
-    sideways, upwards, twist = (correlation(term, levels.ravel()) for term in terms)
+    sideways, upwards, twist = (correlation(term, np.nan_to_num(levels.ravel(), nan=0.5)) for term in terms)
     return sideways**2 + upwards**2 + twist**2 > 0.95 and 4 * sideways * upwards < 0.8 * twist**2
 
 
@@ -211,8 +227,10 @@ def _patches(field: _Coarse, cut: float, stricter: float) -> Patches | None:
     first, size = cells.min(axis=0), np.ptp(cells, axis=0)
     aside, above = ((cells - first) / size.clip(min=1) - 0.5).T
     if np.hypot(aside, above).min() > 0.15 and geometry.is_all_round(aside, above):
-        return Patches("rim" if (size == last).all() else "ring", [field.point(*(first + size / 2))])
-    if (size / last).prod() > 0.6:
+        if (size < last).any():
+            return Patches("ring", [field.point(*(first + size / 2))])
+        return Patches("rim", []) if ((cells == 0) | (cells == last)).any(axis=1).sum() > 1.8 * last.sum() else None
+    if (size / last).prod() > 0.6 or ((size == last).any() and not is_broad_and_flat):
         return None
     corners = np.array([field.point(*first), field.point(*(first + size))])
     return Patches(
@@ -241,6 +259,8 @@ def _band(field: _Coarse, cells: np.ndarray) -> Patches | None:
             bow = np.abs(middles - np.linspace(middles[0], middles[-1], len(middles))).max()
             is_bent = bow > max(_BENT * breadth, counts.max() / 2)
             places = [field.point(middle, end) if along else field.point(end, middle) for middle, end in ends]
+            if np.abs(np.diff(middles)).max() > max(2, counts.max() / 2):
+                return Patches("blocks", places) if np.abs(np.diff(middles)).min() < 1 / 2 else None
             return Patches("bent band" if is_bent else "band", places)
     return None
 
@@ -293,6 +313,12 @@ def grid_of(contours: Contours) -> Grid | None:
             (rows * (_SIDE + 1) + columns.clip(0, _SIDE)).astype(int), minlength=_SIDE * (_SIDE + 1)
         )
         values[crossings.reshape(_SIDE, -1).cumsum(axis=1)[:, :-1] % 2 == 1] = number
+    is_blank = np.isnan(values)
+    beside = np.r_[values[:, 1:][is_blank[:, :-1]], values[:, :-1][is_blank[:, 1:]]]
+    if is_blank.mean() < PLAIN:  # a band that is too thin to see was left out
+        values = np.take_along_axis(values, np.maximum.accumulate(np.where(is_blank, 0, range(_SIDE)), axis=1), axis=1)
+    elif (beside == 0).sum() > 9 * (beside > 0).sum():  # a density is left blank below its lowest level
+        values[is_blank] = 0
     along = (np.arange(_SIDE) + 0.5) / _SIDE
     columns = geometry.values_at(contours.x, left + along * (right - left))
     rows = geometry.values_at(contours.y, bottom + along * (top - bottom))

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cutline.describe.facts import clouds, fields, periods
+from cutline.describe.facts import amounts, clouds, fields, periods
 from cutline.describe.facts.clusters import clusters_of
 from cutline.describe.facts.geometry import FINEST
 from cutline.describe.facts.kinds import Fact, Findings, Gist, gist_of, on_one_scale
-from cutline.describe.facts.roles import MOST_SERIES
+from cutline.describe.facts.roles import FEW, MOST_SERIES
 from cutline.describe.marks import Contours, Grid, Mark, Points
 
 _FEWEST_FOR_A_PERIOD = 40  # points of a scatter
@@ -15,10 +15,13 @@ _TILTED, _STEEP = 0.5, 0.7  # the correlations at which a trend is worth saying 
 
 def cloud_findings(series: list[Points], others: list[Mark], risk: float) -> Findings:
     """`others` may hold a field that the points lie on."""
-    reaches: list[Fact] = [clouds.reach_of(mark, mark.points) for mark in series[:MOST_SERIES]]
+    reaches = [clouds.reach_of(mark, mark.points) for mark in series[:MOST_SERIES]]
     if len(series := _without_highlights(series)) < 2:
-        return Findings([fact for mark in series for fact in _lone_cloud(mark, risk)], reaches)
-    found = _several_clouds(series, reaches, risk)
+        return Findings([fact for mark in series for fact in _lone_cloud(mark, reaches[0], risk)], [*reaches])
+    found = _several_clouds(series, [*reaches], risk)
+    if any(isinstance(mark, Points) for mark in others):
+        lead = [fact._replace(are_all=False) if isinstance(fact, clouds.Groups) else fact for fact in found.lead]
+        found = found._replace(lead=lead)
     for field in others:
         if isinstance(field, Contours | Grid) and (sorts := fields.sorts(field, series)):
             return Findings([sorts, *found.lead], found.rest)
@@ -36,7 +39,7 @@ def _without_highlights(series: list[Points]) -> list[Points]:
     return earlier if np.isin(last.points @ (1, 1j), others).all() else series
 
 
-def _lone_cloud(mark: Points, risk: float) -> list[Fact]:
+def _lone_cloud(mark: Points, reach: clouds.Reach, risk: float) -> list[Fact]:
     shadings = fields.shadings_of(mark, risk)
     if layout := clouds.layout_of(mark):
         return [layout, *shadings]
@@ -49,25 +52,46 @@ def _lone_cloud(mark: Points, risk: float) -> list[Fact]:
         if isinstance(trend, clouds.Trend) and abs(trend.correlation) > _STEEP:
             return [clusters, trend._replace(pace=""), *shadings]
         return [clusters, *shadings]
-    remarks = filter(None, [clouds.outlier_of(mark), clouds.fan_of(mark, risk)])
+    if crowd := clouds.crowd_of(reach, mark.points):  # the few others decide how any trend looks
+        trend = trend._replace(pace="") if isinstance(trend, clouds.Trend) else trend
+        return [crowd, trend, *filter(None, [clouds.outlier_of(mark, is_straight=False)]), *shadings]
+    remarks = filter(None, [clouds.outlier_of(mark, is_straight=not _is_curved(trend)), clouds.fan_of(mark, risk)])
+    if medians := _medians(mark):
+        return [trend, medians] if isinstance(trend, clouds.Trend) else [medians, trend]
+    if isinstance(trend, clouds.Scattered) and (threads := clouds.threads_of(mark)):
+        return [threads, *shadings]
     if isinstance(trend, clouds.Scattered) and any(each.across or each.up for each in shadings):
         return [*shadings, trend, *remarks]
     return [trend, *remarks, *shadings]
 
 
+def _medians(mark: Points) -> amounts.Amounts | None:
+    """Those of each column of points, if they stand in a few."""
+    across, up = mark.points.T
+    if len(np.unique(across[: 10 * FEW])) > FEW or not (mark.x.readable and mark.y.readable):
+        return None
+    places, counts = np.unique(across, return_counts=True)
+    if len(places) > FEW or counts.min() < 3:
+        return None
+    medians = np.array([np.median(up[across == place]) for place in places])
+    return amounts.amounts_of(mark, "median", (mark.x, mark.y), places, medians, None)
+
+
 def _several_clouds(series: list[Points], reaches: list[Fact], risk: float) -> Findings:
     if not on_one_scale(*series):
         return Findings([clouds.trend_of(mark, mark.points, risk) for mark in series[:2]], reaches)
+    together = Points(x=series[0].x, y=series[0].y, points=np.concatenate([mark.points for mark in series]))
+    lattice = clouds.layout_of(together)
     groups = clouds.groups_of(series, risk) if len(series) <= MOST_SERIES else None
+    if isinstance(lattice, clouds.Lattice):
+        return Findings([lattice, groups] if groups and groups.lie in ("surround", "apart") else [lattice], reaches)
     if groups and groups.lie in ("surround", "interlock"):
         return Findings([groups], reaches)
     shared = _shared_trend(series, risk)
     if groups and groups.lie in ("apart", "graze"):
         return Findings([groups, *filter(None, [shared])], reaches)
-    together = Points(x=series[0].x, y=series[0].y, points=np.concatenate([mark.points for mark in series]))
     whole = clouds.trend_of(together, together.points, risk)
-    is_curved = isinstance(whole, clouds.Trend) and whole.pace in ("faster", "slower")
-    if shared and not is_curved:
+    if shared and not _is_curved(whole):
         return Findings([shared, groups], reaches) if groups else Findings([shared, *reaches], [])
     is_telling = isinstance(whole, clouds.Bends) or (
         isinstance(whole, clouds.Trend) and abs(whole.correlation) > _TILTED
@@ -75,6 +99,10 @@ def _several_clouds(series: list[Points], reaches: list[Fact], risk: float) -> F
     if groups:
         return Findings([whole, groups] if is_telling else [groups], reaches)
     return Findings([whole, *reaches] if is_telling else [*reaches, whole], [])
+
+
+def _is_curved(trend: Fact) -> bool:
+    return isinstance(trend, clouds.Bends) or (isinstance(trend, clouds.Trend) and trend.pace in ("faster", "slower"))
 
 
 def _shared_trend(series: list[Points], risk: float) -> Gist | None:

@@ -1,26 +1,26 @@
-"""Reads values over a plane: heat maps, images, contours and the surface of a 3-D plot."""
+"""Reads values over a plane: heat maps, images, contours and stream lines."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import PolyQuadMesh, QuadMesh
+from matplotlib.collections import LineCollection, PolyQuadMesh, QuadMesh
 from matplotlib.colors import LogNorm
 from matplotlib.contour import ContourSet
 from matplotlib.image import AxesImage
 from matplotlib.path import Path
-from matplotlib.ticker import ScalarFormatter
 
 from cutline.describe.colours import Palette
-from cutline.describe.marks import Contours, Grid, Level, Mark, Unknown
-from cutline.describe.pyplot.axis import scale_of, shows_labels, words_of
+from cutline.describe.marks import Contours, Flow, Grid, Level, Mark, Unknown
+from cutline.describe.pyplot.axis import scale_of, words_of
 from cutline.describe.pyplot.drawn import Drawn, Layer
 from cutline.describe.pyplot.looks import look_of
 from cutline.describe.scales import Floats, LabelledScale, NumberScale, Scale, WrittenScale
-from cutline.draw.calls import results_of
-from cutline.draw.internals import colour_bar_in, shows_3d_axes
+from cutline.draw.calls import purpose_of
+from cutline.draw.internals import colour_bar_in
 from cutline.draw.palette import hex_of
 
 _THINNEST_BAND = 0.003  # of an axis
@@ -38,6 +38,8 @@ def colour_scale_of(artist: Any, layer: Layer) -> Scale:
             scale.title = scale.title or words_of(bar.ax.title)
             return _by_colour(scale, artist) if isinstance(scale, LabelledScale) else scale
     low, high = artist.get_clim()
+    if isinstance(artist, ContourSet):  # its colours may be given one by one, and not by its values
+        return Scale(symbol="colour", low=low or 0, high=high or 0)
     return Palette(symbol="colour", low=low or 0, high=high or 0, paint=lambda value: hex_of(artist.to_rgba(value)))
 
 
@@ -65,7 +67,10 @@ def read_fields(layer: Layer) -> Iterator[Drawn]:
 
 
 def _image(layer: Layer, image: Any) -> Mark:
-    values = image.get_array()
+    values, greys = image.get_array(), None
+    if values.ndim == 3 and all(_is_grey(np.asarray(each)) for each in (values[::16, ::16], values)):
+        values, white = values[:, :, 0], 1 if values.dtype.kind == "f" else 255
+        greys = Palette(symbol="colour", low=0, high=white, paint=lambda value: hex_of((value / white,) * 3 + (1,)))
     if values.ndim != 2 or type(image) is not AxesImage or image.get_transform() is not layer.axes.transData:
         return Unknown(**layer.scales, kind="image")
     left, right, bottom, top = image.get_extent()
@@ -73,6 +78,8 @@ def _image(layer: Layer, image: Any) -> Mark:
     height, width = values.shape
     columns, rows = _between(np.linspace(left, right, width + 1)), _between(np.linspace(first, last, height + 1))
     grid = _grid(layer, image, columns, rows, values)
+    if greys:
+        return replace(grid, colour_scale=greys, is_picture=True)
     # What has no key and no labels of the author's own may well be a photograph.
     is_labelled = any(isinstance(scale, LabelledScale) or scale.title for scale in (layer.x, layer.y))
     is_in_pixels = (abs(right - left), abs(top - bottom)) == (width, height)
@@ -80,6 +87,12 @@ def _image(layer: Layer, image: Any) -> Mark:
     is_chart = grid.colour_scale.readable or has_numbers or is_labelled or (layer.x.readable and not is_in_pixels)
     grid.is_picture = not is_chart
     return grid
+
+
+def _is_grey(pixels: Any) -> bool:
+    """Whether red, green and blue are equal, and nothing shows through."""
+    is_opaque = pixels.shape[2] == 3 or pixels[:, :, 3].min() in (1, 255)
+    return bool(is_opaque and (pixels[:, :, 1:3] == pixels[:, :, :1]).all())
 
 
 def _mesh(layer: Layer, mesh: Any) -> Mark:
@@ -138,28 +151,12 @@ def _is_sliver(layer: Layer, band: Any) -> bool:
     return bool(twice_the_area < _THINNEST_BAND * np.hypot(np.diff(across), np.diff(up))[is_drawn].sum())
 
 
-def read_surface(layer: Layer) -> list[Drawn]:
-    """Empty unless the panel has just one, over a rectangle. Points or lines beside it are owned up to as unread."""
-    axes: Any = layer.axes
-    surfaces = [(artist, mesh) for artist, *mesh in results_of(axes, "surface") if layer.has(artist)]
-    if len(surfaces) != 1:
-        return []
-    ((artist, (across, up, heights)),) = surfaces
-    if not np.ptp(across, axis=1).any():  # its rows run along y
-        across, up, heights = across.T, up.T, heights.T
-    if np.ptp(across, axis=0).any() or np.ptp(up, axis=1).any():
-        return []
-    x, y, z = (_scale_in_3d(axes, symbol) for symbol in "xyz")
-    if not (x.readable and y.readable):
-        return []
-    drawn = [Drawn(Grid(x=x, y=y, columns=across[0], rows=up[:, 0], values=heights, colour_scale=z), artist)]
-    if len(axes.collections) + len(axes.lines) > 1:
-        drawn.append(Drawn(Unknown(x=x, y=y, kind="3-D plot"), artist))
-    return drawn
-
-
-def _scale_in_3d(axes: Any, symbol: str) -> Scale:
-    axis = getattr(axes, f"{symbol}axis")
-    is_plain = shows_3d_axes(axes) and shows_labels(axis) and isinstance(axis.get_major_formatter(), ScalarFormatter)
-    low, high = sorted(map(float, axis.get_view_interval()))
-    return (NumberScale if is_plain else Scale)(symbol=symbol, low=low, high=high, title=words_of(axis.label))
+def read_streams(layer: Layer) -> Iterator[Drawn]:
+    artists = [artist for artist in layer.unread.values() if purpose_of(artist) == "flow"]
+    layer.take(*artists)
+    for lines in artists:
+        if isinstance(lines, LineCollection) and (paths := [np.asarray(path.vertices) for path in lines.get_paths()]):
+            tails, heads = (np.concatenate([path[part] for path in paths]) for part in (slice(-1), slice(1, None)))
+            ways = (layer.axes.transData.transform(heads) - layer.axes.transData.transform(tails)) @ (1, 1j)
+            yield Drawn(Flow(**layer.scales, points=tails, ways=ways), lines)
+            yield Drawn(Unknown(**layer.scales, kind="stream plot"), lines)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.legend import Legend
 
-from cutline.describe.marks import Band, Intervals, Line
+from cutline.describe.marks import Band, Intervals, Line, Points
 from cutline.describe.pyplot.axis import words_of
 from cutline.describe.pyplot.drawn import Drawn
 from cutline.describe.pyplot.looks import Look, look_of
@@ -96,6 +96,17 @@ def name_like_lines(drawn: list[Drawn]) -> None:
         is_unlabelled = not line.name and each.label[:1] in ("", "_")
         if is_unlabelled and len(alike) == 1 and np.array_equal(line.points[:, 0], alike[0].points[:, 0]):
             line.name = alike[0].name
+
+
+def name_like_points(drawn: list[Drawn]) -> None:
+    """A reader can't tell unlabelled points from those of the one series that looks the same."""
+    dots = [each for each in drawn if isinstance(each.mark, Points) and each.look and not each.many_colours]
+    names: dict[object, set[str]] = defaultdict(set)
+    for each in dots:
+        names[each.look, each.mark.y].update(filter(None, [each.mark.name]))
+    for each in dots:
+        if len(alike := names[each.look, each.mark.y]) == 1 and each.label[:1] in ("", "_"):
+            (each.mark.name,) = alike
 
 
 def _is_guide(line: Line) -> bool:

@@ -21,13 +21,21 @@ from cutline.describe.pyplot.bars import read_bars
 from cutline.describe.pyplot.diagrams import read_diagram, read_network, read_tree
 from cutline.describe.pyplot.distributions import read_boxes, read_violins
 from cutline.describe.pyplot.drawn import Drawn, Layer
-from cutline.describe.pyplot.fields import read_fields, read_surface
-from cutline.describe.pyplot.legend import Entry, entries_of, name_by_label, name_by_look, name_like_lines
+from cutline.describe.pyplot.fields import read_fields, read_streams
+from cutline.describe.pyplot.legend import (
+    Entry,
+    entries_of,
+    name_by_label,
+    name_by_look,
+    name_like_lines,
+    name_like_points,
+)
 from cutline.describe.pyplot.lines import read_lines, read_stems
 from cutline.describe.pyplot.notes import read_notes
 from cutline.describe.pyplot.scatters import read_scatters
 from cutline.describe.pyplot.shapes import read_pies, read_shapes
-from cutline.describe.pyplot.unseen import without_unseen
+from cutline.describe.pyplot.space import read_space
+from cutline.describe.pyplot.unseen import without_repainted, without_unseen
 from cutline.describe.scales import LabelledScale, Scale
 from cutline.describe.tidy import mark_stacked_bars, tidied
 from cutline.draw.calls import purpose_of
@@ -37,13 +45,12 @@ from cutline.draw.svg import SvgRenderer
 
 _PROJECTIONS = {"3d": "3-D plot", "polar": "polar plot"}
 _DIAGRAMS = {
-    "flow": "stream plot",
     "letter values": "letter-value plot",
     "network": "network diagram",
     "tree": "tree diagram",
 }
 _MOST_DOTS = 20  # of one look in a diagram; more are data
-_READERS = {"3-D plot": read_surface, "network diagram": read_network, "tree diagram": read_tree}
+_READERS = {"3-D plot": read_space, "network diagram": read_network, "tree diagram": read_tree}
 
 
 class _Reading(NamedTuple):
@@ -200,6 +207,7 @@ def _read_marks(layer: Layer, legend: list[Entry]) -> list[Drawn]:
         *read_boxes(layer),
         *read_violins(layer),
         *read_stems(layer),
+        *read_streams(layer),
         *read_bars(layer, legend),
         *read_pies(layer, legend),
         *read_fields(layer),
@@ -215,7 +223,7 @@ def _read_marks(layer: Layer, legend: list[Entry]) -> list[Drawn]:
 def _is_diagram(layer: Layer, drawn: list[Drawn]) -> bool:
     """Whether its marks have no scale to read them by, or are bars that float over an axis without numbers."""
     marks, has_text = [each.mark for each in drawn], any(map(words_of, layer.axes.texts))
-    if any(isinstance(mark, Contours | Wedges | Grid) or _is_image(mark) for mark in marks):
+    if any(isinstance(mark, Contours | Wedges | Grid | kinds.Flow) or _is_image(mark) for mark in marks):
         return False
     bars = [mark for mark in marks if isinstance(mark, Bars)]
     if bars and (not bars[0].value_scale.readable or isinstance(bars[0].value_scale, LabelledScale)):
@@ -258,6 +266,7 @@ def _finish(reading: _Reading, shared_legend: list[Entry], names_black: bool) ->
     if not any(reading.legends):
         name_by_look(everything, shared_legend)
     name_like_lines(everything)
+    name_like_points(everything)
     written = {note.text for note in reading.panel.notes}
     for each in everything:
         if each.look and not each.many_colours:
@@ -268,4 +277,5 @@ def _finish(reading: _Reading, shared_legend: list[Entry], names_black: bool) ->
             each.mark.name = each.label
         if isinstance(each.mark, kinds.Points):
             each.mark.marker = each.look
-    return tidied(replace(reading.panel, marks=[each.mark for each in everything]))
+    panel = tidied(replace(reading.panel, marks=[each.mark for each in everything]))
+    return replace(panel, marks=without_repainted(panel.marks))

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.quiver import Quiver
 from matplotlib.text import Annotation, Text
 
-from cutline.describe.marks import Arrow, Mark, Reference, Shape, Unknown, Wedge, Wedges
+from cutline.describe.marks import Arrow, Flow, Mark, Reference, Shape, Unknown, Wedge, Wedges
 from cutline.describe.pyplot.axis import words_of
 from cutline.describe.pyplot.drawn import Drawn, Layer
 from cutline.describe.pyplot.legend import Entry
@@ -126,6 +126,12 @@ def _quiver(layer: Layer, quiver: Any) -> Iterator[Drawn]:
     is_to_scale = quiver.angles == quiver.scale_units == "xy" if isinstance(quiver.angles, str) else False
     if not is_to_scale or quiver.pivot != "tail" or quiver.N > _MOST_SHAPES:
         yield Drawn(Unknown(**layer.scales, kind="field of arrows"), quiver)
+        ways = np.where(quiver.Umask, 0, quiver.U + 1j * quiver.V)
+        if isinstance(quiver.angles, str) and quiver.N > _MOST_SHAPES:
+            if quiver.angles == "xy":  # or else U and V are directions on the page
+                width, height = np.divide(layer.axes.bbox.size, layer.axes.viewLim.size)
+                ways = ways.real * width + 1j * ways.imag * height
+            yield Drawn(Flow(**layer.scales, points=quiver.XY, ways=np.resize(ways, quiver.N)), quiver)
         return
     heads = quiver.XY + np.column_stack([quiver.U, quiver.V]) / quiver.scale
     for index, (tail, head) in enumerate(zip(quiver.XY.tolist(), heads.tolist(), strict=True)):

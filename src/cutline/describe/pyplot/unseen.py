@@ -1,6 +1,7 @@
 """Finds marks in view that can't be seen: behind something solid, in the colour of the ground, or with no area."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from operator import sub
 from typing import Any
 
@@ -9,11 +10,14 @@ from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.patches import Rectangle
 
 from cutline.describe.covers import Painted, box_of, is_over, shares_of, uncovered, without
+from cutline.describe.crop import keeping
 from cutline.describe.marks import Band, Bars, Contours, Grid, Line, Mark, Points, Reference, Shape
 from cutline.describe.pyplot.drawn import Drawn, Layer
+from cutline.describe.pyplot.looks import Look
 from cutline.draw.palette import hex_of
 
 _SOME_SHADES = np.linspace(0, 1, 9)
+_MOST_COMPARED = 8  # series of points, each with every other
 _FAINTEST = 0.02  # the least change in red, green or blue that shows, as a share of its range
 _THINNEST = 1e-4  # of an axis: a thinner area leaves no ink
 
@@ -57,6 +61,19 @@ def without_unseen(layers: list[Layer], found: list[list[Drawn]], size: tuple[fl
             behind.append(each.as_drawn or each.mark)
         each.mark = seen[each] or each.mark
     return [[each for each in drawn if seen[each]] for drawn in found]
+
+
+def without_repainted(marks: list[Mark]) -> list[Mark]:
+    """Leaves out the points that another series hides by drawing most of its own on them, in the same solid marker."""
+    dots = [(mark, mark.marker) for mark in marks if isinstance(mark, Points) and isinstance(mark.marker, Look)]
+    seen: dict[Mark, Points | None] = {}
+    for (back, own), (front, look) in combinations(dots if len(dots) <= _MOST_COMPARED else (), 2):
+        hides = look.marker == own.marker and look.size >= own.size and look.opacity == 1 and not look.hollow
+        if hides and (left := seen.get(back, back)) and (left.points[:, 0] == front.points[-1, 0]).any():
+            behind, before = (shares_of(each, each.points).round(6) @ (1, 1j) for each in (left, front))
+            if np.isin(before, behind).mean() > 1 / 2 and front.sizes is None and back.sizes is None:
+                seen[back] = keeping(left, ~np.isin(behind, before))
+    return [part for mark in marks if (part := seen.get(mark, mark))]
 
 
 def _set_off(mark: Mark, behind: list[Mark]) -> Mark | None:

@@ -89,6 +89,9 @@ def _spread(fact: amounts.Spread, it: Wording) -> Wording:
         reach = phrase("mostly {span}", span=reach)
         low, high = (phrase("about {value}, where it thins out", value=end) for end in (low, high))
     fields = {"low": low, "high": high, "median": median, "lower": lower, "upper": upper}
+    if fact.crowds and fact.tallest and not (fact.shape or peaks):
+        message = phrase("{it} has over half of its area in one bar, {bar}, and runs {span}")
+        return filled(message, it=it, bar=span(scale, *fact.tallest), span=reach)
     message = _SPREADS[fact.shape or ("", "ragged", "uneven")[len(peaks)]]
     return filled(message, it=it, span=reach, peaks=listed(peaks), **fields)
 
@@ -107,7 +110,7 @@ def further(fact: AmountFact, names: Names) -> Wording | None:
             values = listed(_amount(fact, [each]) for each in others)
             return about(fact.mark, phrase("next after the highest come {values}", values=values), names)
     if isinstance(fact, amounts.Spread) and (scale := fact.mark.place_scale).readable:
-        if fact.shape in ("hump", "high tail", "low tail"):
+        if fact.shape in ("hump", "high tail", "low tail") and not fact.crowds:
             median = value(scale, rough(scale, fact.median))
             clause = phrase("half of it lies below about {median}", median=median)
             return about(fact.mark, clause, names)
@@ -154,6 +157,9 @@ def presence(fact: Drawn, names: Names) -> Wording:
     ):
         seen = amounts.are_seen(first)
         scale, starts, ends = first.place_scale, first.starts[seen], first.ends[seen]
+        if first.covered:
+            reach = span(scale, *scale.clip([starts[0], ends[-1]]))
+            return phrase("{it} shows from behind other marks only {span}", it=names.one(first), span=reach)
         breaks = np.flatnonzero(starts[1:] > ends[:-1] + 1e-9)
         runs = zip(starts[np.r_[0, breaks + 1]], ends[np.r_[breaks, -1]], strict=True)
         spans = some((span(scale, *scale.clip(run)) for run in runs), 2)

@@ -53,6 +53,10 @@ def cloud(fact: CloudFact, names: Names) -> Wording:
                 return clause
             size = fact.correlation
             return phrase("{clause}, and without it the correlation is {size}", clause=clause, size=coefficient(size))
+        case clouds.Crowd():
+            return phrase("{points} mostly crowd near {centre}", points=points, centre=rough_pair(mark, fact.centre))
+        case clouds.Threads():
+            return phrase("{points} lie along one or more narrow curves", points=points)
         case clouds.Ring():
             return phrase("{points} form a ring around {centre}", points=points, centre=rough_pair(mark, fact.centre))
         case clouds.Lattice(rows=rows, columns=columns):
@@ -78,6 +82,8 @@ def cloud(fact: CloudFact, names: Names) -> Wording:
             return filled(messages[fact.widens], points=points, x=name(mark.x))
         case Clusters(ring=True):
             return phrase("{points} form a ring around a separate group", points=points)
+        case Clusters(centres=[]):
+            return phrase("{points} fall into separate groups", points=points)
         case Clusters():
             count, centres = len(fact.centres), some((rough_pair(mark, at) for at in fact.centres), 5)
             return phrase("{points} form {count} groups, around {centres}", points=points, count=count, centres=centres)
@@ -99,4 +105,7 @@ def _groups(fact: clouds.Groups, names: Names) -> Wording:
         return phrase("{outer} surrounds {inner}", outer=outer, inner=inner)
     if fact.alone:
         return phrase("{it} lies apart from the other groups, which partly overlap", it=names.one(fact.alone))
-    return filled(_LIES[fact.lie], groups=names.several(list(fact.marks)))
+    groups = names.several(list(fact.marks))
+    if not fact.are_all and not (len(fact.marks) <= 3 and all(mark.name for mark in fact.marks)):
+        groups = phrase("the {count} main groups of points", count=len(fact.marks))
+    return filled(_LIES[fact.lie], groups=groups)

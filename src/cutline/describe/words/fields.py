@@ -12,7 +12,7 @@ from cutline.describe.marks import Contours, Grid
 from cutline.describe.readings import is_confusion_matrix
 from cutline.describe.scales import Floats, LabelledScale, Scale
 from cutline.describe.words.names import COLOURS
-from cutline.describe.words.texts import filled, for_place, with_aside, without_repeats
+from cutline.describe.words.texts import filled, for_place, quoted, with_aside, without_repeats
 from cutline.describe.words.values import extent, name, pair, place, rough, rough_pair, side, value
 from cutline.phrases import Numeral, Wording, listed, phrase
 
@@ -32,21 +32,25 @@ _SHAPES = {  # of a surface, and of colours
         phrase("the surface is a bowl, lowest near {centre}"),
         phrase("the values grow on every side of {centre}"),
     ),
-    "saddle": (phrase("the values form a saddle around {centre}"),) * 2,
     "ripples": (phrase("the values rise and fall in rings around {centre}"),) * 2,
 }
 _PATCHES = {
     "spots": phrase("around {places}"),
     "band": phrase("in a band from {start} to {end}"),
     "bent band": phrase("in a curved band from {start} to {end}"),
+    "blocks": phrase("in blocks that run from {start} to {end}"),
     "ring": phrase("in a ring around {places}"),
     "rectangle": phrase("in a rectangle that spans {extent}"),
     "within": phrase("in one patch that spans {extent}"),
-    "rim": phrase("around the edges"),
 }
 
 
 def field(fact: fields.FieldFact) -> Wording:
+    clause = _field(fact)
+    return phrase("for {it}, {clause}", it=quoted(fact.mark.name), clause=clause) if fact.mark.name else clause
+
+
+def _field(fact: fields.FieldFact) -> Wording:
     mark = fact.mark
     match fact:
         case fields.Cells(mark=grid):
@@ -64,6 +68,15 @@ def field(fact: fields.FieldFact) -> Wording:
             return phrase(
                 "the diagonal holds the highest value in {count} of the {total} rows", count=fact.rows, total=total
             )
+        case fields.Banded(mark=grid):
+            message = {
+                0: phrase("only cells on the diagonal differ from {value}"),
+                1: phrase("only the diagonal and the cells next to it differ from {value}"),
+            }.get(fact.reach, phrase("only cells within {count} places of the diagonal differ from {value}"))
+            ground = _cell_value(grid, 0, len(grid.rows) - 1) or _colour(grid.colour_scale, fact.ground)
+            clause = filled(message, count=Numeral(str(fact.reach)), value=ground or phrase("the rest"))
+            size = None if np.ptp(grid.values.diagonal()) else _cell_value(grid, 0, 0)
+            return phrase("{clause}, and the diagonal is all {value}", clause=clause, value=size) if size else clause
         case fields.Tilt():
             message = phrase("the values are concentrated around {centre}")
             if isinstance(mark, Contours):
@@ -81,15 +94,17 @@ def field(fact: fields.FieldFact) -> Wording:
         case fields.Sorts():
             share = Numeral(f"{math.floor(100 * fact.share)}%")
             return phrase("each group has its own shaded region, and {share} of the points lie in theirs", share=share)
-        case relief.Slope(mark=grid) if grid.is_surface:
+        case relief.Slope(mark=Grid(is_surface=True)):
             ways = ((fact.across, mark.x), (fact.up, mark.y))
             slopes = listed(filled(_SLOPES[sign], x=name(scale)) for sign, scale in ways if sign)
             message = (
                 phrase("the surface is a flat plane that {slopes}") if fact.plane else phrase("the surface {slopes}")
             )
             return filled(message, slopes=slopes)
-        case relief.Slope(mark=grid):
-            return _growth(grid.colour_scale, side(mark, fact.across, fact.up))
+        case relief.Slope():
+            return _growth(fact.mark.colour_scale, side(mark, fact.across, fact.up))
+        case relief.Saddle():
+            return phrase("the values form a saddle around {centre}", centre=rough_pair(mark, fact.centre))
         case relief.Speckle():
             return phrase("the values jump about from cell to cell, like noise")
         case relief.Relief():
@@ -118,27 +133,18 @@ def _growth(scale: Scale, towards: Wording) -> Wording:
 
 def _shading(fact: fields.Shading) -> Wording:
     mark, scale = fact.mark, fact.mark.colour_scale
-    clauses = []
+    towards, at = side(mark, fact.across, fact.up), rough_pair(mark, tuple(mark.points[fact.top]))
+    if fact.measure == "size" or not scale or mark.colours is None:
+        if fact.across or fact.up:
+            return phrase("the points tend to be larger towards {sides}", sides=towards)
+        return phrase("the largest point is near {place}", place=at)
     if fact.across or fact.up:
-        towards = side(mark, fact.across, fact.up)
-        if scale and fact.measure == "colour":
-            clauses.append(
-                phrase("by colour, {clause}", clause=_growth(scale, towards))
-                if scale.readable
-                else _growth(scale, towards)
-            )
-        else:
-            clauses.append(phrase("the points tend to be larger towards {sides}", sides=towards))
-    if fact.top is not None:
-        at = rough_pair(mark, tuple(mark.points[fact.top]))
-        if scale and mark.colours is not None and fact.measure == "colour":
-            where = phrase("near {place}", place=at)
-            if scale.readable:
-                where = phrase("{value}, {where}", value=value(scale, mark.colours[fact.top]), where=where)
-            clauses.append(phrase("by colour, the highest value is {high}", high=where))
-        else:
-            clauses.append(phrase("the largest point is near {place}", place=at))
-    return listed(clauses)
+        growth = _growth(scale, towards)
+        return phrase("by colour, {clause}", clause=growth) if scale.readable else growth
+    where = phrase("near {place}", place=at)
+    if scale.readable:
+        where = phrase("{value}, {where}", value=value(scale, mark.colours[fact.top]), where=where)
+    return phrase("by colour, the highest value is {high}", high=where)
 
 
 def _relief(fact: relief.Relief) -> Wording:
@@ -167,6 +173,8 @@ def _relief(fact: relief.Relief) -> Wording:
 def _patches(grid: Grid, patches: relief.Patches) -> Wording:
     if patches.form in ("within", "rectangle"):
         return filled(_PATCHES[patches.form], extent=extent(grid, (patches.places[0], patches.places[1])))
+    if patches.form == "rim":
+        return phrase("around the edges")
     if patches.form == "bands":
         return phrase("in {count} separate bands", count=patches.size)
     places = [rough_pair(grid, at) for at in patches.places]

@@ -6,6 +6,8 @@ from functools import reduce
 import numpy as np
 
 from cutline.describe.facts import curves, diagrams, fields, kinds
+from cutline.describe.facts.flows import Current
+from cutline.describe.facts.space import Form
 from cutline.describe.marks import Bars, Boxes, Contours, Grid, Located, Network, Note, Panel, Points, Violins, Wedges
 from cutline.describe.scales import LabelledScale
 from cutline.describe.words import amounts, clouds
@@ -14,6 +16,7 @@ from cutline.describe.words.curves import comparison, course, gist, summary
 from cutline.describe.words.diagrams import diagram
 from cutline.describe.words.fields import field
 from cutline.describe.words.names import Names, kind_of, kinds_of
+from cutline.describe.words.space import current, form
 from cutline.describe.words.texts import quoted, shortened
 from cutline.describe.words.values import pair, rough
 from cutline.phrases import Wording, listed, phrase, some
@@ -76,6 +79,10 @@ def _clause_of(fact: kinds.Fact, names: Names) -> Wording:
         return amounts.amount(fact, names)
     if isinstance(fact, fields.FieldFact):
         return field(fact)
+    if isinstance(fact, Form):
+        return form(fact)
+    if isinstance(fact, Current):
+        return current(fact)
     if isinstance(fact, diagrams.DiagramFact):
         return diagram(fact)
     if isinstance(fact, kinds.Gist):
