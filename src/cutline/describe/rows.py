@@ -93,6 +93,8 @@ def _in_order(positions: Any) -> Any:
 
 def _ends(values: Floats) -> tuple[Any, Any]:
     """The positions of the lowest and the highest, which NaN is not."""
+    if not np.isnan(values[lowest := values.argmin()]):  # it would have found any NaN
+        return lowest, values.argmax()
     return np.fmin(values, np.inf).argmin(), np.fmax(values, -np.inf).argmax()
 
 
@@ -294,7 +296,7 @@ def _grid(grid: marks.Grid, limit: Limit) -> Block:
         rows, across = np.arange(height), np.arange(width)
     else:
         side = max(int(min(most, 2 * limit.points) ** 0.5), 2)
-        highest_and_lowest = np.unravel_index([np.nanargmax(grid.values), np.nanargmin(grid.values)], (height, width))
+        highest_and_lowest = np.unravel_index(_ends(grid.values.ravel()), (height, width))
         rows, across = (
             np.union1d(spread(count, max(side - 2, 2)), extremes)
             for count, extremes in zip((height, width), highest_and_lowest, strict=True)
