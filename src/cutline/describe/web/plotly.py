@@ -1,7 +1,6 @@
 """Reads a Plotly figure."""
 
 import re
-from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -14,9 +13,17 @@ from cutline.describe.scales import Floats
 from cutline.describe.tidy import tidied
 from cutline.describe.web import traces as fitting
 from cutline.describe.web.bins import bin_of, plotly_bins
+from cutline.describe.web.plotly_options import (
+    Json,
+    array_of,
+    error_bars,
+    height_function,
+    is_array,
+    leaves_ink,
+    limits_of,
+    references_of,
+)
 from cutline.describe.web.traces import DATE, Axis, Cells, Item, Slices, Trace, Unreadable, label_of, panel_of, text_of
-
-Json = Mapping[str, Any]
 
 _KINDS = {
     "3-D plot": "scatter3d|surface|mesh3d|cone|volume|isosurface|streamtube",
@@ -41,7 +48,6 @@ _PATTERNS = {
     "longdashdot": "dash-dotted",
 }
 _STEPS = {"vh": 0, "hvh": 0.5, "hv": 1}
-_CLEAR = re.compile(r"transparent|(rgb|hsl)a\(.*, *0(\.0*)?\)")
 _MOST_WITH_MARKERS = 19  # points of a line, unless its mode is given
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 
@@ -95,25 +101,13 @@ def _unreadable(trace: Json) -> Unreadable:
     return Unreadable(next((kind for kind, types in _KINDS.items() if re.fullmatch(types, _type(trace))), "chart"))
 
 
-def _array(values: Any) -> Any:
-    """Plotly packs numeric arrays as base 64."""
-    if isinstance(values, Mapping):
-        numbers = np.frombuffer(b64decode(values["bdata"]), values["dtype"].replace("u1c", "u1")).astype(float)
-        return numbers.reshape([int(size) for size in str(values.get("shape", -1)).split(",")])
-    return values
-
-
-def _is_array(values: Any) -> bool:
-    return isinstance(values, Mapping | list | tuple | np.ndarray)
-
-
 def _panels_without_axes(layout: Json, traces: list[Json], all_traces: list[Json]) -> list[_Placed]:
     panels: dict[object, _Placed] = {}
     for trace in traces:
         if _type(trace) == "pie":
             sizes: dict[str, float] = defaultdict(float)
-            values = _array(trace["values"]) if "values" in trace else [1] * len(_array(trace["labels"]))
-            for label, size in zip(_array(trace.get("labels", range(len(values)))), values, strict=False):
+            values = array_of(trace["values"]) if "values" in trace else [1] * len(array_of(trace["labels"]))
+            for label, size in zip(array_of(trace.get("labels", range(len(values)))), values, strict=False):
                 if size is not None and size > 0 and label not in layout.get("hiddenlabels", ()):
                     sizes[label_of(label)] += size
             pie = panel_of([Slices(sizes, all_traces.index(trace))], Axis(), Axis(), text_of(trace.get("title")))
@@ -135,9 +129,9 @@ def _surface(trace: Json, scene: Json) -> list[Mark]:
     options = [scene.get(f"{letter}axis", {}) for letter in "xyz"]
     if _type(trace) != "surface" or any(set(each) - {"title"} for each in options):
         return []
-    heights = np.array(_array(trace["z"]), dtype=float)
+    heights = np.array(array_of(trace["z"]), dtype=float)
     across, up = (
-        np.array(_array(trace.get(letter, range(count))))
+        np.array(array_of(trace.get(letter, range(count))))
         for letter, count in zip("xy", heights.shape[::-1], strict=True)
     )
     across, up = np.broadcast_arrays(across, up[:, None] if up.ndim == 1 else up)
@@ -168,7 +162,7 @@ class _Figure:
         for (across, up), own in items.items():
             fitting.fit_axes(own, self._axis(across), self._axis(up))
             for shape in self._shapes():  # an axis stretches over these too
-                for name in {across, up} & set(_references(shape)):
+                for name in {across, up} & set(references_of(shape)):
                     self._axis(name).reach(self._ends(shape, name))
         panels = []
         for (across, up), own in items.items():
@@ -213,15 +207,17 @@ class _Figure:
             percent=options.get("tickformat", "").endswith("%"),
             prefix=options.get("tickprefix", "$" if "$" in options.get("tickformat", "") else ""),
             suffix=options.get("ticksuffix", ""),
-            categories=[label_of(value) for value in _array(options.get("categoryarray", ()))],
+            categories=[label_of(value) for value in array_of(options.get("categoryarray", ()))],
         )
         if axis.kind == "category" and " " in options.get("categoryorder", ""):
             axis.categories = self._sorted_categories(name, *options["categoryorder"].split(" ", 1))
-        axis.view, axis.bounds = _limits(options, is_log=axis.log)
+        axis.view, axis.bounds = limits_of(options, is_log=axis.log)
         if "tickvals" in options:
-            axis.has_labels &= len(_array(options["tickvals"])) > 0
+            axis.has_labels &= len(array_of(options["tickvals"])) > 0
             if "ticktext" in options:
-                axis.renamed = dict(zip(_array(options["tickvals"]), map(label_of, options["ticktext"]), strict=False))
+                axis.renamed = dict(
+                    zip(array_of(options["tickvals"]), map(label_of, options["ticktext"]), strict=False)
+                )
         if options.get("overlaying") or any(other.get("overlaying") == name for other in others.values()):
             side = options.get("side", "left" if letter == "y" else "bottom")
             axis.side = f"{side}-hand" if letter == "y" else side
@@ -232,10 +228,12 @@ class _Figure:
         columns = []
         for each in self._traces:
             if letter in each and each.get(f"{letter}axis", letter) == name:
-                labels = list(map(label_of, _array(each[letter])))
-                sizes = pd.Series(_array(each[other]) if other in each else 1, index=labels)
+                labels = list(map(label_of, array_of(each[letter])))
+                sizes = pd.Series(array_of(each[other]) if other in each else 1, index=labels)
                 is_binned = _type(each) == "histogram"
-                columns.append(sizes.groupby(level=0, sort=False).agg(_height(each, other)) if is_binned else sizes)
+                columns.append(
+                    sizes.groupby(level=0, sort=False).agg(height_function(each, other)) if is_binned else sizes
+                )
         groups, is_rising = pd.concat(columns).groupby(level=0, sort=False), direction == "ascending"
         if by == "category":
             return sorted(map(str, groups.groups), reverse=not is_rising)
@@ -254,7 +252,7 @@ class _Figure:
             return "number"
         # Plotly goes by the distinct values of a sample, and wants two to one against numbers.
         sample = trace[letter][:: max(len(trace[letter]) // 1000, 1)]
-        if any(map(_is_array, sample)):
+        if any(map(is_array, sample)):
             raise NotRead("nested categories")
         values = set(sample) - {None}
         texts = [value for value in values if isinstance(value, str)]
@@ -320,15 +318,15 @@ class _Figure:
         found.colour, found.pattern = self._colour(trace), _PATTERNS.get(trace.get("line", {}).get("dash"), "")
         if kind == "histogram":
             return self._histogram(trace, found, along)
-        columns = {letter: _array(trace[letter]) for letter in "xy" if letter in trace}
+        columns = {letter: array_of(trace[letter]) for letter in "xy" if letter in trace}
         count = min(map(len, columns.values()), default=0)
         found.values, found.places = (
             axis.places(columns[letter][:count]) if letter in columns else self._counted(trace, letter, axis, count)
             for letter, axis in ((value, value_axis), (place, along))
         )
-        found.errors = _errors(trace.get(f"error_{value}", {}), found.values)
-        found.place_errors = _errors(trace.get(f"error_{place}", {}), found.places)
-        if kind == "box" and trace.get("boxpoints") == "all" and not _leaves_ink(trace.get("line", {})):
+        found.errors = error_bars(trace.get(f"error_{value}", {}), found.values)
+        found.place_errors = error_bars(trace.get(f"error_{place}", {}), found.places)
+        if kind == "box" and trace.get("boxpoints") == "all" and not leaves_ink(trace.get("line", {})):
             # This is how Plotly Express draws a strip or a rug.
             found.kind = "rug" if str(trace.get("marker", {}).get("symbol")).startswith("line-") else "points"
         elif kind == "box":
@@ -353,7 +351,7 @@ class _Figure:
         if "base" in trace:
             assert found.axes
             value_axis = found.axes[0 if found.horizontal else 1]
-            found.bases = np.zeros(len(found.values)) + value_axis.places(np.atleast_1d(_array(trace["base"])))
+            found.bases = np.zeros(len(found.values)) + value_axis.places(np.atleast_1d(array_of(trace["base"])))
             found.values = found.values + found.bases
         elif self._layout.get("barmode") in ("stack", "relative"):
             found.stack = found.axes, trace.get("offsetgroup") or ""
@@ -379,17 +377,17 @@ class _Figure:
             found.kind, found.bases = "area", last.values
         elif trace.get("fill", "none") != "none" or not ("lines" in mode or "markers" in mode):
             return Unreadable("drawing of shapes")
-        elif "lines" in mode and len(found.values) > 1 and _leaves_ink(line):
+        elif "lines" in mode and len(found.values) > 1 and leaves_ink(line):
             found.kind, found.step = "line", _STEPS.get(line.get("shape"))
-        elif "markers" not in mode or not _leaves_ink(marker):
+        elif "markers" not in mode or not leaves_ink(marker):
             found.kind = ""
         else:
             found.kind = "points"
-            if _is_array(marker.get("size")):
-                found.sizes = np.asarray(_array(marker["size"]), dtype=float)[: len(found.values)]
-            if _is_array(marker.get("color")):
+            if is_array(marker.get("size")):
+                found.sizes = np.asarray(array_of(marker["size"]), dtype=float)[: len(found.values)]
+            if is_array(marker.get("color")):
                 found.colour_axis = self._colour_axis(marker, "c", has_bar="colorbar" in marker)
-                found.colours = found.colour_axis.places(_array(marker["color"]))
+                found.colours = found.colour_axis.places(array_of(marker["color"]))
         if not found.stack:
             self._last_lines[found.subplot] = found
         return found
@@ -405,11 +403,11 @@ class _Figure:
         return self._colour_axes.setdefault(key, axis)
 
     def _heat_map(self, trace: Json, x: Axis, y: Axis) -> Item:
-        values = np.array(_array(trace["z"]), dtype=float)
+        values = np.array(array_of(trace["z"]), dtype=float)
         if values.ndim != 2 or trace.get("transpose"):
             return _unreadable(trace)
         rows, columns = (
-            axis.places(_array(trace[letter])[: count + 1])
+            axis.places(array_of(trace[letter])[: count + 1])
             if letter in trace
             else self._counted(trace, letter, axis, count)
             for letter, axis, count in zip("yx", (y, x), values.shape, strict=True)
@@ -420,17 +418,17 @@ class _Figure:
 
     def _histogram(self, trace: Json, found: Trace, along: Axis) -> Item:
         place, value = "yx" if found.horizontal else "xy"
-        function = _height(trace, value)
+        function = height_function(trace, value)
         if along.kind == "date" or along.log or trace.get("cumulative", {}).get("enabled"):
             return _unreadable(trace)
-        numbers = places = along.places(_array(trace.get(place, ())))
+        numbers = places = along.places(array_of(trace.get(place, ())))
         if np.isnan(places).all():
             return found
         if along.kind == "number":
             bin_edges = self._bins(trace, place, along)
             numbers = bin_of(places, bin_edges)
             numbers[(numbers < 0) | (numbers >= len(bin_edges) - 1)] = np.nan
-        weights = pd.Series(np.ones(len(places)) if function == "count" else np.asarray(_array(trace[value]), float))
+        weights = pd.Series(np.ones(len(places)) if function == "count" else np.asarray(array_of(trace[value]), float))
         sizes = weights.groupby(numbers).agg(function)
         found.places, found.values, width = sizes.index.to_numpy(float), sizes.to_numpy(float), 1.0
         if along.kind == "number" and function not in ("count", "sum"):  # such heights make no distribution
@@ -463,7 +461,7 @@ class _Figure:
             return other is trace or in_one_group or (in_one_panel and self._layout.get("barmode") != "overlay")
 
         group = list(filter(shares_bins, self._traces))
-        values = np.concatenate([axis.places(_array(each[letter])) for each in group])
+        values = np.concatenate([axis.places(array_of(each[letter])) for each in group])
         values = values[np.isfinite(values)]
         given = {key: value for each in reversed(group) for key, value in each.get(f"{letter}bins", {}).items()}
         most = next((each[f"nbins{letter}"] for each in group if f"nbins{letter}" in each), None)
@@ -489,7 +487,7 @@ class _Figure:
         return ", ".join(map(self._taken, filter(is_title, notes)))
 
     def _notes_on(self, across: str, up: str) -> list[Json]:
-        notes = (note for note in self._layout.get("annotations", ()) if _references(note) == (across, up))
+        notes = (note for note in self._layout.get("annotations", ()) if references_of(note) == (across, up))
         return [note for note in notes if text_of(note) and None not in (note.get("x"), note.get("y"))]
 
     def _taken(self, note: Json) -> str:
@@ -506,7 +504,7 @@ class _Figure:
 
     def _add_shapes(self, panel: Panel, across: str, up: str) -> None:
         for shape in self._shapes():
-            references, kind = _references(shape), shape.get("type", "rect")
+            references, kind = references_of(shape), shape.get("type", "rect")
             if references == (across, up):
                 x, y = self._ends(shape, across), self._ends(shape, up)
                 if kind == "line":
@@ -521,55 +519,3 @@ class _Figure:
                         panel.marks.append(
                             Reference(x=panel.x, y=panel.y, horizontal=name == across, low=low, high=high)
                         )
-
-
-def _limits(options: Json, *, is_log: bool) -> tuple[list[Any] | None, tuple[Any, Any]]:
-    """The ends of an axis if both are set, and the bounds that it keeps within."""
-    view = (options.get("range") if options.get("autorange") in (None, False, "min", "max") else None) or [None, None]
-    is_open, fitting_options = None in view, options.get("autorangeoptions", {})
-    bounds = []
-    for side, end in zip(("min", "max"), view, strict=True):
-        given = (
-            options.get(f"{side}allowed"),
-            end if is_open else None,
-            *map(fitting_options.get, (f"{side}allowed", f"clip{side}")),
-        )
-        bounds.append(next((each for each in given if each is not None), None))
-    if is_log:
-        view, bounds = ([end if end is None else 10.0**end for end in ends] for ends in (view, bounds))
-    return None if is_open or options.get("autorange") else view, (bounds[0], bounds[1])
-
-
-def _references(item: Json) -> tuple[str, str]:
-    """What a shape or a note is placed by: an axis, the domain of one, or the paper."""
-    return item.get("xref", "x"), item.get("yref", "y")
-
-
-def _height(histogram: Json, letter: str) -> str:
-    """How a bin's height comes from its values on this axis, by pandas's name."""
-    return str(histogram.get("histfunc", "count")).replace("avg", "mean") if letter in histogram else "count"
-
-
-def _leaves_ink(style: Json) -> bool:
-    """Of a line or a marker. One that is clear inside may still have an outline."""
-    is_clear = _CLEAR.fullmatch(str(colour)) if isinstance(colour := style.get("color"), str) else False
-    has_outline = style.get("line", {}).get("width", 0) != 0
-    return 0 not in (style.get("width"), style.get("opacity"), style.get("size")) and (has_outline or not is_clear)
-
-
-def _errors(bars: Json, values: Floats) -> Floats | None:
-    """The low and high end of each value's error bar."""
-    kind = bars.get("type", "data" if "array" in bars else "percent")
-    if not bars.get("visible", kind == "sqrt" or "array" in bars or "value" in bars):
-        return None
-    key = "array" if kind == "data" else "value"
-    is_symmetric = bars.get("symmetric", f"{key}minus" not in bars)
-
-    def lengths(name: str) -> Any:
-        if kind == "data":
-            given = np.array(_array(bars.get(name, ())), dtype=float)[: len(values)]
-            return np.pad(given, (0, len(values) - len(given)), constant_values=np.nan)
-        size = abs(bars.get(name, 10))
-        return {"constant": size, "percent": abs(values) * size / 100, "sqrt": np.sqrt(abs(values))}[kind]
-
-    return np.column_stack([values - lengths(key if is_symmetric else f"{key}minus"), values + lengths(key)])

@@ -55,7 +55,10 @@ class Axis:
         if self.kind == "date":
             if series.dtype.kind in "iuf":
                 return np.asarray(series / 86_400_000, dtype=float)
-            moments = pd.to_datetime(series.astype(str).str.extract(DATE)[0], format="ISO8601", errors="coerce")
+            try:
+                moments = pd.to_datetime(series, format="ISO8601").dt.tz_localize(None)
+            except ValueError:  # some are no dates, or summer time changes their zone
+                moments = pd.to_datetime(series.astype(str).str.extract(DATE)[0], format="ISO8601", errors="coerce")
             return np.asarray((moments - pd.Timestamp(0)) / pd.Timedelta(days=1), dtype=float)
         return np.asarray(pd.to_numeric(series, errors="coerce"), dtype=float)
 
