@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import textwrap
 import threading
 import time
@@ -100,12 +101,20 @@ def press_ctrl_c(process):
         os.killpg(process.pid, signal.SIGINT)
 
 
+@functools.cache
+def can_link():
+    """Windows allows few users to make symbolic links."""
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError if sys.platform == "win32" else ()):
+        Path(folder, "link").symlink_to("target")
+        return Path(folder, "link").is_symlink()
+    return False
+
+
 def link(path, target):
     """Makes a symbolic link, or skips the test where this user may not."""
-    with suppress(OSError if sys.platform == "win32" else ()):
-        path.symlink_to(target, (path.parent / target).is_dir())
-    if not path.is_symlink():
+    if not can_link():
         pytest.skip("needs the right to make links")
+    path.symlink_to(target, (path.parent / target).is_dir())
 
 
 def is_alive(process):

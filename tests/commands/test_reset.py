@@ -1,10 +1,13 @@
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
-from support import CUTLINE, ROWS, cutline, hidden, link, previewed, snapshot, wait_for
+from support import CUTLINE, ROWS, can_link, cutline, hidden, link, previewed, snapshot, wait_for
+
+from cutline.reset.staging import staged
 
 SCRIPT = """
 import sys
@@ -223,9 +226,23 @@ def test_data_outside_the_course_or_in_a_hidden_folder_is_put_back_or_saved(cour
     course.write("content/data/reset.py", f"import sys; open({name!r}, 'w').write('new'); sys.exit(len(sys.argv) > 1)")
     failed = cutline("reset", course.root, "--seed", 1)
     assert "The data is as it was" in failed.stderr and file.read_text() == "old"
-    assert backups(course) == {"value.txt": "new"}
+    is_copied = name.startswith(".raw") and not can_link()
+    assert backups(course) == ({} if is_copied else {"value.txt": "new"})
     [saved] = [line.strip() for line in cutline("reset", course.root).stdout.splitlines() if "data-backups" in line]
     assert (file.read_text(), (course.root / saved).read_text()) == ("new", "old")
+
+
+def test_a_user_who_may_make_no_links_has_hidden_data_in_the_copy(course, monkeypatch):
+    def refuse(*arguments, **options):
+        raise PermissionError
+
+    for name in ("content/.raw/in/a.csv", ".git/HEAD", ".venv/pyvenv.cfg"):
+        course.write(name, "old")
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    with staged(course.root) as stage:
+        assert [name for name, content in snapshot(stage.folder).items() if content == b"old"] == [
+            "content/.raw/in/a.csv"
+        ]
 
 
 def test_a_kill_loses_nothing_that_the_script_wrote_past_its_copy(course, tmp_path):

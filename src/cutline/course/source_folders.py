@@ -6,14 +6,16 @@ from pathlib import Path
 BACKUPS = "data-backups"
 MANIFEST = ".cutline-files.json"  # lists the files that Cutline wrote into a site
 TEACHERS_MARK = ".cutline-teacher"  # in a site that shows what is held back
-_MADE_BY_TOOLS = (BACKUPS, "__pycache__", "node_modules", "_build", "_site", "_book", "_freeze")
+_MADE_BY_TOOLS = (BACKUPS, ".git", "__pycache__", "node_modules", "_build", "_site", "_book", "_freeze")
 MARKS = (MANIFEST, "pyvenv.cfg", "conda-meta")  # of a built site, or an environment
 
 
 def is_source_folder(folder: Path) -> bool:
-    if folder.name.startswith(".") or folder.name in _MADE_BY_TOOLS:
-        return False
-    return not any(os.path.exists(folder / mark) for mark in MARKS)
+    return not folder.name.startswith(".") and not is_made_by_a_tool(folder)
+
+
+def is_made_by_a_tool(folder: Path) -> bool:
+    return folder.name in _MADE_BY_TOOLS or any(os.path.exists(folder / mark) for mark in MARKS)
 
 
 def git_root(folder: Path) -> Path | None:

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cutline.course.source_folders import BACKUPS, is_source_folder
+from cutline.course.source_folders import BACKUPS, is_made_by_a_tool, is_source_folder
 from cutline.errors import CutlineError, Fault
 from cutline.execute.inputs import CACHE_FOLDER, signature
 from cutline.reset.replacement import Replacement
@@ -90,13 +90,21 @@ class Stage:
                 continue
             if source.is_file():
                 self._mirror_file(name)
-            elif source.is_dir() and (not is_source_folder(source) or source.resolve() in ancestors):
-                with suppress(OSError):  # Windows allows few users to make links
-                    (self.folder / name).symlink_to(source, target_is_directory=True)
             elif source.is_dir():
-                (self.folder / name).mkdir()
-                self._folders.add(name)
-                self._mirror(name, ancestors | {source.resolve()})
+                self._mirror_folder(name, ancestors)
+
+    def _mirror_folder(self, name: str, ancestors: set[Path]) -> None:
+        source, target = self.root / name, self.folder / name
+        is_loop = source.resolve() in ancestors
+        if is_loop or not is_source_folder(source):
+            with suppress(OSError):
+                target.symlink_to(source, target_is_directory=True)
+            # Windows allows few users to make links. A hidden folder may hold data, so there it is copied.
+            if target.is_symlink() or is_loop or is_made_by_a_tool(source):
+                return
+        target.mkdir()
+        self._folders.add(name)
+        self._mirror(name, ancestors | {source.resolve()})
 
     def _mirror_link(self, name: str) -> bool:
         """A link within the course stays one, so that it shows what the script writes to its target."""
