@@ -201,6 +201,17 @@ def test_a_heading_may_stand_above_what_is_held_or_a_place_for_an_answer(course)
     assert not course.build().warnings and not leaks(course.site)
 
 
+@pytest.mark.parametrize(
+    "text", ["# Solution for Exercise M1.02\nSECRET", "---\nslides: true\n---\n::: slide\n**Answer:** SECRET\n:::"]
+)
+def test_nor_may_a_title_or_a_slide_read_as_a_solution(course, text):
+    course.write("cutline.toml", "solutions = false")
+    course.write("content/a.md", text)
+    assert ["nothing back" in fault.cause for fault in course.attempt().faults] == [True]
+    course.write("content/a.md", page("release: 2999-01-01", "# Solutions\nSECRET"))
+    course.build()
+
+
 def test_to_hold_nothing_or_the_home_page_fails(course):
     assert [fault.at.line for fault in course.faults(page("solutions: false", "It is 42."))] == [2]
     assert ["home page" in fault.cause for fault in course.faults(page("draft: true"))] == [True]

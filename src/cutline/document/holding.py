@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from cutline.document.cells import tab_set
 from cutline.document.context import Context
@@ -15,8 +16,11 @@ from cutline.outputs import MARKDOWN, Output
 from cutline.page import tree
 from cutline.page.tree import Node
 from cutline.read.markdown import macro_definitions
-from cutline.term import names_a_solution
+from cutline.term import ALWAYS, names_a_solution
 from cutline.theme.languages import Language
+
+if TYPE_CHECKING:
+    from cutline.document.assembly import Document
 
 # A title such as "Click to show the worked solution to 2b". Python compiles it when a page first needs it.
 _BEFORE_A_KEY = """click here to for and show see reveal view check expand open the an one our my hints?
@@ -95,10 +99,18 @@ def _names_a_key(words: Iterable[Node], language: Language) -> bool:
     return bool(re.fullmatch(_TITLE_OF_A_KEY, title)) or title in in_language
 
 
-def unmarked_solutions(published: list[Node], language: Language) -> Iterator[Fault]:
+def unmarked_solutions(published: "Document") -> Iterator[Fault]:
     """Errors for what reads as a solution, in a page that holds its solutions back."""
     in_a_block = "Put it in an answer or solution block."
-    for level in (published, *(node.children for node in tree.walk(published))):
+    title, nodes, language = published.title, published.nodes, published.language
+    if (
+        published.page.schedule.page == ALWAYS
+        and _names_a_key(title.children, language)
+        and _says_anything(title, nodes)
+    ):
+        cause = f'The page "{tree.plain_text(title.children)}" would be published, as its title holds nothing back.'
+        yield Fault(cause, "Give it release: and a date, draft: true, or solutions: true to publish it.", title.at)
+    for level in (nodes, *(node.children for node in tree.walk(published.all_nodes)), published.apart):
         for position, node in enumerate(level):
             words, rest = _opening_words(node)
             if words and _names_a_key(words, language) and _says_anything(node, chain(rest, level[position + 1 :])):

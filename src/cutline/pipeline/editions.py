@@ -44,7 +44,7 @@ def make_editions(
     for_learners = assemble(page, results, holding, is_incomplete, whole.content)
     for_learners.faults = whole.faults
     if held.solutions:
-        whole.faults += unmarked_solutions(for_learners.nodes, surroundings.language)
+        whole.faults += unmarked_solutions(for_learners)
         whole.faults += [page.schedule.obstacle] if page.schedule.obstacle else []
     if held.solutions and not for_learners.lost_solutions and not page.schedule.is_in_a_condition:
         held = held._replace(solutions=None)
