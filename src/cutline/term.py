@@ -1,7 +1,7 @@
 """When a page and its solutions are published, and which of an author's words ask for that."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -71,7 +71,7 @@ def names_a_solution(names: Iterable[str]) -> bool:
     return False
 
 
-def holds_back_in_vain(name: str, value: object, beside: Container[str], at: Place) -> Fault | None:
+def holds_back_in_vain(name: str, value: object, beside: Mapping[str, object], at: Place) -> Fault | None:
     """The error for an unknown setting that seems meant to hold something back. `beside` has the settings around it."""
     moment = moment_of(value)
     if moment is None:
@@ -82,12 +82,16 @@ def holds_back_in_vain(name: str, value: object, beside: Container[str], at: Pla
     if not is_to_come and ("" in words or moment != (ALWAYS if words & _HIDING else NEVER)):
         return None
     if words & _SOLUTIONS:
-        meant, remedy = {"solutions"}, 'Write "solutions", with false or a date, in front matter or in cutline.toml.'
+        is_also_said = name != "solutions" and "solutions" in beside
+        remedy = 'Write "solutions", with false or a date, in front matter or in cutline.toml.'
     elif words & (_HIDING | _PUBLISHING):
-        meant, remedy = {"draft", "release"}, "Write draft: true, or release: and a date, in the page's front matter."
+        is_also_said = name not in ("draft", "release") and (
+            "release" in beside or moment_of(beside.get("draft")) == ALWAYS
+        )
+        remedy = "Write draft: true, or release: and a date, in the page's front matter."
     else:
         return None
-    if any(other in beside for other in meant - {name}):
+    if is_also_said:
         return None
     return Fault(f'"{name}" holds nothing back here.', f"{remedy} If it is for something else, rename it.", at)
 

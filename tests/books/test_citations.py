@@ -31,7 +31,7 @@ def test_native_pages_cite(course):
 
 
 def test_two_works_of_one_author_and_year_are_told_apart(course):
-    entries = [("two", 2020, "Two"), ("one", 2020, "One"), ("late", 2021, "Late"), ("twin", 2021, "LATE")]
+    entries = [("two", 2020, "Two"), ("one", 2020, "One"), ("late", 2021, "Late"), ("uncited", 2021, "Other")]
     course.write(
         "refs.bib", "".join("@book{{{}, author={{Ames}}, year={}, title={{{}}}}}\n".format(*it) for it in entries)
     )

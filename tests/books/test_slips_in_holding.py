@@ -20,7 +20,9 @@ NOT_MEANT = """solution: true, hide_solutions: false, solution: key.pdf, resolut
 def test_which_settings_seem_meant_to_hold_back():
     for settings, is_meant in ((MEANT, True), (NOT_MEANT, False)):
         for setting in settings.split(","):
-            assert bool(holds_back_in_vain(*setting.strip().split(": "), (), Place())) == is_meant, setting
+            assert bool(holds_back_in_vain(*setting.strip().split(": "), {"draft": "false"}, Place())) == is_meant, (
+                setting
+            )
 
 
 def test_which_classes_name_a_solution():

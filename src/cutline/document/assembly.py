@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cutline.article import Work
 from cutline.document.abbreviations import explain_abbreviations
-from cutline.document.citations import listed_without_citing
+from cutline.document.citations import listed_without_citing, told_apart
 from cutline.document.context import Context, Surroundings
 from cutline.document.filling import Filler
 from cutline.document.holding import HoldingFiller
@@ -227,13 +227,14 @@ def _keep_what_is_linked(document: Document, published: list[Node]) -> None:
 
 def _list_references(document: Document, published: list[Node]) -> None:
     """The works go where the author asked for them, or else under a heading at the end."""
+    works = told_apart(document.works, published)
     if asked := next((node for node in published if isinstance(node, tree.References)), None):
-        asked.works = document.works
-    elif document.works:
+        asked.works = works
+    elif works:
         nodes = document.nodes
         at = nodes[-1].at if nodes else Place()
         end = len(nodes) - 1 if nodes and isinstance(nodes[-1], tree.Footnotes) else len(nodes)
-        added: list[Node] = [tree.References(at=at, works=document.works)]
+        added: list[Node] = [tree.References(at=at, works=works)]
         if end == 0 or not isinstance(nodes[end - 1], tree.Heading):
             words = tree.Text(at=at, text=word_for("references", document.language))
             added.insert(0, tree.Heading(at=at, level=2, children=[words]))

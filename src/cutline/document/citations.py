@@ -1,6 +1,7 @@
 """Decides whether @key cites a work, refers to a label or is someone's handle. Works are cited by author and year."""
 
 import re
+from string import ascii_lowercase
 from urllib.parse import unquote
 
 from cutline.article import Work
@@ -36,6 +37,24 @@ def listed_without_citing(context: Context) -> set[Work]:
     if "*" in keys:
         return set(works.values())
     return {work for key in keys if (work := _work(key, context))}
+
+
+def told_apart(works: list[Work], published: list[Node]) -> list[Work]:
+    """A page's works, with 2020a and 2020b for those that would read alike, also in its citations."""
+    lettered: dict[str, Work] = {}
+    groups: dict[tuple[str, str], list[Work]] = {}
+    for work in works:
+        groups.setdefault((work.short_authors, work.year), []).append(work)
+    for alike in groups.values():
+        if len(alike) > 1 and alike[0].year.isdecimal():
+            for work, letter in zip(alike, ascii_lowercase, strict=False):
+                lettered[f"#{work.id}"] = work._replace(year=work.year + letter)
+    for node in set(published) if lettered else ():
+        match node:
+            case Hyperlink(children=[Text(computed=True) as words]) if node.address.target in lettered:
+                year = lettered[node.address.target].year
+                words.text = words.text.replace(year[:-1], year)
+    return [lettered.get(f"#{work.id}", work) for work in works]
 
 
 def reference(label: str, at: Place, kind: str = "number", wording: str = "") -> Hyperlink:

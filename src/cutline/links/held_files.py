@@ -3,8 +3,7 @@
 import fnmatch
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from cutline.article import Article
@@ -38,14 +37,46 @@ def source_of(file: str, name: str, course: Course) -> str:
     return composed(unquote("\n".join([own, *listed])))
 
 
-def named_in(text: str, file: str, paths: Iterable[str]) -> set[str]:
-    """The paths that a page's text gives in full: from its folder, from the top, or at the end of an address."""
-    named = set()
-    for path in _with_name_in(text, paths):
-        beside = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(composed(file))}")
-        if _is_given(beside, text) or _is_given(path, text, or_ends_an_address=True):
-            named.add(path)
-    return named
+class FileFinder:
+    """Tells which paths a page's text names. They are kept by a word of each name, as there may be thousands."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._paths = set(paths)
+        self._by_word: dict[str, list[str]] = {}
+        for path in self._paths:
+            word = _WORD.search(posixpath.basename(path))
+            self._by_word.setdefault(word[0] if word else "", []).append(path)
+
+    def named_in(self, text: str, file: str) -> set[str]:
+        """Those that it gives in full: from its folder, from the top, or at the end of an address."""
+        return _given_in_full(self._with_name_in(text), text, file)
+
+    def maybe_used_by(self, text: str, file: str) -> set[str]:
+        """Code that may not have run also builds a path from parts, or finds it by a pattern or an import."""
+        candidates = self._with_name_in(text)
+        used = _given_in_full(candidates, text, file)
+        placed = set(map(posixpath.basename, used))
+        used.update(path for path in candidates if posixpath.basename(path) not in placed)
+        for name in {module.rpartition(".")[2] for module in _IMPORTED.findall(text)}:
+            used.update(path for path in self._by_word.get(name, ()) if posixpath.basename(path) == f"{name}.py")
+        for typed in set(_PATTERN.findall(text)):
+            pattern = re.sub(r"\{.*?\}", "*", typed)
+            for folder in ("", posixpath.dirname(composed(file))):
+                used.update(fnmatch.filter(self._paths, posixpath.normpath(posixpath.join(folder, pattern))))
+        return used
+
+    def _with_name_in(self, text: str) -> list[str]:
+        words = self._by_word.keys() & {"", *_WORD.findall(text)}
+        return [path for word in words for path in self._by_word[word] if posixpath.basename(path) in text]
+
+
+def _given_in_full(paths: Iterable[str], text: str, file: str) -> set[str]:
+    folder = f"/{posixpath.dirname(composed(file))}"
+    return {
+        path
+        for path in paths
+        if _is_given(path, text, or_ends_an_address=True) or _is_given(posixpath.relpath(f"/{path}", folder), text)
+    }
 
 
 def _is_given(path: str, text: str, or_ends_an_address: bool = False) -> bool:
@@ -57,29 +88,3 @@ def _is_given(path: str, text: str, or_ends_an_address: bool = False) -> bool:
         if (is_in_address or re.search(r"(?<![\w./-])(\.?/)?\Z", before[-3:])) and not re.match(r"\.?[\w-]", after):
             return True
     return False
-
-
-def maybe_used_by(text: str, file: str, paths: Collection[str]) -> set[str]:
-    """For a page that may not have run. Code also builds a path from parts, or finds it by a pattern or an import."""
-    candidates = _with_name_in(text, paths)
-    used = named_in(text, file, candidates)
-    placed = set(map(posixpath.basename, used))
-    used.update(path for path in candidates if posixpath.basename(path) not in placed)
-    modules = {f"{module.rpartition('.')[2]}.py" for module in _IMPORTED.findall(text)}
-    used.update(path for path in paths if path.rpartition("/")[2] in modules)
-    for typed in set(_PATTERN.findall(text)):
-        pattern = re.sub(r"\{.*?\}", "*", typed)
-        for folder in ("", posixpath.dirname(composed(file))):
-            used.update(fnmatch.filter(paths, posixpath.normpath(posixpath.join(folder, pattern))))
-    return used
-
-
-def _with_name_in(text: str, paths: Iterable[str]) -> list[str]:
-    """The text's words are gathered first, as to search it for each of thousands of names would be slow."""
-    words = set(_WORD.findall(text))
-    return [path for path in paths if _words_of_name(path) <= words and posixpath.basename(path) in text]
-
-
-@cache
-def _words_of_name(path: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(posixpath.basename(path)))

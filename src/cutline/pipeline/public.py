@@ -10,7 +10,7 @@ from cutline.course.finding import Course
 from cutline.decoding import SavedNames, composed
 from cutline.errors import Fault, Place
 from cutline.file_names import on_disk
-from cutline.links.held_files import cover_picture, maybe_used_by, named_in, source_of
+from cutline.links.held_files import FileFinder, cover_picture, source_of
 from cutline.links.resolving import Links
 
 
@@ -49,10 +49,10 @@ def _other_held_files(course: Course, states: list[PageState]) -> list[Path]:
     resources = {composed(link.target) for links in course.resources.values() for link in links}
     if not resources:
         return []
-    holding = [state for state in states if any(state.holding)]
+    finder, holding = FileFinder(resources), [state for state in states if any(state.holding)]
     used = {path for state in holding for path in _touched_by(state) & resources}
     for file, name in [*((file, file) for file in course.drafts), *((it.file.file, it.file.name) for it in holding)]:
-        used |= maybe_used_by(source_of(file, name, course), file, resources)
+        used |= finder.maybe_used_by(source_of(file, name, course), file)
     made = {path for state in holding for path in _touched_by(state, only_writes=True)}  # a task may name its result
     for state in states:
         if not used or state.held.page or state.file.is_stand_in or not state.written:
@@ -60,9 +60,9 @@ def _other_held_files(course: Course, states: list[PageState]) -> list[Path]:
         file, shown = state.file.file, state.written.shown_text
         if shown is None:
             text = re.sub("(?s)<!--.*?-->", "", source_of(file, state.file.name, course))
-            used -= _touched_by(state) | named_in(text, file, used - made)
+            used -= _touched_by(state) | (finder.named_in(text, file) - made)
         else:
-            used -= maybe_used_by(composed(shown), file, resources) - made
+            used -= finder.maybe_used_by(composed(shown), file) - made
     held = (state for state in states if state.held.page)
     covers = [path for state in held if state.written for path in cover_picture(state.file.name, state.written.article)]
     paths = map(SavedNames(course.content), (path for path in (*used, *covers) if "\0" not in path))

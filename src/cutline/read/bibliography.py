@@ -6,7 +6,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from html import escape, unescape
-from string import ascii_lowercase
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -60,25 +59,9 @@ def read_bibliography(text: str, file: str, typeset: Typeset = lambda latex: (la
     """The works by their keys, in lower case unless two differ only in that. Of two with one key, the first counts."""
     text = without_placeholders(text)
     works = _read_bibtex(text, file, typeset) if file.lower().endswith((".bib", ".bibtex")) else _read_csl(text, file)
-    by_key = {work.key: work for work in reversed(_told_apart(works))}
+    by_key = {work.key: work for work in reversed(works)}
     alike = Counter(key.lower() for key in by_key)
     return {key if alike[key.lower()] > 1 else key.lower(): work for key, work in by_key.items()}
-
-
-def _told_apart(works: list[Work]) -> list[Work]:
-    """Those with the same authors and year become 2020a and 2020b, by their titles, alike on every page."""
-    titles: dict[tuple[str, str], set[str]] = {}
-    for work in works:
-        titles.setdefault((work.short_authors, work.year), set()).add(work.title.casefold())
-    letters = {
-        (*cited_as, title): letter
-        for cited_as, alike in titles.items()
-        if len(alike) > 1 and cited_as[1].isdecimal()
-        for title, letter in zip(sorted(alike), ascii_lowercase, strict=False)
-    }
-    return [
-        it._replace(year=it.year + letters.get((it.short_authors, it.year, it.title.casefold()), "")) for it in works
-    ]
 
 
 def _read_csl(text: str, file: str) -> list[Work]:
