@@ -1,8 +1,9 @@
 """Curls the quotation marks that an author typed."""
 
 from functools import cache
+from types import SimpleNamespace
+from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore, smartquotes
 from markdown_it.token import Token
 
@@ -62,7 +63,8 @@ def _has_quotes(text: str) -> bool:
 
 
 @cache
-def _parser_in(language: str) -> MarkdownIt:
+def _parser_in(language: str) -> Any:
+    """As much of one as the rule reads. A whole one would slow every prose edit."""
     parts = language.split("-")
     marks = _MARKS.get("-".join(parts[:2])) or _MARKS.get(parts[0], tuple("“”‘’"))
-    return MarkdownIt("zero", {"typographer": True, "quotes": marks})
+    return SimpleNamespace(options=SimpleNamespace(typographer=True, quotes=marks))
