@@ -1,4 +1,7 @@
-"""Names that an author types, on the disks of Windows and macOS, which refuse some and ignore the case of letters."""
+"""Names that an author types, on the disks of Windows and macOS, which refuse some and ignore the case of letters.
+
+macOS may also save é as e and an accent, where a keyboard gives one character.
+"""
 
 import os
 import posixpath
@@ -56,3 +59,34 @@ class FolderTree:
                 return False
             folder = f"{folder}/{name}" if folder else name
         return True
+
+
+def composed(text: str) -> str:
+    """With each accent joined to its letter, so that names can be compared."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
+class SavedNames:
+    """Spells the accents of a path as the disk does. Its last name may have another suffix than its file, or none."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._in_folder: dict[str, dict[str, str]] = {}
+
+    def __call__(self, path: str) -> str:
+        if path.isascii():
+            return path
+        folder, name = posixpath.split(path)
+        folder = self(folder)
+        if folder not in self._in_folder:
+            directory = os.path.join(self._root, folder)
+            names = sorted(os.listdir(directory)) if os.path.isdir(directory) else []
+            stems = (posixpath.splitext(each)[0] for each in names)
+            self._in_folder[folder] = {composed(each): each for each in (*stems, *names)} | {it: it for it in names}
+        saved, (stem, suffix) = self._in_folder[folder], posixpath.splitext(name)
+        name = saved.get(name) or saved.get(composed(name)) or saved.get(composed(stem), stem) + suffix
+        return posixpath.join(folder, name)

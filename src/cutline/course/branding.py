@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from cutline.course.settings import SETTINGS_FILE, Settings
-from cutline.decoding import SavedNames
 from cutline.errors import Fault, Kind, Place, ignored, warning
+from cutline.file_names import SavedNames
 
 _PICTURES = (".svg", ".png", ".ico", ".jpg", ".jpeg", ".gif", ".webp")
 

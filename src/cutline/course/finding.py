@@ -14,8 +14,8 @@ from cutline.course.listings import Listing
 from cutline.course.page_files import PageFile, PageFinder, read_start
 from cutline.course.settings import Settings, is_for_cutline, read_settings, repository, site_url, with_edit_links
 from cutline.course.source_folders import git_root
-from cutline.decoding import SavedNames
 from cutline.errors import CutlineError, Fault, Kind, Place, warning
+from cutline.file_names import SavedNames
 from cutline.read.reading import Defaults
 from cutline.term import ALWAYS
 

@@ -13,9 +13,9 @@ from urllib.parse import quote
 
 from cutline.course.contents import Entry, hidden
 from cutline.course.source_folders import MARKS
-from cutline.decoding import SavedNames, skimmed
+from cutline.decoding import skimmed
 from cutline.errors import CutlineError, Fault, Kind, Place, Severity, suggestion, warning
-from cutline.file_names import FolderTree
+from cutline.file_names import FolderTree, SavedNames
 from cutline.page import Chapter
 from cutline.read.reading import read_limited
 

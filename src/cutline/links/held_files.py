@@ -9,7 +9,8 @@ from urllib.parse import unquote
 from cutline.article import Article
 from cutline.course.finding import Course
 from cutline.course.page_details import words_of
-from cutline.decoding import composed, skimmed
+from cutline.decoding import skimmed
+from cutline.file_names import composed
 from cutline.links import site_links
 from cutline.read.included_text import with_includes
 

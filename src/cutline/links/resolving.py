@@ -11,9 +11,9 @@ from urllib.parse import quote, unquote, urlsplit
 from cutline.article import Article, Link
 from cutline.course.finding import Course
 from cutline.course.page_files import SUFFIXES, PageFile
-from cutline.decoding import SavedNames
 from cutline.errors import CutlineError, Fault, Kind, Severity, suggestion
 from cutline.execute.inputs import file_digest
+from cutline.file_names import SavedNames
 from cutline.links import site_links
 from cutline.links.labels import Labels
 from cutline.links.linked_files import LinkedFiles, broken

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from cutline.cache.records import PageState, articles_of
 from cutline.course.contents import without_pages
 from cutline.course.finding import Course
-from cutline.decoding import SavedNames, composed
 from cutline.errors import Fault, Place
-from cutline.file_names import on_disk
+from cutline.file_names import SavedNames, composed, on_disk
 from cutline.links.held_files import FileFinder, cover_picture, source_of
 from cutline.links.resolving import Links
 

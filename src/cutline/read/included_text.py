@@ -5,7 +5,8 @@ import posixpath
 import re
 from pathlib import Path
 
-from cutline.decoding import SavedNames, skimmed
+from cutline.decoding import skimmed
+from cutline.file_names import SavedNames
 
 _INCLUDE = re.compile(r"""\{\{< *include +\\?["']?([^"'<>\\\n\0]+?)\\?["']? *>\}\}""")  # a notebook escapes quotes
 _MOST_BYTES = 5_000_000

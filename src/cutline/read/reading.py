@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from cutline.decoding import SavedNames, composed, decoded
+from cutline.decoding import decoded
 from cutline.errors import CutlineError, Fault, Kind, Place, Severity
+from cutline.file_names import SavedNames, composed
 from cutline.outputs import Output
 from cutline.page import DeckSettings, Dialect, Nodes, Page
 from cutline.page.notebook_offer import NO_OFFER, NotebookOffer

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cutline.course.page_files import with_folders
 from cutline.course.source_folders import git_root
-from cutline.decoding import composed
+from cutline.file_names import composed
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from cutline.course.page_files import with_folders
-from cutline.decoding import SavedNames, composed
 from cutline.errors import CutlineError, Fault
+from cutline.file_names import SavedNames, composed
 from cutline.read.yaml_text import place_of
 
 Matcher = Callable[[str], bool]
