@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.describe.facts import geometry
-from cutline.describe.facts.geometry import CHANGED, PLAIN, ROUNDING, STILL, UNSEEN, Extent, Point, drawn
+from cutline.describe.facts.geometry import CHANGED, FINEST, LONG, PLAIN, ROUNDING, STILL, UNSEEN, Extent, Point, drawn
 from cutline.describe.marks import Mark
 from cutline.describe.scales import Floats
 
@@ -36,9 +36,13 @@ class Path(NamedTuple):
 
 
 def path_of(mark: Mark, path: Floats) -> Path:
-    is_broken = np.isnan(path).any(axis=1)
-    path = path[~is_broken]
+    is_broken = np.isnan(path.min())
+    path = path[~np.isnan(path[:, 0] + path[:, 1])] if is_broken else path
     across, up = drawn(mark, path)
+    if len(path) > LONG:  # a step that is too short to see changes nothing
+        has_moved = np.diff((across * FINEST).astype(int) * (2 * FINEST) + (up * FINEST).astype(int)) != 0
+        kept = np.flatnonzero(np.r_[True, has_moved[:-1], True])
+        path, across, up = path[kept], across[kept], up[kept]
     spots, width, height = across + 1j * up, np.ptp(across), np.ptp(up)
     first, second = spots[: (len(spots) + 1) // 2], spots[len(spots) // 2 :]
     gap = max(np.abs(first - spots[-1]).min(), np.abs(second - spots[0]).min())
@@ -46,7 +50,7 @@ def path_of(mark: Mark, path: Floats) -> Path:
     is_closed = gap < _CLOSING * max(width, height) and min(width, height) > PLAIN and area > _ENCLOSED * width * height
     spiral = _spiral(spots - complex(np.median(across), np.median(up))) if min(width, height) > PLAIN else 0
     corners = bends = None
-    if not (spiral or is_broken.any()):
+    if not (spiral or is_broken):
         corners = corners_of(spots, min(UNSEEN, STILL * max(width, height)), _MOST_CORNERS)
         bends = corners_of(spots, _NEAR * max(width, height), _MOST_BENDS) if corners is None else corners
     return Path(
