@@ -215,3 +215,14 @@ def test_a_line_that_all_the_points_lie_above_does_not_follow_them():
     xs = np.linspace(0, 1, 15)
     found = described(panel(points(xs, xs + 0.8 * xs * (1 - xs)), line(xs, xs)))
     assert "“A” lies higher than “B”" in heard(found) and not found.all(comparisons.Follows)
+
+
+def test_a_burst_is_placed_and_a_wave_has_its_phase(random):
+    start, phase = random.uniform(2.5, 6), random.uniform(0.3, 2.5)  # an earlier burst "settles"
+    ys = 3 + random.normal(size=len(X)) * (np.abs(X - start - 1.5) < 1.5)
+    (first, level), (last, _) = described(panel(line(X, ys))).one(curves.Fluctuates).burst
+    assert start - 0.03 < first < last < start + 3.03 and level == 3
+    assert np.abs(ys - 3)[(first >= X) | (last <= X)].max() <= np.ptp(ys) / 10
+    assert described(panel(line(X, np.cos(2 * (X - phase))))).one(periods.Period).crest == pytest.approx(
+        phase, abs=0.02
+    )

@@ -128,7 +128,7 @@ class Follows(NamedTuple):
     """Each line spans 80% of the points, and its heights there agree with theirs in rank, beyond chance.
 
     It accounts for 5% of their variance if the fit is loose, 40% if it is fair and 85% if it is close. Or
-    else it is within a line's width of all of them, which needs no test of chance.
+    else it is within a line's width of all of them, or close by 5% of their height, which needs no test of chance.
     """
 
     marks: list[Mark]
@@ -293,6 +293,8 @@ def follows(curve: Curve, mark: Mark, points: Floats, risk: float) -> Follows | 
     if isinstance(mark, Points) and len(up) == len(points) and np.abs(up - fitted).max() < 2 * UNSEEN:
         return Follows([curve.mark], mark, "all")
     explained = 1 - ((up - fitted) ** 2).mean() / up.var()
+    if isinstance(mark, Points) and np.abs(up - fitted).max() < STILL * np.ptp(up):
+        return Follows([curve.mark], mark, "close", explained)
     if explained < _LOOSE or not is_beyond_chance(
         max(geometry.correlation(ranks(up), ranks(fitted)), 0), len(up), risk
     ):

@@ -12,6 +12,7 @@ from cutline.describe.marks import Band, Mark, Points, Shape
 from cutline.describe.scales import Floats
 
 _MOST_CORNERS = 5  # of a polygon, besides its first
+_WINDING = 3  # axes; a line that is longer passes near many points by chance
 _EVEN_BAND = 0.8  # of its greatest width; a band that is never narrower looks even
 
 Part = Literal["", "end", "top", "bottom"]
@@ -157,6 +158,7 @@ def marked(dots: list[Points], lines: list[Curve]) -> Marked | Follows | None:
         return Marked(dots, through, _part(spots[0], paths[through[0]]))
     if 0 < len(through) <= 2:
         return Marked(dots, through, "")
+    near = [mark for mark in near if np.nansum(np.abs(np.diff(paths[mark]))) < _WINDING]
     is_spread = len(spots) > 2 and np.abs(spots - spots[:, None]).max() > 1 / 3
     return Follows(near, dots[0], "close") if is_spread and near and len(dots) == 1 else None
 

@@ -36,6 +36,7 @@ _ARITHMETIC = 1e-10  # of a value: changes that are smaller are rounding error, 
 
 _ROUGH_SWING = 0.4  # of a jagged curve's height: the least that is a turn, and not one of its "ups and downs"
 _WIDE_GAP = 0.05  # of an axis; the eye carries a line across a narrower one
+_BRIEF = 0.6  # of its width
 _DRIFTING = 0.5  # the rank correlation at which a jagged curve looks tilted
 
 
@@ -151,6 +152,7 @@ class Fluctuates(NamedTuple):
     highest: Point
     drift: int
     around: float | None
+    burst: Extent | None  # as `_burst` defines it
 
 
 class Parts(NamedTuple):
@@ -258,7 +260,9 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
         return period
     if swings_about_end and late_height < STILL:
         return _settles(mark, points, STILL)
-    spike = _spike(mark, points, up)
+    spike, burst = _spike(mark, points, up), _burst(points, across, up)
+    if spike and burst and not 0 < spike.number <= _MOST_PEAKS:
+        spike = None  # so many together are a burst
     if spike and np.abs(up[[0, -1]] - shares(mark.y, spike.median)).max() < SETTLED * height:
         return spike
     if spike and swings_about_end and late_height < SETTLED and np.abs(up[:2] - rest).min() > MARKED * height:
@@ -284,7 +288,18 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
                 return course
     drift = _drift(shares(mark.x, means[:, 0]), smoothed, height, risk)
     around = None if is_connected or drift else _steady_median(mark, smoothed, height)
-    return spike or Fluctuates(mark, tuple(points[up.argmin()]), tuple(points[up.argmax()]), drift, around)
+    lowest, highest = tuple(points[up.argmin()]), tuple(points[up.argmax()])
+    return spike or Fluctuates(mark, lowest, highest, drift, around, burst)
+
+
+def _burst(points: Floats, across: Floats, up: Floats) -> Extent | None:
+    """The ends of a stretch, of under 60% of its width, outside which it is within 10% of its height of its start."""
+    active = np.flatnonzero(np.abs(up - up[0]) > 2 * STILL * (up.max() - up.min()))
+    first, last = active[0] - 1, active[-1] + 1
+    if last == len(up) or across[last] - across[first] > _BRIEF * (across[-1] - across[0]):
+        return None
+    level = float(np.median(np.r_[points[: first + 1, 1], points[last:, 1]]))
+    return (points[first, 0], level), (points[last, 0], level)
 
 
 def _peaks(mark: Mark, points: Floats, up: Floats, swing: float) -> Peaks | None:

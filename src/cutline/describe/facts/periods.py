@@ -15,6 +15,7 @@ _LIKE_IN_PART = 0.4  # and that which each third must reach
 _WELL_SAMPLED = 8  # points to a cycle
 _EXACT = 0.95  # a correlation at which cycles look the same
 _BOWED = 0.4  # of its height: with so deep a bend in its trend, its waves are only ripples on a bowl or a hill
+_MOST_PLACED = 6  # cycles; among more, the place of one peak says little
 _SWELL = 0.5  # of the tallest cycle
 _FEWEST_CYCLES = 2.5  # in fewer, any two humps would pass for a period
 _EVEN = 0.85  # the least that one half of a smooth wave may be of another, in height and in width
@@ -40,6 +41,7 @@ class Period(NamedTuple):
     drift: int
     extent: Extent
     varies: bool = False  # its cycles change in height by half, other than as `change` says
+    crest: float | None = None  # the place of its first peak, if it has few cycles and no drift
     late: bool = False  # this holds only after the first quarter of its points
 
 
@@ -85,7 +87,8 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
     if not _repeats_throughout(rest, shift):
         return None
     third = max(len(heights) // 3, 1)
-    first, last = np.median(heights[:third]), np.median(heights[-third:])
+    settled = heights[1:] if len(heights) > 3 else heights  # the first may only be the way in
+    first, last = np.median(settled[:third]), np.median(heights[-third:])
     change = -1 if last < CHANGED * first else 1 if first < CHANGED * last else 0
     # With few points to a cycle, they miss the tops of some, so the taller of each pair counts.
     envelope = np.maximum(heights[1:], heights[:-1]) if shift < _WELL_SAMPLED else heights
@@ -94,8 +97,10 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
     rise = np.median(whole[-third:].mean(axis=1)) - np.median(whole[:third].mean(axis=1))
     drift = int(np.sign(rise)) if abs(rise) > SETTLED * np.ptp(up) else 0
     cycles = (count - 1) / steps
-    extent = geometry.extent_of(mark, points)
-    return Period(mark, np.ptp(points[:, 0]) / cycles, round(cycles), 0 if varies else change, drift, extent, varies)
+    extent, crest = geometry.extent_of(mark, points), None if drift or varies else _crest(mark, points, cycles)
+    return Period(
+        mark, np.ptp(points[:, 0]) / cycles, round(cycles), 0 if varies else change, drift, extent, varies, crest
+    )
 
 
 def _repeats_throughout(rest: Floats, shift: int) -> bool:
@@ -125,4 +130,22 @@ def even_waves(mark: Mark, points: Floats, turns: list[int]) -> Period | None:
         sine = up[turns[1]] + half * (1 + np.cos(np.pi * (across - across[turns[0]]) / widths.mean()))
         if np.abs(sine - up).mean() > SETTLED * abs(half):
             return None
-    return Period(mark, np.ptp(points[:, 0]) / cycles, round(cycles), 0, 0, geometry.extent_of(mark, points))
+    # Where it crosses its middle is known more finely than where it turns, which may be between two points.
+    off = up - up[turns[:2]].mean()
+    at = np.flatnonzero((off[:-1] < 0) != (off[1:] < 0))
+    crossings = across[at] + (across[at + 1] - across[at]) * off[at] / (off[at] - off[at + 1])
+    if 2 < len(at) <= len(turns) + 1:
+        cycles = (across[-1] - across[0]) / (crossings[2:] - crossings[:-2]).mean()
+    extent, crest = geometry.extent_of(mark, points), _crest(mark, points, cycles)
+    return Period(mark, np.ptp(points[:, 0]) / cycles, round(cycles), 0, 0, extent, crest=crest)
+
+
+def _crest(mark: Mark, points: Floats, cycles: float) -> float | None:
+    """Where it is highest in its first cycle, unless that is on a slope or a flat top."""
+    if cycles > _MOST_PLACED:
+        return None
+    across, up = drawn(mark, points)
+    first = up[: np.searchsorted(across, across[0] + (across[-1] - across[0]) / cycles)]
+    top = int(first.argmax())
+    is_peak = 0 < top < len(up) - 1 and up[top - 1] < up[top] > up[top + 1]
+    return float(points[top, 0]) if is_peak else None

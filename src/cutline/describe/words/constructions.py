@@ -1,12 +1,13 @@
 """One message for each fact about shaded areas, marked points, arrows, segments and shapes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from cutline.describe import marks
 from cutline.describe.facts.constructions import Construction, Marked, Shaded, Width
-from cutline.describe.facts.geometry import UNSEEN, Point, extent_of
+from cutline.describe.facts.geometry import PLAIN, UNSEEN, Point, drawn, extent_of
 from cutline.describe.facts.roles import FEW
 from cutline.describe.words.names import COLOURS, Names
 from cutline.describe.words.texts import filled, quoted, with_aside, without_repeats
@@ -115,7 +116,12 @@ def _arrows(arrows: list[marks.Arrow]) -> Wording:
     if len(arrows) == 1:
         messages = phrase("a bracket spans from {start} to {end}"), phrase("an arrow points from {start} to {end}")
         return filled(messages[first.points_one_way], start=start, end=ends)
-    if len(arrows) > FEW or not all(each.points_one_way for each in arrows):
+    are_arrows = all(each.points_one_way for each in arrows)
+    joints = (np.ptp(drawn(first, np.array([one.head, other.tail])), axis=1).max() for one, other in pairwise(arrows))
+    if are_arrows and len(arrows) > FEW and max(joints) < PLAIN:
+        end = pair(first.x, first.y, arrows[-1].head)
+        return phrase("a chain of {count} arrows leads from {start} to {end}", count=len(arrows), start=start, end=end)
+    if len(arrows) > FEW or not are_arrows:
         return phrase("there are {count} arrows", count=len(arrows))
     if all(each.tail == first.tail for each in arrows):
         return phrase("arrows point {spans}", spans=phrase("from {low} to {high}", low=start, high=ends))

@@ -6,7 +6,7 @@ from cutline.describe.facts import comparisons, curves, paths, periods
 from cutline.describe.facts.geometry import STILL, UNSEEN, Point, drawn
 from cutline.describe.facts.kinds import Comparison, Gist, gist_of
 from cutline.describe.marks import Line, Mark, Reference
-from cutline.describe.scales import LabelledScale
+from cutline.describe.scales import LabelledScale, NumberScale
 from cutline.describe.words.constructions import circle
 from cutline.describe.words.names import Names
 from cutline.describe.words.texts import filled, quoted, with_aside, without_repeats
@@ -126,11 +126,9 @@ def course(fact: curves.Course, it: Wording) -> Wording:
             if not mark.y.readable:
                 clause = phrase("{it} is bell-shaped, with its peak at {turn}", it=it, turn=place(mark.x, fact.peak[0]))
             halves = span(mark.x, *sorted(rough(mark.x, at) for at in fact.halves))
-            return (
-                phrase("{clause}, and at half height spans {span}", clause=clause, span=halves)
-                if mark.x.readable
-                else clause
-            )
+            if not isinstance(mark.x, NumberScale):
+                return clause
+            return phrase("{clause}, and at half height spans {span}", clause=clause, span=halves)
         case curves.Outlier():
             message = phrase("{clause}, apart from one value, {point}")
             return filled(message, clause=course(fact.rest, it), point=point(mark, fact.point))
@@ -150,6 +148,12 @@ def course(fact: curves.Course, it: Wording) -> Wording:
             return phrase("{it} mostly stays near {value}, but spikes as far as {point}", it=it, value=usual, point=far)
         case curves.Peaks():
             return _peaks(fact, it)
+        case curves.Fluctuates(burst=((first, level), (last, _))):
+            message = phrase("{it} stays near {value} except for {name} {span}, where it goes up and down")
+            reach = span(mark.x, rough(mark.x, first), rough(mark.x, last))
+            clause = filled(message, it=it, value=value(mark.y, rough(mark.y, level)), name=name(mark.x), span=reach)
+            values = span(mark.y, *sorted([fact.lowest[1], fact.highest[1]]))
+            return phrase("{clause}, with values {span}", clause=clause, span=values) if mark.y.readable else clause
         case curves.Fluctuates():
             clause = _drifting(filled(_GISTS["turns"], it=it), fact.drift)
             if fact.around is not None and mark.y.readable:
@@ -189,7 +193,7 @@ def summary(fact: curves.Course, it: Wording) -> Wording:
             return phrase("{clause}, for {name} {spans}", clause=clause, name=name(mark.x), spans=reach)
         case curves.Turns(stops=[(_, base), *_]) if found.shape == "spike":
             return course(curves.Spike(mark, base, [max(fact.stops, key=lambda stop: abs(stop[1] - base))]), it)
-        case curves.Turns() | curves.Peaks() | curves.Fluctuates():
+        case curves.Turns() | curves.Peaks() | curves.Fluctuates(burst=None):
             is_jagged = isinstance(fact, curves.Turns) and fact.rough and found.shape in ("peak", "valley")
             told = _with_extremes(fact, found, clause)
             return phrase("{clause}, with ups and downs", clause=told) if is_jagged else told
@@ -325,6 +329,10 @@ def _period(fact: periods.Period, it: Wording) -> Wording:
         clause = phrase("{it} repeats a cycle with a period of about {period}", it=it, period=period)
     else:
         clause = phrase("{it} repeats a cycle about {count} times", it=it, count=fact.cycles)
+    if fact.crest is not None and not fact.late:
+        clause = phrase(
+            "{clause}, first peaking near {place}", clause=clause, place=place(mark.x, rough(mark.x, fact.crest))
+        )
     if fact.late:
         clause = phrase("after the first part, {clause}", clause=clause)
     if fact.change:
