@@ -277,7 +277,7 @@ def test_clusters_are_the_blobs_that_were_drawn(random):
 
 def test_a_ring_is_a_cluster_and_a_sparse_wave_is_not(random):
     places, _ = make_circles(400, noise=0.04, factor=0.2, random_state=int(random.integers(99)))
-    assert described(panel(points(*places.T))).one(Clusters).ring
+    assert described(panel(points(*places.T))).one(clouds.Ring).has_core
     xs = random.uniform(0, 12, 60)
     assert not described(panel(points(xs, np.sin(xs * np.pi / 4) + random.normal(0, 0.2, 60)))).all(Clusters)
 

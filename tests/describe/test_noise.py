@@ -155,7 +155,11 @@ def test_a_noisy_trend_is_seldom_given_a_bend():
     xs = [random.uniform(size=size(random)) for _ in range(FIGURES)]
     found = [claims([panel(points(x, x + random.normal(0, 0.3, len(x))))]) for x in xs]
     trends = [facts[0] for facts in found if facts and isinstance(facts[0], clouds.Trend)]
-    bent = sum(trend.pace in ("curved", "faster", "slower") for trend in trends) + sum(map(bool, found)) - len(trends)
+    bent = (
+        sum(trend.pace in ("curved", "faster", "slower", "step") for trend in trends)
+        + sum(map(bool, found))
+        - len(trends)
+    )
     assert len(trends) > FIGURES / 2 and bent < FALSE_ALARMS * FIGURES
 
 

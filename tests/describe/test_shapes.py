@@ -135,6 +135,12 @@ def test_a_cloud_bends_the_way_of_its_second_derivative(random, count):
         assert clouds.trend_of(mark, mark.points, 1e-3).pace == pace
 
 
+def test_a_narrow_peak_in_a_cloud_is_placed_at_its_top(random):
+    xs, top = random.uniform(0, 10, 200), random.uniform(3, 7)
+    found = described(panel(points(xs, np.exp(-((xs - top) ** 2)) + random.normal(0, 0.05, 200))))
+    assert found.one(clouds.Bends).peaks == near([top], 0.3) and not found.all(clouds.Fans)
+
+
 def test_a_far_point_is_named_with_the_correlation_of_the_others(random):
     xs, ys = random.uniform(size=(2, 30))
     fact = described(panel(points(np.r_[xs, 3], np.r_[ys, 3]))).one(clouds.Outlier)

@@ -64,7 +64,7 @@ def _run_of(sets: list[Bars], risk: float) -> Iterator[Gist]:
     if len(sets) == 1 and len(sets[0].tips) > FEW - 2 and not (sets[0].histogram or sets[0].horizontal):
         (bars,) = sets
         gist = None if fields.has_names(bars.x) else gist_of(_course(bars, risk))
-        if gist and gist.shape in ("rises", "falls", "drifts up", "drifts down", "peak", "valley"):
+        if gist and gist.shape in ("rises", "falls", "drifts up", "drifts down", "peak", "valley", "humps"):
             yield gist
 
 

@@ -32,7 +32,7 @@ _FEWEST_TO_BEND = 20  # points; with fewer, the slices are too few to say where 
 _FEWEST_TO_FAN = 40  # a spread takes more points to judge than a mean
 _STANDS_OUT = 1.5  # times the scatter: means that range over less are lost in it
 _PLAIN_TURN = 3.5  # standard errors, once one turn has shown that it isn't noise
-_BOWED = 2.5  # times the slope at one end; with less at the other, points don't look to level off
+_BOWED = 2  # times the slope at one end; with less at the other, points don't look to level off
 _ORDERED = 0.6  # the rank correlation at which points have a course, however thick they lie
 _FEWEST_OTHERS, _FAR = 8, 0.15  # points that one can lie far from, and the share of an axis that is far
 _MOST_TRACED = 500  # points; of more, the slices show the course as well
@@ -56,20 +56,20 @@ class Trend(NamedTuple):
     """Both Pearson's and Spearman's correlations are over 0.2 in size, with one sign, and the second is beyond chance.
 
     Its `pace` is "curved" if it forms one strand, and lines through four slices of it leave a fifth less unexplained
-    than one line, beyond chance. It is "faster" or "slower" if the slopes between the slices' medians also grow or
-    shrink, by 2.5 times in all; for that a rank correlation of 0.6 does as well as one strand. So does a
-    `_thin_strand` that is a fifth off its chord. If that is under a tenth off, it is
-    "strong" if the correlations are over 0.9 and 0.81, and "weak" if both are under 0.4.
+    than one line, beyond chance. If the slopes between the slices' medians also double or halve, it is "faster" or
+    "slower", as is a `_thin_strand` that is a fifth off its chord; if the middle one is four times the others, it is a
+    "step". For those a rank correlation of 0.6 does as well as one strand. If it shows no bend at all, it is "strong"
+    where the correlations are over 0.9 and 0.81, and "weak" where both are under 0.4.
     """
 
     mark: Mark
     correlation: float
-    pace: Literal["", "strong", "weak", "curved", "faster", "slower"]
+    pace: Literal["", "strong", "weak", "curved", "faster", "slower", "step"]
 
 
 class Outlier(NamedTuple):
     """In x, y or height above the least-squares line, the gap between this point and the others is over 15% of the
-    axis, and over 60% of their whole range. `correlation` is theirs, if leaving it out changes that by over 0.15."""
+    axis, and over 60% of their range. `correlation` is theirs, if leaving it out changes that by over 0.15."""
 
     mark: Mark
     at: Point
@@ -89,6 +89,7 @@ class Ring(NamedTuple):
 
     mark: Mark
     centre: Point
+    has_core: bool  # apart from a fifth or more, which a gap of a tenth of its radius parts from it
 
 
 class Threads(NamedTuple):
@@ -179,11 +180,14 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
     across, up = drawn(mark, points)
     places, heights = ranks(across), ranks(up)
     linear, monotone = correlation(across, up), correlation(places, heights)
+    thin = _thin_strand(mark, across, up, risk) if len(up) <= _MOST_TRACED else None
+    if isinstance(thin, Bends):
+        return thin
     sums = _sums(across, up, places, heights)
     slicings = [_slices(sums, count) for count in _SLICES if len(up) >= 3 * count]
     bends = [found for each in slicings if (found := _bends(mark, each, risk / len(slicings)))]
     if bends and len(up) >= _FEWEST_TO_BEND and _is_one_strand(across, up):
-        best = max(bends, key=lambda found: len(found.peaks + found.dips))
+        best = max(bends[::-1], key=lambda found: len(found.peaks + found.dips))  # the finest places them best
         # To name some turns of a wave and miss others would mislead.
         fine = _slices(sums, max(count for count in (*_SLICES, _THINNEST // 3) if len(up) >= 3 * count))
         swing = max(4 * fine.error, np.ptp(fine.means) / 8)
@@ -192,9 +196,6 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
             distinct = np.unique(points, axis=0)
             if len(distinct) == len(points) or isinstance(trend_of(mark, distinct, risk), Bends):
                 return best
-    thin = _thin_strand(mark, across, up, risk) if len(up) <= _MOST_TRACED else None
-    if isinstance(thin, Bends):
-        return thin
     sizes = abs(linear), abs(monotone)
     if min(sizes) < _NO_TREND or linear * monotone < 0 or not is_beyond_chance(monotone, len(up), risk):
         return Scattered(mark, linear, max(sizes) < _NO_TREND)
@@ -219,29 +220,33 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
             return straight._replace(pace="slower")
         if last > max(_BOWED * abs(first), middle):
             return straight._replace(pace="faster")
+        if middle > 2 * _BOWED * max(abs(first), abs(last)):
+            return straight._replace(pace="step")
     return straight._replace(pace="curved") if is_strand and straight.pace not in ("faster", "slower") else straight
 
 
 def _thin_strand(mark: Mark, across: Floats, up: Floats, risk: float) -> Bends | float | None:
-    """For points that keep so close to one curve that a few show it: its one turn, or else by what share of its
+    """For points that keep so close to one curve that a few show it: its turns, or else by what share of its
     change it is ahead of its chord. That is too small to name if it is no single bow, and None if it is straight."""
     order = across.argsort()
     across, up = across[order], (up[order] - up.min()) / np.ptp(up)
-    if len(up) < _FEWEST_OTHERS or _is_in_rows(up):
+    if len(up) < _FEWEST_OTHERS or _is_in_rows(up) or (np.diff(across) == 0).mean() > 0.1:
         return None
     between = (across[1:-1] - across[:-2]) / (across[2:] - across[:-2] + ROUNDING)
     noise = np.abs(up[1:-1] - up[:-2] - between * (up[2:] - up[:-2])).mean()
     if noise > _THIN or not is_beyond_chance(correlation(up[1:], up[:-1]), len(up) - 1, 10 * risk):
         return None
-    width = max(len(up) // 12, 1)
+    width = max(len(up) // 25, 1)
     across, up = (np.convolve(side, np.ones(width) / width, "valid") for side in (across, up))
     swing = max(_SAG, 4 * noise / math.sqrt(width))
-    if (turns := geometry.turning_points(up, swing, 1)) is None:
+    if (turns := geometry.turning_points(up, swing, _MOST_BENDS)) is None:
         return None
     if turns:
-        places, is_peak = [geometry.value_at(mark.x, across[turns[0]])], up[turns[0]] > up[0]
-        is_broad = width < turns[0] < len(up) - 1 - width and np.sort(np.abs(up - up[turns[0]]))[2] < swing
-        return Bends(mark, places if is_peak else [], [] if is_peak else places) if is_broad else None
+        # A lone point makes no turn, and to name only some of those that can be seen would mislead.
+        are_broad = all(np.abs(up[[turn - 1, turn + 1]] - up[turn]).min() < 2 * swing for turn in turns)
+        are_all = geometry.turning_points(up, 0.7 * swing, len(turns)) is not None
+        places, peak_first = [geometry.value_at(mark.x, across[turn]) for turn in turns], bool(up[turns[0]] > up[0])
+        return Bends(mark, places[not peak_first :: 2], places[peak_first::2]) if are_broad and are_all else None
     along = (across - across[0]) / np.ptp(across)
     lead = (up - up[0]) / (up[-1] - up[0]) - along
     most, other = sorted((lead.max(), lead.min()), key=abs, reverse=True)
@@ -257,9 +262,9 @@ def outlier_of(mark: Points, *, is_straight: bool) -> Outlier | None:
         return None
     whole = correlation(across, up)
     for measure in (up, across, up - whole * up.std() / across.std() * across)[: 3 if is_straight else 2]:
-        lowest, low, high, highest = np.sort(measure)[[0, 1, -2, -1]]
-        for gap, at in ((highest - high, measure.argmax()), (low - lowest, measure.argmin())):
-            if gap > max(_FAR, 0.6 * (highest - lowest - gap)):
+        reach = np.ptp(measure)
+        for at in (measure.argmax(), measure.argmin()):
+            if np.count_nonzero(np.abs(measure - measure[at]) <= max(_FAR, reach * 3 / 8)) == 1:
                 rest = correlation(np.delete(across, at), np.delete(up, at))
                 return Outlier(mark, tuple(mark.points[at]), rest if rest and abs(rest - whole) > _FAR else None)
     return None
@@ -285,10 +290,17 @@ def layout_of(mark: Points) -> Ring | Lattice | None:
     width, height = (int(np.count_nonzero(np.bincount(side))) for side in (columns, rows))
     if len(up) / 2 < width * height <= len(up) and len(np.unique(columns * FINEST + rows)) == width * height:
         return Lattice(mark, height, width)
+    if not _FEWEST_IN_A_RING <= len(up) <= FINEST:
+        return None
     aside, above = geometry.made_round(across, up)
     squares = aside**2 + above**2
-    if len(up) >= _FEWEST_IN_A_RING and squares.max() < 4 * squares.min() and geometry.is_all_round(aside, above):
-        return Ring(mark, geometry.point_at(mark, (across.min() + across.max()) / 2, (up.min() + up.max()) / 2))
+    radii, fifth = np.sqrt(np.sort(squares)), len(up) // 5
+    gap = fifth + int(np.diff(radii[fifth:-fifth]).argmax())
+    has_core = bool(radii[gap + 1] - radii[gap] > radii[-1] / 10 and len(up) > 4 * _FEWEST_IN_A_RING)
+    is_outer = squares >= (radii[gap : gap + 2].mean() ** 2 if has_core else 0)
+    if squares.max() < 4 * squares[is_outer].min() and geometry.is_all_round(aside[is_outer], above[is_outer]):
+        centre = geometry.point_at(mark, (across.min() + across.max()) / 2, (up.min() + up.max()) / 2)
+        return Ring(mark, centre, has_core)
     return None
 
 
@@ -297,11 +309,14 @@ def _is_one_strand(across: Floats, up: Floats) -> bool:
 
     Take the mean step in height between neighbours in x, in each fifth of the points. The greatest is under a quarter
     of the height of their middle 90%. Or else noise alone makes the strand thick: the greatest is under twice the
-    least, and their mean is under the heights' standard deviation, which that of shuffled points is not.
+    least, and their mean is under the heights' standard deviation, which that of shuffled points is not. Either way,
+    no more than one step in twenty is 60% of their height.
     """
     if _is_in_rows(up):
         return False
     rises = np.abs(np.diff(up[across.argsort()]))
+    if (rises > 0.6 * np.ptp(up)).mean() > 1 / 20:
+        return False
     steps = np.array([fifth.mean() for fifth in np.array_split(rises, 5)])
     is_thin = steps.max() < np.ptp(np.quantile(up, [0.05, 0.95])) / 4
     return bool(is_thin or (steps.max() < 2 * steps.min() and steps.mean() < up.std()))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cutline.describe.facts.chance import bound
+from cutline.describe.facts.clouds import Ring
 from cutline.describe.facts.geometry import FINEST, Point, binned, drawn, is_all_round, point_at
 from cutline.describe.marks import Mark, Points
 from cutline.describe.scales import Floats
@@ -24,17 +25,16 @@ class Clusters(NamedTuple):
 
     Density is the count in three by three cells of a grid. Between any two hills it falls to under half of the lower,
     by 2.5 standard errors, and between some two to under a quarter, beyond chance (a twentieth if the points rise and
-    fall, since a wave bunches at its crests). An empty gap around 25 points will do too. It is a `ring` if there are
+    fall, since a wave bunches at its crests). An empty gap around 25 points will do too. It is a `Ring` if there are
     two hills, and one lies all round the other. Each hill is searched again on a grid of its own, and there are no
     `centres` if that leaves their number in doubt.
     """
 
     mark: Mark
     centres: list[Point]
-    ring: bool
 
 
-def clusters_of(mark: Points, risk: float, *, is_wavy: bool) -> Clusters | None:
+def clusters_of(mark: Points, risk: float, *, is_wavy: bool) -> Clusters | Ring | None:
     places = np.column_stack(drawn(mark, mark.points))
     plain = (_PLAIN_SADDLE, _SHALLOW)
     sure = (bound(risk * 9 / _side(len(places)) ** 2), _DEEP_IN_A_WAVE if is_wavy else _DEEP)
@@ -42,13 +42,13 @@ def clusters_of(mark: Points, risk: float, *, is_wavy: bool) -> Clusters | None:
         return None
     inner, outer = sorted(groups[:2], key=lambda own: np.ptp(own))
     if len(groups) == 2 and is_all_round(*(outer - np.median(inner, axis=0)).T):
-        return Clusters(mark, [point_at(mark, *np.median(inner, axis=0))], ring=True)
+        return Ring(mark, point_at(mark, *np.median(inner, axis=0)), has_core=True)
     # A far group makes the grid too coarse to part those that are near each other.
     parts = [_groups(group, *plain) for group in groups]
     if any(found and not _groups(group, *sure) for found, group in zip(parts, groups, strict=True)):
-        return Clusters(mark, [], ring=False)
+        return Clusters(mark, [])
     groups = [part for found, group in zip(parts, groups, strict=True) for part in found or [group]]
-    return Clusters(mark, sorted(point_at(mark, *np.median(group, axis=0)) for group in groups), ring=False)
+    return Clusters(mark, sorted(point_at(mark, *np.median(group, axis=0)) for group in groups))
 
 
 def _side(count: int) -> int:

@@ -23,6 +23,7 @@ _STRAIGHT = 5 * UNSEEN  # the width of the strip that holds a straight line, as 
 _SHORTEST_BOUNDARY = 0.1  # of an axis; any shorter stretch is straight
 _MOST_UNORDERED = 4  # so few levels with no colour bar may be classes, of which none is higher
 _SLIVER = 0.0005  # of the plot
+_LARGEST_MATRIX = 200  # rows; in more, no one sees which cell of a row is highest
 _MOST_RINGS = 300
 _SHADED = 0.5  # the rank correlation at which colours or sizes are seen to change across a scatter
 _FEWEST_CORNERS = 8  # of a ring; fewer are a speck
@@ -124,7 +125,7 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
         return [banded] if grid.is_picture else [banded, _cells(grid, values, off_diagonal=False)]
     if grid.is_picture:
         return list(filter(None, [min(height, width) >= 2 * _FEWEST_CELLS and shape_of(grid, values, risk)]))
-    is_matrix = height == width > 1 and (grid.x.ticks or (grid.y.reverse and grid.x.readable))
+    is_matrix = 1 < height == width <= _LARGEST_MATRIX and (grid.x.ticks or (grid.y.reverse and grid.x.readable))
     if is_matrix and grid.x.column(grid.columns) == grid.y.column(grid.rows):
         rest = np.where(np.eye(height), np.nan, values)
         leads = values.diagonal() > np.nan_to_num(rest, nan=-np.inf).max(axis=1)
@@ -137,7 +138,6 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
         return [cells]
     if has_names(grid.x) or has_names(grid.y):  # a patch of unrelated rows is no shape
         return [slope, cells] if isinstance(slope := shape_of(grid, values, risk), Slope) else [cells]
-    known = ~np.isnan(values)
     columns, rows = shares(grid.x, grid.columns), shares(grid.y, grid.rows)
     low, high = np.nanmin(values), np.nanmax(values)
     if min(height, width) >= _BORDERED_CELLS and low < high and ((values == low) | (values == high)).all():
@@ -147,17 +147,26 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
             return [boundary]
     shape = shape_of(grid, values, risk)
     is_shading = min(height, width) >= SHADED_CELLS and not grid.colour_scale.readable
-    if is_shading and len(colours := np.unique(values[known])) <= _MOST_CLASSES:
+    if is_shading and (count := _count_of_classes(values)):
         return [
-            Regions(grid, len(colours)),
-            *filter(None, [shape if len(colours) == 2 or isinstance(shape, Speckle) else None]),
+            Regions(grid, count),
+            *filter(None, [shape if count == 2 or isinstance(shape, Speckle) else None]),
         ]
     rim = np.nan_to_num(np.r_[values[[0, -1]].ravel(), values[:, [0, -1]].ravel()])
     has_one_top = isinstance(shape, Relief) and shape.high and shape.high.size == 1
     if has_one_top and low >= 0 and rim.mean() < _FADED * high:
+        known = ~np.isnan(values)
         across, up = (each[known] for each in np.meshgrid(columns, rows))
         return [*filter(None, [tilt_of(grid, across, up, values[known], risk) or shape]), cells]
     return [*filter(None, [shape]), cells]
+
+
+def _count_of_classes(values: Floats) -> int:
+    """0 if there are too many, as the middle row most often shows."""
+    for part in (values[len(values) // 2], values):
+        if (count := len(np.unique(part[~np.isnan(part)]))) > _MOST_CLASSES:
+            return 0
+    return count
 
 
 def _banded(grid: Grid, values: Floats) -> Banded | None:
@@ -189,13 +198,14 @@ def is_fine(grid: Grid) -> bool:
 
 def _nearest(grid: Grid, away: Floats, reach: float) -> np.ndarray:
     """The cells that are at an extreme. In a fine grid, if those that look so make few patches, the best of each."""
-    cells = np.argwhere(away <= UNSEEN * reach)
+    cells = np.column_stack(np.divmod(np.flatnonzero(away <= UNSEEN * reach), away.shape[1]))
     places: list[np.ndarray] = []
-    left = cells[away[*cells.T].argsort(kind="stable")]
-    while is_fine(grid) and len(left) and len(places) < MOST_PLACES:
-        places.append(left[0])
-        left = left[(np.abs(left - left[0]) > _PATCH * np.array(away.shape)).any(axis=1)]
-    return cells[away[*cells.T] <= ROUNDING * reach] if len(left) else np.array(places)
+    (rows, columns), gaps = cells.T, away[*cells.T]
+    is_left = np.ones(len(cells), dtype=bool)
+    while is_fine(grid) and is_left.any() and len(places) < MOST_PLACES:
+        places.append(best := cells[np.where(is_left, gaps, np.inf).argmin()])
+        is_left &= (np.abs(rows - best[0]) > _PATCH * len(away)) | (np.abs(columns - best[1]) > _PATCH * away.shape[1])
+    return cells[gaps <= ROUNDING * reach] if is_left.any() else np.array(places)
 
 
 def shadings_of(mark: Points, risk: float) -> list[Shading]:
@@ -242,7 +252,10 @@ def tilt_of(mark: Mark, across: Floats, up: Floats, weights: Floats, risk: float
     aside, above = across - centre[0], up - centre[1]
     distances = np.add(*[side**2 / (np.average(side**2, weights=weights) or 1) for side in (aside, above)])
     is_central = distances <= max(distances.min(), 1 / 2)
-    if distances[weights.argmax()] > 1.5 or weights[is_central].mean() < 0.45 * weights.max():
+    if (
+        distances[weights.argmax()] > 1.5
+        or max(weights[is_central].mean(), weights[distances.argmin()]) < 0.45 * weights.max()
+    ):
         return None
     slant = correlation(across, up, weights)
     is_tilted = abs(slant) > _TILTED and is_beyond_chance(slant, int(weights.sum() ** 2 / (weights**2).sum()), risk)

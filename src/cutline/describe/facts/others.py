@@ -17,7 +17,7 @@ def _is_chart_of_shades(mark: Points) -> bool:
     if not any(values is not None and np.ptp(values) for values in (mark.colours, mark.sizes)):
         return False
     columns, rows = (len(np.unique(side)) for side in mark.points.T)
-    return min(columns, rows) > 1 and columns * rows <= 2.5 * len(mark.points)
+    return len(mark.points) >= max(2.5 * columns, 2.5 * rows, columns * rows / 2.5)
 
 
 def own_facts(mark: Mark, risk: float) -> list[Fact]:
@@ -51,6 +51,8 @@ def own_facts(mark: Mark, risk: float) -> list[Fact]:
             return [*fields.shadings_of(mark, risk), Drawn([mark])]
         case Points() if (side := side_of_categories(mark)) is not None and len(mark.points) > 1:
             scales = (mark.y, mark.x) if side else (mark.x, mark.y)
+            if not scales[1].readable:  # the points may be piled up to count them, or only spread out
+                return []
             ticks = np.array(sorted(scales[0].ticks))
             nearest = ticks[np.searchsorted((ticks[1:] + ticks[:-1]) / 2, mark.points[:, side])]
             places = np.unique(nearest)

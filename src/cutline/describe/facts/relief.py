@@ -15,6 +15,7 @@ _SIDE, _SLOPE_SIDE = 96, 8  # cells along a side of the coarse copy, and of the 
 _GROUND = 0.55  # of the area: one value that has so much is the ground on which the others stand
 _SMOOTH, _SPECKLED = 0.5, 0.15  # correlations of each cell with its neighbour
 _ABRUPT = 0.25  # of the range: such a step between cells is an edge in a photograph
+_LARGEST_SPECKLED = 300**2  # cells; the eye blends finer ones, and may see a pattern in the blend
 _SPECK = 0.03  # of the largest patch
 _MOST_RUNS = 1200  # of cells along rows; more make no patches that could be told
 _THICKEST_BAND, _BENT = 0.4, 0.07  # of the plot
@@ -79,7 +80,7 @@ class Relief(NamedTuple):
 class _Coarse(NamedTuple):
     """Cells of one size as drawn, from the lower left."""
 
-    mark: Mark
+    mark: Grid
     across: Floats
     up: Floats
     values: Floats
@@ -116,7 +117,7 @@ def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Saddl
         return slope
     likeness = max(_likenesses(levels))
     if likeness < _SMOOTH or not is_beyond_chance(likeness, len(known), risk):
-        is_speckled = len(known) >= 100 and max(map(abs, _likenesses(values))) < _SPECKLED
+        is_speckled = 100 <= values.size < _LARGEST_SPECKLED and max(map(abs, _likenesses(values))) < _SPECKLED
         return Speckle(grid) if is_speckled else None
     if grid.is_picture and _is_abrupt(levels):
         return None
@@ -129,7 +130,7 @@ def _is_abrupt(levels: Floats) -> bool:
 
 def _likenesses(values: Floats) -> list[float]:
     """The correlation of cells with their neighbours across, up and on each diagonal."""
-    values = np.nan_to_num(values - np.nanmean(values))
+    values = values - mean if np.isfinite(mean := values.mean()) else np.nan_to_num(values - np.nanmean(values))
     pairs = (values[:, 1:], values[:, :-1]), (values[1:], values[:-1])
     diagonals = (values[1:, 1:], values[:-1, :-1]), (values[1:, :-1], values[:-1, 1:])
     variance = np.einsum("ij,ij", values, values) / values.size
@@ -159,6 +160,8 @@ def _relief(grid: Grid, field: _Coarse, level: float | None, ground: float | Non
     sides = field, field._replace(values=1 - field.values)
     if level is None:
         high, low = (_patches(side, 0.75, 0.85) or _patches(side, 0.9, 0.95) for side in sides)
+        if not (high and high.size) and (half := _patches(field, 0.5, 0.6)) and half.form in ("band", "bent band"):
+            high, low = half, None  # noise breaks up the crest of a ridge
         low = None if np.isnan(field.values).mean() > PLAIN else low  # what is blank may be lower still
     else:
         high, low = (
@@ -220,7 +223,8 @@ def _patches(field: _Coarse, cut: float, stricter: float) -> Patches | None:
         is_sure = 4 * sizes[0] > sizes[len(sizes) // 2] and len(_connected(field.values > stricter)) == len(patches)
         return Patches("several", [], len(patches) if is_sure else 0)
     levels = field.values[*patches[0].T]
-    is_broad_and_flat = np.median(levels) > 0.98 * levels.max() and len(levels) > field.values.size / 25
+    is_flat = np.median(levels) > 0.98 * levels.max() or (field.mark.is_picture and _is_abrupt(field.values))
+    is_broad_and_flat = is_flat and len(levels) > field.values.size / 25
     if all(spots) and (len(spots) > 1 or not is_broad_and_flat):
         return Patches("spots", sorted(filter(None, spots)), len(spots))
     (cells,) = patches

@@ -82,6 +82,8 @@ def _by_class(mark: Mark) -> list[Mark]:
     """Points whose colour bar shows only a few values are so many series."""
     if not (isinstance(mark, Points) and mark.kind == "point" and mark.colour_scale and mark.colours is not None):
         return [mark]
+    if not mark.colour_scale.readable:
+        return [mark]
     classes, counts = np.unique(mark.colours, return_counts=True)
     if not 1 < len(classes) <= MOST_SERIES or counts.min() <= FEW:
         return [mark]

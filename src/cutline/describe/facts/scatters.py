@@ -4,10 +4,11 @@ import numpy as np
 
 from cutline.describe.facts import amounts, clouds, fields, periods
 from cutline.describe.facts.clusters import clusters_of
-from cutline.describe.facts.geometry import FINEST
+from cutline.describe.facts.geometry import FINEST, correlation, drawn
 from cutline.describe.facts.kinds import Fact, Findings, Gist, gist_of, on_one_scale
 from cutline.describe.facts.roles import FEW, MOST_SERIES
 from cutline.describe.marks import Contours, Grid, Mark, Points
+from cutline.describe.scales import Scale
 
 _FEWEST_FOR_A_PERIOD = 40  # points of a scatter
 _TILTED, _STEEP = 0.5, 0.7  # the correlations at which a trend is worth saying beside groups, and beside clusters
@@ -15,6 +16,9 @@ _TILTED, _STEEP = 0.5, 0.7  # the correlations at which a trend is worth saying 
 
 def cloud_findings(series: list[Points], others: list[Mark], risk: float) -> Findings:
     """`others` may hold a field that the points lie on."""
+    meshes = [mark for mark in series if _is_on_a_mesh(mark)] if 3 < len(series) <= FEW else []
+    if len(meshes) < len(series) and (backdrop := _backdrop(meshes)):
+        series, others = [mark for mark in series if mark not in meshes], [*others, backdrop]
     reaches = [clouds.reach_of(mark, mark.points) for mark in series[:MOST_SERIES]]
     if len(series := _without_highlights(series)) < 2:
         return Findings([fact for mark in series for fact in _lone_cloud(mark, reaches[0], risk)], [*reaches])
@@ -28,15 +32,36 @@ def cloud_findings(series: list[Points], others: list[Mark], risk: float) -> Fin
     return found
 
 
+def _is_on_a_mesh(mark: Points) -> bool:
+    across, up = mark.points[:FINEST].T
+    return len(up) > 50 and len(np.unique(across)) * len(np.unique(up)) < 5 * len(up)
+
+
+def _backdrop(series: list[Points]) -> Grid | None:
+    """Series that between them have one point at each place of a grid only shade it."""
+    if len(series) < 2:
+        return None
+    (columns, across), (rows, up) = (
+        np.unique(side, return_inverse=True) for side in np.concatenate([mark.points for mark in series]).T
+    )
+    if len(columns) * len(rows) != len(up):
+        return None
+    values = np.full((len(rows), len(columns)), np.nan)
+    values[up, across] = np.arange(len(series)).repeat([len(mark.points) for mark in series])
+    shades = Scale(symbol="colour", low=0, high=len(series) - 1)
+    return Grid(x=series[0].x, y=series[0].y, columns=columns, rows=rows, values=values, colour_scale=shades)
+
+
 def _without_highlights(series: list[Points]) -> list[Points]:
     """A series that only rings or repaints some points of the others is no group of its own."""
     if not 1 < len(series) <= MOST_SERIES:
         return series
-    *earlier, last = series
-    if not any((mark.points[:, 0] == last.points[0, 0]).any() for mark in earlier):
-        return series
-    others = np.concatenate([mark.points for mark in earlier]) @ (1, 1j)
-    return earlier if np.isin(last.points @ (1, 1j), others).all() else series
+    for mark in (series[-1], series[0]):
+        others = [other for other in series if other is not mark]
+        may_be = any((other.points[:, 0] == mark.points[0, 0]).any() for other in others)
+        if may_be and np.isin(mark.points @ (1, 1j), np.concatenate([each.points for each in others]) @ (1, 1j)).all():
+            return others
+    return series
 
 
 def _lone_cloud(mark: Points, reach: clouds.Reach, risk: float) -> list[Fact]:
@@ -48,14 +73,23 @@ def _lone_cloud(mark: Points, reach: clouds.Reach, risk: float) -> list[Fact]:
         in_order_of_x = mark.points[mark.points[:, 0].argsort()]
         if np.diff(in_order_of_x[:, 0]).all() and (period := periods.period_of(mark, in_order_of_x, risk)):
             return [period, *shadings]
-    if clusters := clusters_of(mark, risk, is_wavy=isinstance(trend, clouds.Bends)):
+    if clusters := clusters_of(mark, risk, is_wavy=_is_curved(trend)):
         if isinstance(trend, clouds.Trend) and abs(trend.correlation) > _STEEP:
             return [clusters, trend._replace(pace=""), *shadings]
         return [clusters, *shadings]
     if crowd := clouds.crowd_of(reach, mark.points):  # the few others decide how any trend looks
         trend = trend._replace(pace="") if isinstance(trend, clouds.Trend) else trend
         return [crowd, trend, *filter(None, [clouds.outlier_of(mark, is_straight=False)]), *shadings]
-    remarks = filter(None, [clouds.outlier_of(mark, is_straight=not _is_curved(trend)), clouds.fan_of(mark, risk)])
+    remarks = filter(
+        None,
+        [
+            clouds.outlier_of(mark, is_straight=not _is_curved(trend)),
+            None if isinstance(trend, clouds.Bends) else clouds.fan_of(mark, risk),
+        ],
+    )
+    if isinstance(trend, clouds.Bends) and len(trend.peaks + trend.dips) > 2:
+        size = correlation(*drawn(mark, mark.points))
+        return [trend, *([clouds.Trend(mark, size, "")] if abs(size) > _STEEP else []), *shadings]
     if medians := _medians(mark):
         return [trend, medians] if isinstance(trend, clouds.Trend) else [medians, trend]
     if isinstance(trend, clouds.Scattered) and (threads := clouds.threads_of(mark)):
@@ -71,7 +105,7 @@ def _medians(mark: Points) -> amounts.Amounts | None:
     if len(np.unique(across[: 10 * FEW])) > FEW or not (mark.x.readable and mark.y.readable):
         return None
     places, counts = np.unique(across, return_counts=True)
-    if len(places) > FEW or counts.min() < 3:
+    if len(places) > FEW or counts.min() < 3 or len(np.unique(up)) <= FEW:
         return None
     medians = np.array([np.median(up[across == place]) for place in places])
     return amounts.amounts_of(mark, "median", (mark.x, mark.y), places, medians, None)
@@ -102,7 +136,9 @@ def _several_clouds(series: list[Points], reaches: list[Fact], risk: float) -> F
 
 
 def _is_curved(trend: Fact) -> bool:
-    return isinstance(trend, clouds.Bends) or (isinstance(trend, clouds.Trend) and trend.pace in ("faster", "slower"))
+    return isinstance(trend, clouds.Bends) or (
+        isinstance(trend, clouds.Trend) and trend.pace in ("faster", "slower", "step")
+    )
 
 
 def _shared_trend(series: list[Points], risk: float) -> Gist | None:

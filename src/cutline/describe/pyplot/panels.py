@@ -278,4 +278,5 @@ def _finish(reading: _Reading, shared_legend: list[Entry], names_black: bool) ->
         if isinstance(each.mark, kinds.Points):
             each.mark.marker = each.look
     panel = tidied(replace(reading.panel, marks=[each.mark for each in everything]))
-    return replace(panel, marks=without_repainted(panel.marks))
+    are_in_order = len({each.artist.get_zorder() for each in everything if isinstance(each.mark, kinds.Points)}) < 2
+    return replace(panel, marks=without_repainted(panel.marks)) if are_in_order else panel

@@ -18,6 +18,7 @@ from cutline.phrases import Numeral, Wording, listed, phrase, some
 
 _EXTREMES = {
     "bar": phrase("the largest of the {count} bars is {high}, and the smallest is {low}"),
+    "signed": phrase("the highest of the {count} bars is {high}, and the lowest is {low}"),
     "stack": phrase("the largest of the {count} stacks is {high}, and the smallest is {low}"),
     "point": phrase("the highest of the {count} points is {high}, and the lowest is {low}"),
     "median": phrase("the highest of the {count} medians is {high}, and the lowest is {low}"),
@@ -126,7 +127,8 @@ def _extremes(fact: amounts.Amounts) -> Wording:
         return filled(message, value=high)
     if len(fact.highest) == count:
         return phrase("all {count} reach {value}", count=count, value=value(fact.value_scale, fact.every[0].value))
-    return filled(_EXTREMES[fact.measure], count=Numeral(f"{count:,}"), high=high, low=_amount(fact, fact.lowest))
+    measure = "signed" if fact.measure == "bar" and fact.lowest[0].value < 0 else fact.measure
+    return filled(_EXTREMES[measure], count=Numeral(f"{count:,}"), high=high, low=_amount(fact, fact.lowest))
 
 
 def _amount(fact: amounts.Amounts, tied: list[amounts.Amount]) -> Wording:

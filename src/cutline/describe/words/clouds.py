@@ -17,6 +17,7 @@ _RISING = {
     "weak": phrase("{points} rise only weakly as {x} increases (correlation {size})"),
     "curved": phrase("{points} tend to rise along a curve as {x} increases"),
     "faster": phrase("{points} change little at first, and then rise more steeply, as {x} increases"),
+    "step": phrase("{points} are fairly level, rise steeply, and level off again as {x} increases"),
     "slower": phrase("{points} rise steeply at first, and then much less, as {x} increases"),
 }
 _FALLING = {
@@ -25,6 +26,7 @@ _FALLING = {
     "weak": phrase("{points} fall only weakly as {x} increases (correlation {size})"),
     "curved": phrase("{points} tend to fall along a curve as {x} increases"),
     "faster": phrase("{points} change little at first, and then fall more steeply, as {x} increases"),
+    "step": phrase("{points} are fairly level, fall steeply, and level off again as {x} increases"),
     "slower": phrase("{points} fall steeply at first, and then much less, as {x} increases"),
 }
 _LIES = {
@@ -48,7 +50,7 @@ def cloud(fact: CloudFact, names: Names) -> Wording:
             message = (_RISING if size > 0 else _FALLING)[fact.pace]
             return filled(message, points=points, x=name(mark.x), size=coefficient(size))
         case clouds.Outlier():
-            clause = phrase("one point lies far from the others, at {place}", place=pair(mark.x, mark.y, fact.at))
+            clause = phrase("a point lies far from the others, at {place}", place=pair(mark.x, mark.y, fact.at))
             if fact.correlation is None:
                 return clause
             size = fact.correlation
@@ -57,7 +59,7 @@ def cloud(fact: CloudFact, names: Names) -> Wording:
             return phrase("{points} mostly crowd near {centre}", points=points, centre=rough_pair(mark, fact.centre))
         case clouds.Threads():
             return phrase("{points} lie along one or more narrow curves", points=points)
-        case clouds.Ring():
+        case clouds.Ring(has_core=False):
             return phrase("{points} form a ring around {centre}", points=points, centre=rough_pair(mark, fact.centre))
         case clouds.Lattice(rows=rows, columns=columns):
             return phrase(
@@ -80,7 +82,7 @@ def cloud(fact: CloudFact, names: Names) -> Wording:
         case clouds.Fans():
             messages = phrase("{points} draw together as {x} increases"), phrase("{points} spread out as {x} increases")
             return filled(messages[fact.widens], points=points, x=name(mark.x))
-        case Clusters(ring=True):
+        case clouds.Ring():
             return phrase("{points} form a ring around a separate group", points=points)
         case Clusters(centres=[]):
             return phrase("{points} fall into separate groups", points=points)

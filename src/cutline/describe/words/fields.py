@@ -16,7 +16,6 @@ from cutline.describe.words.texts import filled, for_place, quoted, with_aside, 
 from cutline.describe.words.values import extent, name, pair, place, rough, rough_pair, side, value
 from cutline.phrases import Numeral, Wording, listed, phrase
 
-_MOST_HUES = 3
 _FEW_CELLS = 9  # so many are given one by one
 _SLANTS = {
     1: phrase("{clause}, tilted so that {y} rises with {x}"),
@@ -124,6 +123,15 @@ def _colour(scale: Scale | None, number: float) -> Wording:
     return COLOURS[colour_name(scale.paint(number))] if isinstance(scale, Palette) else ""
 
 
+def _colour_of_most(grid: Grid, end: float, ground: float | None) -> Wording:
+    """That of an extreme, unless most of the cells that stand out from the ground towards it are far from it."""
+    if ground is not None and isinstance(grid.colour_scale, Palette):
+        way = (grid.values - ground) / (end - ground)
+        if 2 * np.count_nonzero(way > 0.7) < np.count_nonzero(way > 0.1):
+            return ""
+    return _colour(grid.colour_scale, end)
+
+
 def _growth(scale: Scale, towards: Wording) -> Wording:
     low, high = _colour(scale, scale.low), _colour(scale, scale.high)
     if low == high:
@@ -163,9 +171,7 @@ def _relief(fact: relief.Relief) -> Wording:
     ends = np.nanmax(grid.values), np.nanmin(grid.values)
     for subject, patches, end in zip(subjects, (fact.high, fact.low), ends, strict=True):
         if patches:
-            # Where a palette changes its hue too often, the colour of an extreme says nothing of the others.
-            hues = without_repeats([_colour(scale, each) for each in np.linspace(end, np.mean(ends), 5)])
-            values = with_aside(subject, _colour(scale, end) if len(hues) <= _MOST_HUES else "")
+            values = with_aside(subject, _colour_of_most(grid, end, fact.ground))
             clauses.append(phrase("{values} lie {where}", values=values, where=_patches(grid, patches)))
     return reduce(lambda first, second: phrase("{first}; {second}", first=first, second=second), clauses)
 
