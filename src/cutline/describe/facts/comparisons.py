@@ -28,6 +28,7 @@ _FEWEST_AROUND = 30  # points
 _JAGGED = 10  # times as far up and down as a line that it only scatters around
 _TELLING_MEAN = 0.4  # of the height of a bundle
 _CLOSE, _FAIR, _LOOSE = 0.85, 0.4, 0.05  # the share of the points' variance that a line accounts for
+_TIGHT = 0.93  # and one that unrelated points reach too seldom to test for
 _COVERED = 0.8  # of the points, or of a curve's width: a comparison over less would mislead
 _ON_AVERAGE = 0.01  # of an axis: curves that are no further apart look like one thick line
 _BRIEF = 1 / 3  # of the width
@@ -127,8 +128,8 @@ class Mean(NamedTuple):
 class Follows(NamedTuple):
     """Each line spans 80% of the points, and its heights there agree with theirs in rank, beyond chance.
 
-    It accounts for 5% of their variance if the fit is loose, 40% if it is fair and 85% if it is close. Or
-    else it is within a line's width of all of them, or close by 5% of their height, which needs no test of chance.
+    It accounts for 5% of their variance if the fit is loose, 40% if it is fair and 85% if it is close. No test of
+    chance is needed if it is within a line's width of all of them, or accounts for 93% and misses none by much.
     """
 
     marks: list[Mark]
@@ -293,7 +294,7 @@ def follows(curve: Curve, mark: Mark, points: Floats, risk: float) -> Follows | 
     if isinstance(mark, Points) and len(up) == len(points) and np.abs(up - fitted).max() < 2 * UNSEEN:
         return Follows([curve.mark], mark, "all")
     explained = 1 - ((up - fitted) ** 2).mean() / up.var()
-    if isinstance(mark, Points) and np.abs(up - fitted).max() < STILL * np.ptp(up):
+    if isinstance(mark, Points) and explained > _TIGHT and np.abs(up - fitted).max() < MARKED * np.ptp(up):
         return Follows([curve.mark], mark, "close", explained)
     if explained < _LOOSE or not is_beyond_chance(
         max(geometry.correlation(ranks(up), ranks(fitted)), 0), len(up), risk

@@ -28,6 +28,7 @@ _EARLY = 0.4  # a curve that levels off later is only getting less steep
 _ASTRAY = 1 / 3  # a curve that is further from the ramp is no ramp
 _ROUNDED = 0.45  # unless it bulges towards a turn, which a listener takes to be rounded
 _KINKED = 0.6  # a curve that is further from it has a flat part, and no steady bend
+_MOSTLY = 0.55  # a ramp makes 40% of its change in as long as an S makes this much
 _CORNER = 0.1  # two straight strokes that meet further from it have a corner to tell
 _UNTOLD = 0.2  # with more of its width level, it is no ramp either
 
@@ -216,7 +217,7 @@ def _pace_of(across: Floats, up: Floats) -> tuple[Pace, float]:
     some place in its first 40%, it stays within 15% of the whole change from its end, and it makes 15% of the change in
     the first third of the way there. It is faster or slower if the
     change in each quarter and eighth grows or shrinks, by half in all. It is s-shaped if that
-    of each eighth grows and then shrinks, by 2.5 times, and two thirds of all its change is within a fifth of its width
+    of each eighth grows and then shrinks, by 2.5 times, and 55% of all its change is within a fifth of its width
     of halfway.
     """
     along, progress = (across - across[0]) / (across[-1] - across[0]), (up - up[0]) / (up[-1] - up[0])
@@ -236,6 +237,6 @@ def _pace_of(across: Floats, up: Floats) -> tuple[Pace, float]:
     is_one_hump = min(np.diff(eighths[: top + 1]).min(initial=0), -np.diff(eighths[top:]).max(initial=0)) > -PLAIN
     if is_one_hump and eighths[top] > _STEEPEST * eighths[[0, -1]].max():
         halfway = np.interp(0.5, np.maximum.accumulate(progress), along)
-        if np.ptp(np.interp([halfway - 0.2, halfway + 0.2], along, progress)) > 2 / 3:
+        if np.ptp(np.interp([halfway - 0.2, halfway + 0.2], along, progress)) > _MOSTLY:
             return "s-shaped", np.interp(halfway, along, across)
     return "", across[0]
