@@ -365,7 +365,9 @@ def test_bars_are_ranked_and_compared_as_the_table_has_them(random):
             min(values.values()),
         )
     gaps = [table["A"][label] - table["B"][label] for label in "pqrst"]
-    assert abs(gaps[found.one(amounts.Gap).position]) == near(max(map(abs, gaps)), 0.11)
+    *_, second, first = sorted(map(abs, gaps))
+    widest = [abs(gaps[fact.position]) for fact in found.all(amounts.Gap)]
+    assert widest == ([first] if first > second + 0.11 else [])
     wins = max(sum(gap > 0.1 for gap in gaps), sum(gap < -0.1 for gap in gaps))
     assert [fact.wins for fact in found.all(amounts.Outdoes)] == ([wins] if wins > 3 else [])
 

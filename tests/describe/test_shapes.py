@@ -182,6 +182,10 @@ def test_a_linear_flow_is_what_its_eigenvalues_say(matrix, draw):
     assert fact.outward == np.sign(np.trace(matrix)) and fact.turn == np.sign(matrix[1][0]) * (pattern == "turning")
 
 
+def test_a_flow_with_two_centres_is_not_given_one():
+    assert not drawn(lambda: plt.streamplot(X, Y, Y, X - X**3)).all(flows.Current)
+
+
 def test_things_in_3d_have_their_shapes_and_places(random):
     turn, flat = np.linspace(0, 15, 99), random.normal(size=(50, 2)) @ random.normal(size=(2, 3))
 

@@ -245,7 +245,10 @@ def _thin_strand(mark: Mark, across: Floats, up: Floats, risk: float) -> Bends |
         # A lone point makes no turn, and to name only some of those that can be seen would mislead.
         are_broad = all(np.abs(up[[turn - 1, turn + 1]] - up[turn]).min() < 2 * swing for turn in turns)
         are_all = geometry.turning_points(up, 0.7 * swing, len(turns)) is not None
-        places, peak_first = [geometry.value_at(mark.x, across[turn]) for turn in turns], bool(up[turns[0]] > up[0])
+        places, peak_first, stops = [], bool(up[turns[0]] > up[0]), [0, *turns, len(up)]
+        for before, turn, after in zip(stops, turns, stops[2:], strict=False):
+            is_at_turn = np.abs(up[before:after] - up[turn]) < swing / 2
+            places.append(geometry.value_at(mark.x, across[before:after][is_at_turn].mean()))
         return Bends(mark, places[not peak_first :: 2], places[peak_first::2]) if are_broad and are_all else None
     along = (across - across[0]) / np.ptp(across)
     lead = (up - up[0]) / (up[-1] - up[0]) - along

@@ -24,6 +24,7 @@ _SHORTEST_BOUNDARY = 0.1  # of an axis; any shorter stretch is straight
 _MOST_UNORDERED = 4  # so few levels with no colour bar may be classes, of which none is higher
 _SLIVER = 0.0005  # of the plot
 _LARGEST_MATRIX = 200  # rows; in more, no one sees which cell of a row is highest
+_SPECK = 0.04  # of an axis: a coarse grid leaves smaller rings along any narrow valley
 _MOST_RINGS = 300
 _SHADED = 0.5  # the rank correlation at which colours or sizes are seen to change across a scatter
 _FEWEST_CORNERS = 8  # of a ring; fewer are a speck
@@ -282,7 +283,7 @@ def contour_facts(contours: Contours, risk: float) -> list[FieldFact]:
             slant = correlation(*larger) if _is_oval(*larger) else correlation(across, up)
             return [Tilt(contours, centre, int(np.sign(slant)) if abs(slant) > _TILTED else 0)]
     if len(outlines) == 1:
-        return [Regions(contours, 1, (((left, bottom), (right, top)), None))]
+        return [*filter(None, [_rings(contours)]), Regions(contours, 1, (((left, bottom), (right, top)), None))]
     if not contours.colour_scale.readable and len(outlines) <= _MOST_UNORDERED:
         return [Regions(contours, len(outlines))]
     shape = (
@@ -327,8 +328,8 @@ def _climb(contours: Contours, outlines: list[Floats]) -> Slope | Saddle | None:
 
 
 def _rings(contours: Contours) -> Rings | None:
-    closed = _loops(contours)
-    if not 0 < len(closed) <= _MOST_RINGS:
+    closed = [line for line in _loops(contours) if np.ptp(drawn(contours, line), axis=1).min() > _SPECK]
+    if contours.filled or not 0 < len(closed) <= _MOST_RINGS:
         return None
     lows, highs = np.array([(line.min(axis=0), line.max(axis=0)) for line in closed]).swapaxes(0, 1)
     holds_another = ((lows[:, None] < lows) & (highs < highs[:, None])).all(axis=2).any(axis=1)

@@ -15,7 +15,8 @@ _SPIRAL = 0.25  # the mean part of a direction that leads in or out, beyond whic
 
 class Current(NamedTuple):
     """Directions as drawn, pooled in 16 by 16 cells, are like those of a pattern by a mean cosine of 0.8, beyond
-    chance, and 97% are within a right angle of it. `centre` is the best place for it, and is well inside the field.
+    chance, and 97% are within a right angle of it. `centre` is the best place for it, well inside the field, and no
+    cell near that disagrees.
 
     Along: they go one way, by the signs `across` and `up`. Turning: they go round anticlockwise if `turn` is 1, and
     lead out if `outward` is 1, or in if it is -1. Radial: they only lead out or in. Saddle: they do both.
@@ -58,7 +59,9 @@ def current_of(flow: Flow, risk: float) -> Current | None:
     for is_saddle, likenesses in ((False, ways * bearings.conj()), (True, ways * bearings)):
         best = int(np.abs(likenesses.mean(axis=1)).argmax())
         is_inside = all(2 < at < _CENTRES - 3 for at in divmod(best, _CENTRES))
-        if is_inside and holds(likenesses[best]):
+        # Far from two centres, the flow may look as if it had one between them.
+        nearest = likenesses[best][np.abs(places - centres[best]).argsort()[4 : max(len(places) // 8, 8)]]
+        if is_inside and holds(likenesses[best]) and (nearest * likenesses[best].mean().conjugate()).real.min() > 0:
             centre, mean = point_at(flow, centres[best].real, centres[best].imag), likenesses[best].mean()
             if is_saddle:
                 return Current(flow, "saddle", centre)

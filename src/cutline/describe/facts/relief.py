@@ -184,9 +184,9 @@ def _relief(grid: Grid, field: _Coarse, level: float | None, ground: float | Non
 
 def _falls_away(levels: Floats) -> bool:
     """Whether every side is a tenth below the top, and each row and column has one top, but for dips of a twentieth."""
-    if np.nanmax(np.r_[0, levels[[0, -1]].ravel(), levels[:, [0, -1]].ravel()]) > 0.9:
+    if np.isnan(levels).any() or max(levels[[0, -1]].max(), levels[:, [0, -1]].max()) > 0.9:
         return False
-    for lines in (np.nan_to_num(levels), np.nan_to_num(levels).T):
+    for lines in (levels, levels.T):
         rising, falling = np.maximum.accumulate(lines), np.maximum.accumulate(lines[::-1])[::-1]
         if (np.minimum(rising, falling) - lines).max() > 0.05:
             return False

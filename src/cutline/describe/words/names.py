@@ -3,7 +3,7 @@
 from cutline.describe import marks as mark_types
 from cutline.describe.marks import Band, Bars, Grid, Line, Mark, Panel, Points
 from cutline.describe.readings import is_confusion_matrix
-from cutline.describe.words.texts import quoted
+from cutline.describe.words.texts import quoted, with_aside
 from cutline.phrases import Phrase, Wording, listed, phrase, some
 
 
@@ -112,6 +112,13 @@ class Names:
     def one(self, mark: Mark) -> Wording:
         """A subject in the singular."""
         if mark.name and not self.is_alone(mark):
+            namesakes = [other for other in self._marks if other.name == mark.name]
+            if isinstance(mark, Line) and mark in namesakes:
+                lines = [other for other in namesakes if isinstance(other, Line)]
+                if len(lines) > 1:
+                    return with_aside(quoted(mark.name), phrase("line {number}", number=lines.index(mark) + 1))
+                if any(isinstance(other, Points) and len(other.points) > 2 for other in namesakes):
+                    return with_aside(quoted(mark.name), phrase("the line"))
             return quoted(mark.name)
         if self.is_alone(mark):
             if isinstance(mark, Bars):
