@@ -232,64 +232,77 @@ def _course(mark: Mark, every: Floats, risk: float) -> Course:
         return Level(mark, tuple(points[0]), tuple(points[-1]))
     swing = max(min(PLAIN, SETTLED * height), UNSEEN / 2)
     turns = geometry.turning_points(up, swing, _MOST_TURNS)
-    if turns and (outlier := _outlier(mark, points, turns, swing, risk) if len(turns) < 3 else None):
+    if turns is None:
+        return _period(mark, points, means, risk) or _with_many_turns(mark, points, means, swing, risk)
+    if len(turns) < 3 and (outlier := _outlier(mark, points, turns, swing, risk)):
         return outlier
     if turns and _is_needle(across, up) and (spike := _spike(mark, points, up)):
         return spike
-    if turns is not None and len(turns) < 3:
-        bell = _bell(mark, points, turns[0]) if len(turns) == 1 else None
-        return bell or _with_turns(mark, points, turns, rough=False)
-    rest = _resting(across, up)
-    swings_about_end = min(up.max() - rest, rest - up.min()) > STILL * height
-    late_height = np.ptp(up[np.searchsorted(across, (across[0] + across[-1]) / 2, "right") - 1 :]) / height
-    if turns is not None:
-        if swings_about_end and ROUNDING < late_height < STILL:
-            return _settles(mark, points, STILL)
-        if swings_about_end and ROUNDING < late_height < SETTLED and (np.diff(np.abs(np.diff(up[turns]))) < 0).all():
-            return _settles(mark, points, SETTLED)
-        return even_waves(mark, points, turns) or _with_turns(mark, points, turns, rough=False)
-    smoothed = shares(mark.y, means[:, 1])
-    is_real = np.ptp(points[:, 1]) > _ARITHMETIC * abs(points[0, 1])
+    if len(turns) == 1 and (bell := _bell(mark, points, turns[0])):
+        return bell
+    if len(turns) >= 3:
+        band = SETTLED if _are_dying(up[turns]) else STILL
+        if ROUNDING < (unrest := _unrest(across, up)) < band:
+            return _settles(mark, points, unrest)
+    return even_waves(mark, points, turns) or _with_turns(mark, points, turns, rough=False)
+
+
+def _period(mark: Mark, points: Floats, means: Floats, risk: float) -> Period | None:
+    up = shares(mark.y, points[:, 1])
+    if np.ptp(points[:, 1]) < _ARITHMETIC * abs(points[0, 1]):
+        return None
     # Waves that are finer than the runs of a long curve look like a solid band.
-    for first in (0, len(means) // 4) if is_real and np.ptp(smoothed) > height / 2 else ():
+    for first in (0, len(means) // 4) if np.ptp(shares(mark.y, means[:, 1])) > np.ptp(up) / 2 else ():
         if period := period_of(mark, means[first:], risk):
-            return period._replace(
-                extent=geometry.extent_of(mark, points[first * len(points) // len(means) :]), late=first > 0
-            )
-    if period := even_waves(mark, points, geometry.turning_points(up, MARKED * height, _MOST_TURNS + 2) or []):
-        return period
-    if swings_about_end and late_height < STILL:
-        return _settles(mark, points, STILL)
+            extent = geometry.extent_of(mark, points[first * len(points) // len(means) :])
+            return period._replace(extent=extent, late=first > 0)
+    return even_waves(mark, points, geometry.turning_points(up, MARKED * np.ptp(up), _MOST_TURNS + 2) or [])
+
+
+def _with_many_turns(mark: Mark, points: Floats, means: Floats, swing: float, risk: float) -> Course:
+    (across, up), smoothed = drawn(mark, points), shares(mark.y, means[:, 1])
+    height, unrest = float(up.max() - up.min()), _unrest(across, up)
+    if unrest < STILL:
+        return _settles(mark, points, unrest)
     spike, burst = _spike(mark, points, up), _burst(points, across, up)
     if spike and burst and not 0 < spike.number <= _MOST_PEAKS:
         spike = None  # so many together are a burst
     if spike and np.abs(up[[0, -1]] - shares(mark.y, spike.median)).max() < SETTLED * height:
         return spike
-    if spike and swings_about_end and late_height < SETTLED and np.abs(up[:2] - rest).min() > MARKED * height:
-        return _settles(mark, points, SETTLED)  # where it comes from is no spike
+    if spike and unrest < SETTLED and np.abs(up[:2] - _resting(across, up)).min() > MARKED * height:
+        return _settles(mark, points, unrest)  # where it comes from is no spike
     if not spike and (peaks := _peaks(mark, points, up, swing)):
         return peaks
     if is_connected := _is_connected(smoothed, risk):
         turns = geometry.turning_points(up, _ROUGH_SWING * height, _MOST_TURNS // 2)
-        if turns != [] and swings_about_end and late_height < SETTLED:
-            return _settles(mark, points, SETTLED)
-        extreme = int(up.argmax() if up[-1] > up[0] else up.argmin())
-        if turns == [] and abs(up[extreme] - up[-1]) > MARKED * height and across[-1] - across[extreme] > PLAIN:
-            turns = [extreme]
-        body = np.ptp(up[len(up) // 20 : len(up) - len(up) // 20])  # a drop at its very ends makes no hill of the rest
-        if turns is not None and (body > 2 * MARKED * height if turns else abs(up[-1] - up[0]) > _ROUGH_SWING * height):
-            course = _with_turns(mark, points, turns, rough=True)
-            told = np.array(course.stops if isinstance(course, Turns) else [course.start, course.end])
-            heights = shares(mark.y, told[:, 1])
-            if (
-                not (course.caveat and len(told) > 2)
-                and max(up.max() - heights.max(), heights.min() - up.min()) < MARKED * height
-            ):
-                return course
+        if turns != [] and unrest < SETTLED:
+            return _settles(mark, points, unrest)
+        if turns is not None and (jagged := _jagged(mark, points, turns)):
+            return jagged
     drift = _drift(shares(mark.x, means[:, 0]), smoothed, height, risk)
     around = None if is_connected or drift else _steady_median(mark, smoothed, height)
-    lowest, highest = tuple(points[up.argmin()]), tuple(points[up.argmax()])
-    return spike or Fluctuates(mark, lowest, highest, drift, around, burst)
+    return spike or Fluctuates(mark, tuple(points[up.argmin()]), tuple(points[up.argmax()]), drift, around, burst)
+
+
+def _jagged(mark: Mark, points: Floats, turns: list[int]) -> Monotone | Turns | None:
+    """The course of a jagged curve by its great turns, if that leaves out nothing that stands out."""
+    across, up = drawn(mark, points)
+    height, extreme = np.ptp(up), int(up.argmax() if up[-1] > up[0] else up.argmin())
+    if not turns and abs(up[extreme] - up[-1]) > MARKED * height and across[-1] - across[extreme] > PLAIN:
+        turns = [extreme]
+    body = np.ptp(up[len(up) // 20 : len(up) - len(up) // 20])  # a drop at its very ends makes no hill of the rest
+    if not (body > 2 * MARKED * height if turns else abs(up[-1] - up[0]) > _ROUGH_SWING * height):
+        return None
+    course = _with_turns(mark, points, turns, rough=True)
+    if isinstance(course, Turns) and course.caveat:
+        return None
+    told = drawn(mark, np.array(course.stops))[1] if isinstance(course, Turns) else up[[0, -1]]
+    return course if max(up.max() - told.max(), told.min() - up.min()) < MARKED * height else None
+
+
+def _are_dying(turns: Floats) -> bool:
+    """Whether each swing between these heights is smaller than the one before."""
+    return bool((np.diff(np.abs(np.diff(turns))) < 0).all())
 
 
 def _burst(points: Floats, across: Floats, up: Floats) -> Extent | None:
@@ -308,13 +321,11 @@ def _peaks(mark: Mark, points: Floats, up: Floats, swing: float) -> Peaks | None
         return None
     if ((up[1:] == up[:-1]) & (up[1:] > up.min() + swing)).mean() > MARKED:  # it goes in steps
         return None
-    swings = np.abs(np.diff(up[turns]))
-    if swings.max() < MARKED * np.ptp(up):  # they are only ripples on a greater rise or fall
+    if np.abs(np.diff(up[turns])).max() < MARKED * np.ptp(up):  # they are only ripples on a greater rise or fall
         return None
-    dies = bool((np.diff(swings) < 0).all())
     tops = [tuple(points[turn]) for turn in (turns[::2] if up[turns[0]] > up[0] else turns[1::2])]
     start, end, lowest, highest = (tuple(points[at]) for at in (0, -1, up.argmin(), up.argmax()))
-    return Peaks(mark, start, end, tops, lowest, highest, dies)
+    return Peaks(mark, start, end, tops, lowest, highest, _are_dying(up[turns]))
 
 
 def _resting(across: Floats, up: Floats) -> float:
@@ -323,9 +334,17 @@ def _resting(across: Floats, up: Floats) -> float:
     return float(last[len(last) // 2])
 
 
-def _settles(mark: Mark, points: Floats, band: float) -> Settles:
+def _unrest(across: Floats, up: Floats) -> float:
+    """How much of its height its second half takes up. It is all of it unless it swings to both sides of its rest."""
+    rest, height = _resting(across, up), up.max() - up.min()
+    if min(up.max() - rest, rest - up.min()) <= STILL * height:
+        return 1
+    return float(np.ptp(up[np.searchsorted(across, (across[0] + across[-1]) / 2, "right") - 1 :]) / height)
+
+
+def _settles(mark: Mark, points: Floats, unrest: float) -> Settles:
     across, up = drawn(mark, points)
-    rest = _resting(across, up)
+    rest, band = _resting(across, up), STILL if unrest < STILL else SETTLED
     calm = np.flatnonzero(np.abs(up - rest) > band * np.ptp(up))[-1] + 1
     level = geometry.value_at(mark.y, rest)
     return Settles(mark, tuple(points[0]), level, points[calm, 0], geometry.extent_of(mark, points))

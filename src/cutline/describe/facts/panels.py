@@ -151,10 +151,8 @@ def _relations(lines: list[Curve], gists: list[Gist], risk: float, *, are_all: b
     same = [each for each in meetings if isinstance(each, comparisons.Coincide) and not (each.partly or each.apart)]
     if same and len(same) == len(meetings):
         return [Gist([line.mark for line in lines], "close")], []
-    shapes, are_straight = (
-        {name for gist in gists for name in (gist.shape, gist.closer) if name},
-        all("straight" in gist.closer for gist in gists),
-    )
+    shapes = {name for gist in gists for name in (gist.shape, gist.closer) if name}
+    are_straight = all("straight" in gist.closer for gist in gists)
     touching = [each for each in meetings if isinstance(each, comparisons.Above) and each.touches]
     crossings = [each for each in meetings if isinstance(each, comparisons.Crossing)]
     if are_straight and 0 < len(crossings) <= _MOST_ALIKE:  # where they cross is their point

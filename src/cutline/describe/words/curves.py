@@ -1,17 +1,17 @@
-"""One message for each fact about curves."""
+"""One message for each fact about one curve, and a shorter one for where there is less room."""
 
 import numpy as np
 
-from cutline.describe.facts import comparisons, curves, paths, periods
+from cutline.describe.facts import curves, paths, periods
 from cutline.describe.facts.geometry import STILL, UNSEEN, Point, drawn
-from cutline.describe.facts.kinds import Comparison, Gist, gist_of
-from cutline.describe.marks import Line, Mark, Reference
-from cutline.describe.scales import LabelledScale, NumberScale
+from cutline.describe.facts.kinds import Gist, gist_of
+from cutline.describe.marks import Mark
+from cutline.describe.scales import NumberScale
 from cutline.describe.words.constructions import circle
 from cutline.describe.words.names import Names
-from cutline.describe.words.texts import filled, quoted, with_aside, without_repeats
-from cutline.describe.words.values import extent, length, name, pair, place, point, rough, rough_pair, span, value
-from cutline.phrases import Numeral, Phrase, Wording, listed, phrase, some
+from cutline.describe.words.texts import filled, with_aside, without_repeats
+from cutline.describe.words.values import extent, length, name, pair, place, point, rough, span, value
+from cutline.phrases import Numeral, Phrase, Wording, listed, phrase
 
 _MOST_MEASURED = 50  # cycles; a shorter period is too fine to read off the axis
 _MOST_OF_THE_WAY = 0.8  # across a panel
@@ -71,12 +71,6 @@ _CAVEATS = {
     "pauses": phrase("{clause}, with level stretches on the way"),
     "uneven": phrase("{clause}, at a very uneven pace"),
 }
-_GAPS = {
-    "even": phrase("{clause}, by a constant gap"),
-    "widens": phrase("{clause}, by a gap that widens"),
-    "closes": phrase("{clause}, and meets it at both ends"),
-    "narrows": phrase("{clause}, by a gap that narrows"),
-}
 _RISES = {
     "": phrase("{it} rises from {start} to {end}"),
     "straight": phrase("{it} rises in a straight line from {start} to {end}"),
@@ -106,13 +100,8 @@ def course(fact: curves.Course, it: Wording) -> Wording:
     match fact:
         case curves.Level():
             clause = phrase("{it} stays level at {value}", it=it, value=value(mark.y, fact.start[1]))
-            reach = span(mark.x, fact.start[0], fact.end[0])
             is_short = np.ptp(drawn(mark, np.array([fact.start, fact.end]))[0]) < _MOST_OF_THE_WAY
-            return (
-                phrase("{clause}, for {name} {spans}", clause=clause, name=name(mark.x), spans=reach)
-                if is_short
-                else clause
-            )
+            return _over(clause, mark, fact.start, fact.end) if is_short else clause
         case curves.Monotone() | curves.Turns():
             clause = _turns(fact, it) if isinstance(fact, curves.Turns) else _monotone(fact, it)
             if fact.caveat:
@@ -189,8 +178,7 @@ def summary(fact: curves.Course, it: Wording) -> Wording:
             end = value(mark.y, rough(mark.y, fact.level))
             return phrase("{it} swings at first, and then settles near {value}", it=it, value=end)
         case curves.Turns() if found.closer == "pulse":
-            reach = span(mark.x, fact.stops[2][0], fact.stops[3][0])
-            return phrase("{clause}, for {name} {spans}", clause=clause, name=name(mark.x), spans=reach)
+            return _over(clause, mark, *fact.stops[2:4])
         case curves.Turns(stops=[(_, base), *_]) if found.shape == "spike":
             return course(curves.Spike(mark, base, [max(fact.stops, key=lambda stop: abs(stop[1] - base))]), it)
         case curves.Turns() | curves.Peaks() | curves.Fluctuates(burst=None):
@@ -217,6 +205,11 @@ def _with_extremes(fact: curves.Turns | curves.Peaks | curves.Fluctuates, found:
             return phrase("{clause}, with a low of {turn}", clause=clause, turn=point(mark, fact.lowest))
     reach = span(mark.y, *sorted([fact.lowest[1], fact.highest[1]]))
     return phrase("{clause}, with values {span}", clause=clause, span=reach)
+
+
+def _over(clause: Phrase, mark: Mark, start: Point, end: Point) -> Wording:
+    reach = span(mark.x, start[0], end[0])
+    return phrase("{clause}, for {name} {spans}", clause=clause, name=name(mark.x), spans=reach)
 
 
 def _going(clause: Phrase, mark: Mark, start: Point, end: Point) -> Wording:
@@ -281,9 +274,9 @@ def _turns(fact: curves.Turns, it: Wording) -> Phrase:
             phrase("{it} falls to a low at {turn}, and then rises"),
         )
         return filled(peak if fact.moves[0] > 0 else low, it=it, turn=place(fact.mark.x, fact.stops[1][0]))
-    if fact.moves == [1, -1]:
+    if fact.moves == [1, -1] and not fact.flats:
         message = phrase("{it} rises from {start} to a peak of {turn}, and then falls to {end}")
-    elif fact.moves == [-1, 1]:
+    elif fact.moves == [-1, 1] and not fact.flats:
         message = phrase("{it} falls from {start} to a low of {turn}, and then rises to {end}")
     else:
         return phrase("{it} starts at {start}, {legs}", it=it, start=start, legs=listed(_legs(fact)))
@@ -297,6 +290,7 @@ def _legs(fact: curves.Turns) -> list[Wording]:
     slopes = np.abs(np.diff(up) / np.diff(across))
     legs: list[Wording] = []
     for at, (move, stop) in enumerate(zip(moves, fact.stops[1:], strict=True)):
+        level = fact.flats.get(at, stop[1])
         goes_on = at > 0 and moves[at - 1] == move and at - 1 not in fact.flats
         turns = moves[at + 1 : at + 2] == [-move] and not (fact.rough and {at, at + 1} & fact.flats.keys())
         if not move:
@@ -307,9 +301,7 @@ def _legs(fact: curves.Turns) -> list[Wording]:
         elif turns and stop == (fact.highest if move > 0 else fact.lowest) and mark.y.readable:
             message = phrase("rises to a peak of {point}") if move > 0 else phrase("falls to a low of {point}")
         elif at in fact.flats and fact.rough:
-            middle = value(mark.y, rough(mark.y, fact.flats[at]))
-            legs.append(phrase("fluctuates around {value} until {place}", value=middle, place=place(mark.x, stop[0])))
-            continue
+            message = phrase("fluctuates around {value} until {place}")
         elif at in fact.flats:
             message = phrase("flattens out to {point}") if goes_on else phrase("changes little until {place}")
         elif goes_on and slopes[at] > slopes[at - 1]:
@@ -318,8 +310,10 @@ def _legs(fact: curves.Turns) -> list[Wording]:
             message = phrase("rises more slowly to {point}") if move > 0 else phrase("falls more slowly to {point}")
         else:
             message = phrase("rises to {point}") if move > 0 else phrase("falls to {point}")
-        where = {"place": place(mark.x, stop[0])} if "{place}" in message.message else {"point": point(mark, stop)}
-        legs.append(filled(message, **where))
+        if "{point}" in message.message:
+            legs.append(filled(message, point=point(mark, stop)))
+        else:
+            legs.append(filled(message, place=place(mark.x, stop[0]), value=value(mark.y, rough(mark.y, level))))
     return legs
 
 
@@ -351,92 +345,3 @@ def _period(fact: periods.Period, it: Wording) -> Wording:
 def _drifting(clause: Phrase, drift: int) -> Phrase:
     message = phrase("{clause}, on a rising trend") if drift > 0 else phrase("{clause}, on a falling trend")
     return filled(message, clause=clause) if drift else clause
-
-
-def comparison(fact: Comparison, names: Names) -> Wording:
-    if isinstance(fact, comparisons.Bundle):
-        return _bundle(fact)
-    if isinstance(fact, comparisons.Follows):
-        message = {
-            "all": phrase("{it} passes through {points}"),
-            "close": phrase("{it} closely follows {points}"),
-            "fair": phrase("{it} follows the trend of {points}"),
-            "loose": phrase("{it} runs through {points}, which scatter widely"),
-        }[fact.fit]
-        points = names.one(fact.other) if isinstance(fact.other, Line) else names.points(fact.other)
-        return filled(message, it=names.each(fact.marks), points=points)
-    if isinstance(fact, comparisons.Mean):
-        return course(fact.course, phrase("their mean"))
-    if isinstance(fact, comparisons.Together):
-        scale = fact.marks[0].y
-        return phrase(
-            "{it} ends near {value}", it=names.each(fact.marks), value=value(scale, rough(scale, fact.end[1]))
-        )
-    mark, it = fact.mark, names.one(fact.mark)
-    x = mark.x.without_reach if isinstance(mark.x, LabelledScale) else mark.x  # lines may meet between two categories
-    match fact:
-        case comparisons.Crossing(other=Reference(low=level)):
-            places = listed(place(x, across) for across, _ in fact.points)
-            height = value(mark.y, level)
-            return phrase("{it} crosses the level of {level} at {places}", it=it, level=height, places=places)
-        case comparisons.Crossing():
-            places = listed(pair(x, mark.y, at) for at in fact.points)
-            return phrase("{it} crosses {other} at {places}", it=it, other=names.one(fact.other), places=places)
-        case comparisons.Around():
-            return phrase("{it} fluctuates around {value}", it=it, value=names.one(fact.other))
-        case comparisons.Above(touches=(_, _) as at):
-            message = phrase("{it} lies above {other}, and touches it at {place}")
-            return filled(message, it=it, other=names.one(fact.other), place=rough_pair(mark, at))
-        case comparisons.Above() | comparisons.Coincide():
-            clause = _side_by_side(fact, it, names.one(fact.other))
-            return phrase("where both are drawn, {clause}", clause=clause) if fact.partly else clause
-        case comparisons.Standing():
-            message = {
-                "end": phrase("{it} ends highest, at {high}, and {other} lowest, at {low}"),
-                "peak": phrase("{it} has the highest peak ({high}), and {other} the lowest ({low})"),
-                "place": phrase("{other} peaks first ({low}), and {it} last ({high})"),
-                "mean": phrase("{it} lies highest on average, and {other} lowest"),
-            }[fact.measure]
-            high, low = (value(mark.y, at[1]) if fact.measure == "end" else point(mark, at) for at in fact[2::2])
-            if fact.measure != "end" and not mark.y.readable:
-                high, low = (place(mark.x, at[0]) for at in fact[2::2])
-            return filled(message, it=it, other=names.one(fact.other), high=high, low=low)
-        case comparisons.Divides():
-            message = phrase("{it} is a boundary, with {above} mostly above it and {below} mostly below")
-            return filled(message, it=it, above=names.one(fact.above), below=names.one(fact.below))
-
-
-def _side_by_side(fact: comparisons.Above | comparisons.Coincide, it: Wording, other: Wording) -> Wording:
-    if isinstance(fact, comparisons.Above):
-        clause = phrase("{it} lies higher than {other}", it=it, other=other)
-        return filled(_GAPS[fact.gap], clause=clause) if fact.gap else clause
-    if fact.apart:
-        apart = span(fact.mark.x, *sorted(rough(fact.mark.x, at) for at in fact.apart))
-        message = phrase("{it} and {other} almost coincide, except for {name} {span}")
-        return filled(message, it=it, other=other, name=name(fact.mark.x), span=apart)
-    if fact.furthest is None:
-        return phrase("{it} and {other} almost coincide", it=it, other=other)
-    where = place(fact.mark.x, rough(fact.mark.x, fact.furthest))
-    return phrase("{it} and {other} stay close, and differ most near {place}", it=it, other=other, place=where)
-
-
-def _bundle(fact: comparisons.Bundle) -> Wording:
-    mark, titles = fact.marks[0], list(dict.fromkeys(mark.name for mark in fact.marks if mark.name))
-    lines = with_aside(phrase("{count} lines", count=len(fact.marks)), some(map(quoted, titles), 2) if titles else "")
-    if not (fact.starts and fact.ends):
-        clause = phrase("{lines} span {extent}", lines=lines, extent=extent(mark, fact.extent))
-        if not (fact.tops and mark.x.readable and mark.y.readable):
-            return clause
-        return phrase("{clause}, with peaks that span {extent}", clause=clause, extent=extent(mark, fact.tops))
-    starts, ends = (span(mark.y, low[1], high[1]) for low, high in (fact.starts, fact.ends))
-    if fact.goals:
-        near = (phrase("near {value}", value=value(mark.y, rough(mark.y, level))) for _, level in fact.goals)
-        counts = (phrase("{count} of them", count=count) if count < len(fact.marks) else "" for count, _ in fact.goals)
-        ends = listed(map(with_aside, near, counts))
-    message = phrase("{lines} start with values {starts}, and end at {place} with values {ends}")
-    clause = filled(message, lines=lines, starts=starts, place=place(mark.x, fact.ends[0][0]), ends=ends)
-    whole, at_ends = (np.ptp(drawn(mark, np.array(each))[1]) for each in (fact.extent, fact.starts + fact.ends))
-    if whole - at_ends < STILL:
-        return clause
-    (_, low), (_, high) = fact.extent
-    return phrase("{clause}, with values {span} on the way", clause=clause, span=span(mark.y, low, high))

@@ -11,8 +11,9 @@ from cutline.describe.facts.space import Form
 from cutline.describe.marks import Bars, Boxes, Contours, Grid, Located, Network, Note, Panel, Points, Violins, Wedges
 from cutline.describe.scales import LabelledScale
 from cutline.describe.words import amounts, clouds
+from cutline.describe.words.comparisons import comparison
 from cutline.describe.words.constructions import construction
-from cutline.describe.words.curves import comparison, course, gist, summary
+from cutline.describe.words.curves import course, gist, summary
 from cutline.describe.words.diagrams import diagram
 from cutline.describe.words.fields import field
 from cutline.describe.words.names import Names, kind_of, kinds_of
