@@ -98,7 +98,7 @@ def test_every_name_keeps_its_own_numbers(kind, seed):
         ),
         (lambda: px.histogram(ROWS, "week", "sold", histfunc="avg"), "Bar chart of avg of sold"),
         (lambda: px.bar(x=list("aabb"), y=[3, -1, 2, 2]), "3 for a, −1 for a and 4 for b"),
-        (lambda: px.area(ROWS[:3], "week", "sold", color="shop"), "“S” is thinnest at week 1 (0)"),
+        (lambda: px.area(ROWS[:3], "week", "sold", color="shop"), "“S” widens from week 1 (0) to week 3 (8)"),
         (lambda: px.line(ROWS, "week", "sold", line_shape="hv"), "steps up to 5 at week 2"),
         (lambda: px.line(y=[1, None, 3]).update_traces(connectgaps=True), "rises in a straight line"),
         (lambda: px.line(x=["2026-03-01T00:00+01:00", "2026-06-01T00:00+02:00"], y=[1, 2]), "2 at 2026-06-01."),
