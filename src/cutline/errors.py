@@ -62,7 +62,7 @@ class Fault(NamedTuple):
     at: Place = Place()
     severity: Severity = Severity.ERROR
     kind: Kind | None = None  # every warning has one
-    subject: str = ""  # a filter's name, by which it alone can be accepted
+    subject: str = ""  # a filter's name, by which it alone can be accepted, or that of a setting in doubt
 
     @property
     def message(self) -> str:

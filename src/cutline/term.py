@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from cutline.errors import Fault, Place
+from cutline.errors import Fault, Kind, Place, Severity
 
 ALWAYS, NEVER = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 HOW_TO_WRITE_A_DATE = "Write a date as 2030-03-15, or with a time and an offset as 2030-03-15T09:00:00+01:00."
@@ -25,6 +25,7 @@ class Schedule(NamedTuple):
     expects_solutions: bool = False  # the page itself has that setting
     is_in_a_condition: bool = False  # so Quarto's conditions hold back its solutions
     obstacle: Fault | None = None  # why they can't be held back
+    doubts: tuple[Fault, ...] = ()  # of settings that may have been meant to hold them back
 
     @property
     def is_draft(self) -> bool:
@@ -76,8 +77,7 @@ def holds_back_in_vain(name: str, value: object, beside: Mapping[str, object], a
     moment = moment_of(value)
     if moment is None:
         return None
-    known = _SOLUTIONS | _HIDING | _PUBLISHING | _NEUTRAL
-    words = {_nearest(word.lower(), known, 0.8) for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)}
+    words = _words_of(name)
     is_to_come = datetime.now(UTC) < moment < NEVER
     if not is_to_come and ("" in words or moment != (ALWAYS if words & _HIDING else NEVER)):
         return None
@@ -85,15 +85,35 @@ def holds_back_in_vain(name: str, value: object, beside: Mapping[str, object], a
         is_also_said = name != "solutions" and "solutions" in beside
         remedy = 'Write "solutions", with false or a date, in front matter or in cutline.toml.'
     elif words & (_HIDING | _PUBLISHING):
-        is_also_said = name not in ("draft", "release") and (
-            "release" in beside or moment_of(beside.get("draft")) == ALWAYS
-        )
+        is_held = "release" in beside or moment_of(beside.get("draft")) == ALWAYS
+        is_also_said = is_held and name not in ("draft", "release")
         remedy = "Write draft: true, or release: and a date, in the page's front matter."
     else:
         return None
     if is_also_said:
         return None
     return Fault(f'"{name}" holds nothing back here.', f"{remedy} If it is for something else, rename it.", at)
+
+
+def as_doubt(fault: Fault, name: str) -> Fault:
+    """In a book the name may be for a condition on any page, so `pipeline.public` has the last word."""
+    return fault._replace(severity=Severity.WARNING, kind=Kind.CONDITION, subject=str(name))
+
+
+def is_doubt(fault: Fault) -> bool:
+    return fault.kind is Kind.CONDITION and bool(fault.subject)
+
+
+def doubts_of_solutions(faults: list[Fault]) -> tuple[list[Fault], tuple[Fault, ...]]:
+    """The other faults, and then the doubts that matter only on a page that has solutions."""
+    doubts = tuple(fault for fault in faults if is_doubt(fault) and _words_of(fault.subject) & _SOLUTIONS)
+    return [fault for fault in faults if fault not in doubts], doubts
+
+
+def _words_of(name: str) -> set[str]:
+    """Those of a setting's name, with "" for any that is not about holding back."""
+    known = _SOLUTIONS | _HIDING | _PUBLISHING | _NEUTRAL
+    return {_nearest(word.lower(), known, 0.8) for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)}
 
 
 def _nearest(word: str, choices: set[str], likeness: float) -> str:

@@ -9,7 +9,8 @@ from cutline.errors import Place
 from cutline.term import holds_back_in_vain, names_a_solution
 
 QUARTO, BOOK, MYST = {"_quarto.yml": ""}, {"_toc.yml": "root: index\nchapters: [file: w/a]"}, {"myst.yml": "version: 1"}
-NOTEBOOK = json.dumps({"cells": [], "metadata": {"solution": False}})
+KEY = "# A\n\nWhy?\n\n**Solution.** Because."
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "markdown", "source": KEY}], "metadata": {"solution": False}})
 MEANT = """solution: false, Solutons: no, show-solutions: false, hideSolutions: true, answers: off, SOLUTIONS: false,
     answer_key: false, no_solutions: true, solutions_date: 2999-01-01, hidden: true, darft: true, is_draft: yes,
     published: false, publish: false, relase: 2999-01-01, available_from: 2999-01-01, hide: true"""
@@ -57,15 +58,23 @@ def test_which_classes_name_a_solution():
     ],
 )
 def test_a_setting_that_holds_nothing_back_stops_the_build(book, files, file):
-    for name, text in {"index.md": "# Home", "w/a.md": "# A", **files}.items():
+    for name, text in {"index.md": "# Home", "w/a.md": "", **files}.items():
+        book.write(name, text + KEY if name == "w/a.md" else text)
+    for _ in ("cold", "cached"):
+        [fault] = book.attempt().faults
+        assert fault.at.file == file and "holds nothing back" in fault.cause
+
+
+def test_unless_no_page_that_it_covers_has_a_solution(book):
+    files = {"_quarto.yml": "", "index.qmd": KEY, "w/_metadata.yml": "answers: false", "w/a.qmd": "Words"}
+    for name, text in (files | {"b.qmd": "---\nanswers: false\n---\n"}).items():
         book.write(name, text)
-    [fault] = book.attempt().faults
-    assert fault.at.file == file and "holds nothing back" in fault.cause
+    assert [fault.kind for fault in book.build().warnings] == ["ignored"]
 
 
 @pytest.mark.parametrize("file", ["_quarto.yml", "w/_metadata.yml"])
-def test_unless_a_page_has_a_condition_on_it(book, file):
-    files = {"_quarto.yml": "", "index.qmd": "", "w/a.qmd": "Words", file: "show-solutions: false"}
+def test_or_a_page_has_a_condition_on_it(book, file):
+    files = {"_quarto.yml": "", "index.qmd": "", "w/a.qmd": KEY, file: "show-solutions: false"}
     files["w/b.qmd"] = "::: {.content-visible when-meta=show-solutions}\nSECRET\n:::"
     for name, text in files.items():
         book.write(name, text)

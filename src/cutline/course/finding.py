@@ -17,7 +17,7 @@ from cutline.course.source_folders import git_root
 from cutline.errors import CutlineError, Fault, Kind, Place, warning
 from cutline.file_names import SavedNames
 from cutline.read.reading import Defaults
-from cutline.term import ALWAYS
+from cutline.term import ALWAYS, doubts_of_solutions
 
 SOURCE_FOLDERS = ("content", "figures", "templates")
 PDF_IN_SITE = "course.pdf"
@@ -117,15 +117,16 @@ def _book(root: Path) -> Course:
         for file in settings.bibliography
         if not (root / finder.as_saved(file)).is_file()
     ]
+    faults, doubts = doubts_of_solutions([*book.faults, *finder.faults, *missing])
     return Course(
         root=root,
         content=root,
         boundary=git_root(root) or root.parent,  # books keep pictures and scripts beside their folder
         settings=settings,
-        defaults=book.defaults,
+        defaults=book.defaults._replace(doubts=doubts),
         pages=chosen.pages,
         contents=chosen.contents,
-        faults=[*book.faults, *finder.faults, *missing],
+        faults=faults,
         other_sites=book.other_sites,
         drafts=chosen.drafts,
         excluded=chosen.excluded,

@@ -99,6 +99,14 @@ def _names_a_key(words: Iterable[Node], language: Language) -> bool:
     return bool(re.fullmatch(_TITLE_OF_A_KEY, title)) or title in in_language
 
 
+def has_solutions(document: "Document") -> bool:
+    """Whether it has anything that `solutions: false` would hold back, or stop for."""
+    marked = (
+        isinstance(node, tree.Question) or is_held(node, document.language) for node in tree.walk(document.all_nodes)
+    )
+    return any(marked) or any(unmarked_solutions(document))
+
+
 def unmarked_solutions(published: "Document") -> Iterator[Fault]:
     """Errors for what reads as a solution, in a page that holds its solutions back."""
     in_a_block = "Put it in an answer or solution block."

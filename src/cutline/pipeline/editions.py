@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cutline.cache.records import ArticleRecord
 from cutline.document.assembly import Document, assemble
 from cutline.document.context import Surroundings
-from cutline.document.holding import marked_for_teacher, unmarked_solutions
+from cutline.document.holding import has_solutions, marked_for_teacher, unmarked_solutions
 from cutline.errors import Fault, Place
 from cutline.execute.jobs import Computed
 from cutline.page import Dialect, Page, tree
@@ -38,6 +38,8 @@ def make_editions(
 ) -> Editions:
     results, is_incomplete = computed.results if computed else None, bool(computed and computed.faults)
     whole = assemble(page, results, surroundings, is_incomplete)
+    if page.schedule.doubts and not held.solutions and has_solutions(whole):
+        whole.faults += page.schedule.doubts
     if not held.solutions and not whole.has_notes:
         return Editions(whole, whole, held)
     holding = surroundings._replace(holds_solutions=bool(held.solutions), holds_notes=True)

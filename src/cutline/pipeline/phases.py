@@ -22,7 +22,7 @@ from cutline.pipeline.embedding import embed_between_pages
 from cutline.pipeline.output import Files
 from cutline.pipeline.pages import TEMPLATES_ENTRY, PagePhases
 from cutline.pipeline.progress import Progress
-from cutline.pipeline.public import Public, public_part
+from cutline.pipeline.public import Public, public_part, with_doubts_settled
 from cutline.pipeline.publishing import DamagedCache, Site
 from cutline.pipeline.running import RunPhase
 from cutline.reset.replacement import undo_unfinished
@@ -129,7 +129,7 @@ def gather_faults(course: Course, states: list[PageState], public: Public) -> li
     if states[0].held.page:
         remedy = "Move its text to another page, and give that one the setting."
         of_pages.append(Fault("The home page can't be held back.", remedy, Place(states[0].file.file, 1)))
-    return [*of_course, *of_pages, *public.faults]
+    return with_doubts_settled([*of_course, *of_pages, *public.faults], course)
 
 
 def in_order(faults: list[Fault]) -> list[Fault]:

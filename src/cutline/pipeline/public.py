@@ -7,10 +7,13 @@ from typing import NamedTuple
 from cutline.cache.records import PageState, articles_of
 from cutline.course.contents import without_pages
 from cutline.course.finding import Course
-from cutline.errors import Fault, Place
+from cutline.decoding import skimmed
+from cutline.errors import Fault, Place, Severity
 from cutline.file_names import SavedNames, composed, on_disk
 from cutline.links.held_files import FileFinder, cover_picture, source_of
 from cutline.links.resolving import Links
+from cutline.read.included_text import refers_to_metadata, with_includes
+from cutline.term import is_doubt
 
 
 class Public(NamedTuple):
@@ -41,6 +44,19 @@ def public_part(course: Course, states: list[PageState]) -> Public:
     )
     links = Links(public, articles_of(released))
     return Public(public, released, links, [*whole.faults, *links.publish_resources(), *_faults_of_includes(states)])
+
+
+def with_doubts_settled(faults: list[Fault], course: Course) -> list[Fault]:
+    """A setting that holds nothing back is an error, unless some page shows it or has a condition on it."""
+    if not (names := {fault.subject for fault in faults if is_doubt(fault)}):
+        return faults
+    text = "\n".join(with_includes(skimmed(page.content), page.file, course.root) for page in course.pages)
+    in_use = {name for name in names if refers_to_metadata(name, text)}
+    return [
+        fault._replace(severity=Severity.ERROR) if is_doubt(fault) else fault
+        for fault in faults
+        if not (is_doubt(fault) and fault.subject in in_use)
+    ]
 
 
 def _other_held_files(course: Course, states: list[PageState]) -> list[Path]:

@@ -10,7 +10,7 @@ from cutline.page import Dialect
 from cutline.read.book_settings import web_formats
 from cutline.read.numbering import unused_in_numbering
 from cutline.read.yaml_text import as_list, dig, place_of, switch
-from cutline.term import holds_back_in_vain, moment_of
+from cutline.term import as_doubt, holds_back_in_vain, moment_of
 
 
 class Table:
@@ -47,7 +47,7 @@ class Table:
             *self._unused_in_formats(settings, what),
             *_wishes_for_pdf(settings),
         ]
-        return [fault for fault in faults if fault.kind is Kind.MISSPELT or fault.at not in used]
+        return [fault for fault in faults if fault.kind in (Kind.MISSPELT, Kind.CONDITION) or fault.at not in used]
 
     def _unused(self, settings: Any, group: str, what: str) -> Iterator[Fault]:
         for item in as_list(settings):
@@ -58,9 +58,9 @@ class Table:
                     yield from self._unused(value, f"{path}.", what)
                 elif fate and name == "numbering":
                     yield from unused_in_numbering(value, of_project=bool(group))
-                elif fate is None and (fault := holds_back_in_vain(str(name), value, item, place_of(name))):
-                    yield fault
                 elif not _has_its_effect(fate, value):
+                    if fate is None and (fault := holds_back_in_vain(str(name), value, item, place_of(name))):
+                        yield as_doubt(fault, name)
                     sort = f"{group[:-1]} setting" if group else what
                     yield ignored(sort, str(name), place_of(name), self._names_in(group))
 

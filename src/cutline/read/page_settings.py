@@ -3,20 +3,16 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
-from cutline.decoding import skimmed
 from cutline.errors import Kind, Place, ignored, warning
 from cutline.page import Dialect
 from cutline.read import declared_settings, notebook_settings, quarto_settings, schedule, slides
 from cutline.read.book_settings import cell_defaults, macros_of, web_formats
 from cutline.read.filters import quarto_filters
 from cutline.read.front_matter import take_front_matter
-from cutline.read.included_text import refers_to_metadata
 from cutline.read.reading import Reading
 from cutline.read.yaml_text import dig, listed, merged, place_of, switch
-from cutline.term import holds_back_in_vain
 
 _SHOWN_TEXTS = ("title", "subtitle", "description", "abstract", "nocite")
 _DETAILS = ("author", "date", "date-format", "categories", "image", "image-alt", "order")  # for bylines and listings
@@ -135,21 +131,12 @@ def _loader(reading: Reading) -> quarto_settings.Load:
         is_new = file not in reading.settings_files
         settings = reading.settings_file(file)
         if is_new and isinstance(settings, Mapping) and not file.endswith("/_extension.yml"):
-            is_metadata = partial(_may_be_metadata, settings, file, reading)
-            reading.faults += declared_settings.QUARTO_PAGE.unused(settings, "setting", is_metadata)
+            reading.faults += declared_settings.QUARTO_PAGE.unused(settings, "setting", is_metadata=lambda _: True)
             reading.faults += quarto_filters(settings, reading.root, reading.settings_file)
             cell_defaults(settings, Place(file, 1))  # refuses values that are unclear
         return settings
 
     return load
-
-
-def _may_be_metadata(settings: Mapping[str, Any], file: str, reading: Reading, name: str) -> bool:
-    """Other pages share the file, so they are searched for a name only where a slip in it would publish answers."""
-    if not holds_back_in_vain(name, settings[name], settings, Place()) or reading.refers_to(name):
-        return True
-    pages = (path for path in (reading.root / file).parent.rglob("*") if path.suffix in (".qmd", ".md", ".ipynb"))
-    return any(refers_to_metadata(name, skimmed(page.read_bytes())) for page in pages if page.is_file())
 
 
 def _as_frozen(text: str, body: str, at: Place, reading: Reading) -> str:

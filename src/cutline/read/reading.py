@@ -18,6 +18,7 @@ from cutline.read.book_settings import figure_size
 from cutline.read.included_text import refers_to_metadata, with_includes
 from cutline.read.schedule import read_schedule
 from cutline.read.yaml_text import load_as_text
+from cutline.term import doubts_of_solutions
 
 MOST_PAGE_BYTES = 5_000_000
 MOST_NOTEBOOK_BYTES = 200_000_000  # a notebook also holds its pictures
@@ -43,6 +44,7 @@ class Defaults(NamedTuple):
     front_matter: Mapping[str, Any] = {}  # what each page starts with
     offer: NotebookOffer = NO_OFFER
     language: str = "en"  # of the prose
+    doubts: tuple[Fault, ...] = ()  # as in a Schedule
 
 
 class Reading:
@@ -104,6 +106,7 @@ class Reading:
             at = Place(self.file, 1 if self.file.endswith(".ipynb") else self.text.count("\n", 0, mark.start()) + 1)
             remedy = "Put what it marks in a solution block, or tag those cells as solution, and remove it."
             self.obstacle = Fault(f'"{mark[0].strip("#=<!- ")}" holds nothing back.', remedy, at)
+        self.faults[:], doubts = doubts_of_solutions(self.faults)
         return Page(
             file=self.file,
             dialect=self.dialect,
@@ -120,7 +123,7 @@ class Reading:
                 *self.bibliography,
                 *(self.path_of(name, Place(self.file)) for name in self.meta.get("bibliography", ())),
             ),
-            schedule=schedule._replace(obstacle=self.obstacle),
+            schedule=schedule._replace(obstacle=self.obstacle, doubts=(*self.defaults.doubts, *doubts)),
             deck=self.deck,
             variables=self.variables,
             format=self.format,
