@@ -12,6 +12,7 @@ from cutline.describe.printed import without_printed_values
 from cutline.describe.scales import Floats
 
 _FEWEST_STROKES = 3  # that are a set, and not lines of their own
+_FEWEST_STEMS = 7  # fewer strokes under points are guides to them
 _MOST_COMPARED = 20  # marks, each with every other
 
 
@@ -35,7 +36,7 @@ def tidied(panel: Panel) -> Panel:
 def _with_stems(marks: list[Mark]) -> list[Mark]:
     """Points that each have an upright stroke from zero are a stem plot, however they were drawn."""
     for strokes in [mark for mark in marks if isinstance(mark, Intervals) and not mark.horizontal]:
-        if not (strokes.lows * strokes.highs).any():
+        if len(strokes.places) >= _FEWEST_STEMS and not (strokes.lows * strokes.highs).any():
             heads = np.column_stack([strokes.places, strokes.lows + strokes.highs])
             for mark in marks:
                 if isinstance(mark, Points) and np.array_equal(mark.points, heads):

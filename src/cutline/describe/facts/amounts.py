@@ -83,7 +83,8 @@ class Spread(NamedTuple):
     single bar makes a peak or a dip, or is far from both its neighbours, as happens with rounded values.
     A tail: the skewness is over 0.45 and beyond chance for a normal sample, and the 5% and 95% points bear it out, one
     being 1.3 times as far from the median as the other. The outline never dips by a fifth of its top.
-    Hump: it never dips by a tenth, and the outer fifths have under 2/3 of the area of an inner one, beyond chance.
+    Hump: it never dips by a tenth, or a fifteenth in its upper half, nor does any of under 28 bars by 15%. The outer
+    fifths have under 2/3 of the area of an inner one, beyond chance.
     Symmetric: a hump whose skewness is under 0.15, and whose outline at the median is within a tenth of its top. The
     areas beyond any one distance to the left and to the right of the median differ by under 5% of the whole.
 
@@ -212,7 +213,7 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     errors = bound(risk / min(len(areas), max(_POOLINGS)))
     if is_even and len(peaks := _peaks(areas * count, centres, errors)) > 1 and _are_broad(areas * count, len(peaks)):
         return spread._replace(shape="humps", peaks=[value_at(scale, peak) for peak in peaks])
-    dip = (np.minimum(np.maximum.accumulate(outline), np.maximum.accumulate(outline[::-1])[::-1]) - outline).max()
+    dip = _dips(outline).max()
     tops = [top - 1 for top in (turning_points(np.r_[0, outline, 0], 1.5 * _NOTCH, 9) or [])[::2]]
     tall = [top for top in tops if outline[top] > 1 / 2]
     if dip > _GAP and len(tall) != 1:
@@ -230,11 +231,19 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     shortfall = (0.4 - fifths[[0, -1]].sum()) / np.sqrt(0.4 * 0.6 / max(count, 1))  # of the outer fifths, were it flat
     if fifths[1:-1].max() < 1.5 * fifths[[0, -1]].max() or shortfall < bound(risk):
         return spread
-    if dip > _NOTCH:
+    has_notch = (_dips(outline) * np.where(outline > 1 / 2, 1.5, 1)).max() > _NOTCH  # it shows more near the top
+    if has_notch or (
+        len(outline) == len(heights) < 2 * _OUTLINE and _dips(heights / heights.max()).max() > 1.5 * _NOTCH
+    ):
         return peaked
     lopsided = np.abs(below + np.interp(2 * median - edges, edges, below) - 1).max()
     is_centred = abs(skew) < _EVEN and np.interp(median, places, outline) > 1 - _NOTCH
     return peaked._replace(shape="symmetric" if is_centred and lopsided < _MIRRORED else "hump")
+
+
+def _dips(heights: Floats) -> Floats:
+    """How far each is below the lower of the greatest to its left and the greatest to its right."""
+    return np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1]) - heights
 
 
 def _outline(centres: Floats, lengths: Floats) -> tuple[Floats, Floats]:

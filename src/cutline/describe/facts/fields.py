@@ -282,6 +282,8 @@ def contour_facts(contours: Contours, risk: float) -> list[FieldFact]:
             larger = drawn(contours, outer)
             slant = correlation(*larger) if _is_oval(*larger) else correlation(across, up)
             return [Tilt(contours, centre, int(np.sign(slant)) if abs(slant) > _TILTED else 0)]
+    if len(outlines) == 1 and contours.filled and not len(inside[0]):
+        return [Regions(contours, 1)]
     if len(outlines) == 1:
         return [*filter(None, [_rings(contours)]), Regions(contours, 1, (((left, bottom), (right, top)), None))]
     if not contours.colour_scale.readable and len(outlines) <= _MOST_UNORDERED:

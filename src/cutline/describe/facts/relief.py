@@ -104,6 +104,8 @@ def _coarse(fine: _Coarse, most: int) -> _Coarse:
 
 
 def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Saddle | Relief | None:
+    scale = grid.colour_scale
+    values = scale.forward(values)  # as the colours or heights are spaced
     field = _coarse(_Coarse(grid, shares(grid.x, grid.columns), shares(grid.y, grid.rows), values), _SIDE)
     known = field.values[~np.isnan(field.values)]
     if 2 * len(known) < field.values.size or not (reach := np.ptp(known)):
@@ -112,7 +114,7 @@ def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Saddl
     means, levels = field.values, (field.values - known.min()) / reach
     field = field._replace(values=levels)
     if all((np.abs(each - median) < PLAIN * reach).mean() > _GROUND for each in (means, values)):
-        return _relief(grid, field, (median - known.min()) / reach, median)
+        return _relief(grid, field, (median - known.min()) / reach, float(scale.backward(np.array([median]))[0]))
     if slope := _slope(grid, field):
         return slope
     likeness = max(_likenesses(levels))

@@ -40,7 +40,8 @@ def colour_scale_of(artist: Any, layer: Layer) -> Scale:
     low, high = artist.get_clim()
     if isinstance(artist, ContourSet):  # its colours may be given one by one, and not by its values
         return Scale(symbol="colour", low=low or 0, high=high or 0)
-    return Palette(symbol="colour", low=low or 0, high=high or 0, paint=lambda value: hex_of(artist.to_rgba(value)))
+    palette = Palette(symbol="colour", low=low or 0, high=high or 0, paint=lambda value: hex_of(artist.to_rgba(value)))
+    return replace(palette, forward=np.log, backward=np.exp) if isinstance(artist.norm, LogNorm) else palette
 
 
 def _by_colour(scale: LabelledScale, artist: Any) -> Scale:

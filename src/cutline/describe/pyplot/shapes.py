@@ -109,6 +109,9 @@ def _patch(layer: Layer, patch: Any) -> Mark | None:
         return _arrow(layer, patch, *(layer.in_units(place) for place in ends))
     if isinstance(patch, patches.FancyArrow):
         tail, head = ends_of_arrow(patch)
+        x, y = patch.get_xy()[0] if len(patch.get_xy()) else head
+        if max(abs(x - head[0]) / (layer.x.high - layer.x.low), abs(y - head[1]) / (layer.y.high - layer.y.low)) > 0.05:
+            head = x, y  # its point is so long that it plainly ends further on
         return Arrow(**layer.scales, tail=tail, head=head)
     if side := layer.crossing(patch.get_data_transform()):
         values = patch.get_patch_transform().transform(patch.get_path().vertices)[:, "xy".index(side)]

@@ -81,5 +81,6 @@ def _places(artist: Any) -> Iterator[tuple[str, Floats]]:
 def _scale_in_3d(axes: Any, symbol: str) -> Scale:
     axis = getattr(axes, f"{symbol}axis")
     is_plain = shows_3d_axes(axes) and shows_labels(axis) and isinstance(axis.get_major_formatter(), ScalarFormatter)
+    is_plain = is_plain and len(axis.get_majorticklocs()) > 1
     low, high = sorted(map(float, axis.get_view_interval()))
     return (NumberScale if is_plain else Scale)(symbol=symbol, low=low, high=high, title=words_of(axis.label))

@@ -88,7 +88,9 @@ def _spread(fact: amounts.Spread, it: Wording) -> Wording:
     low, high, reach = value(scale, fact.low), value(scale, fact.high), span(scale, fact.low, fact.high)
     if fact.has_more:
         reach = phrase("mostly {span}", span=reach)
-        low, high = (phrase("about {value}, where it thins out", value=end) for end in (low, high))
+        low, high = (
+            phrase("{value} and thinly beyond", value=value(scale, rough(scale, end))) for end in (fact.low, fact.high)
+        )
     fields = {"low": low, "high": high, "median": median, "lower": lower, "upper": upper}
     if fact.crowds and fact.tallest and not (fact.shape or peaks):
         message = phrase("{it} has over half of its area in one bar, {bar}, and runs {span}")
