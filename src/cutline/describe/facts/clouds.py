@@ -33,6 +33,7 @@ _FEWEST_TO_FAN = 40  # a spread takes more points to judge than a mean
 _STANDS_OUT = 1.5  # times the scatter: means that range over less are lost in it
 _PLAIN_TURN = 3.5  # standard errors, once one turn has shown that it isn't noise
 _BOWED = 2  # times the slope at one end; with less at the other, points don't look to level off
+_LEVEL = 0.5  # the slope, as drawn, under which they look to change little
 _ORDERED = 0.6  # the rank correlation at which points have a course, however thick they lie
 _FEWEST_OTHERS, _FAR = 8, 0.15  # points that one can lie far from, and the share of an axis that is far
 _MOST_TRACED = 500  # points; of more, the slices show the course as well
@@ -160,6 +161,7 @@ class Groups(NamedTuple):
     marks: list[Points]
     lie: Lie
     alone: Points | None
+    is_counted: bool = True  # their number is left out where panels are compared
     are_all: bool = True  # or else a few more points are drawn in another way
 
 
@@ -218,9 +220,9 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
     if is_strand or abs(monotone) > _ORDERED:
         if first > max(_BOWED * abs(last), middle):
             return straight._replace(pace="slower")
-        if last > max(_BOWED * abs(first), middle):
+        if last > max(_BOWED * abs(first), middle) and abs(first) < _LEVEL:
             return straight._replace(pace="faster")
-        if middle > 2 * _BOWED * max(abs(first), abs(last)):
+        if max(abs(first), abs(last)) < min(middle / (2 * _BOWED), _LEVEL):
             return straight._replace(pace="step")
     return straight._replace(pace="curved") if is_strand and straight.pace not in ("faster", "slower") else straight
 

@@ -190,6 +190,8 @@ class Findings(NamedTuple):
     @property
     def brief(self) -> list[Fact]:
         """The point, in the fewest words."""
+        if self.lead and isinstance(groups := self.lead[0], Groups):
+            return [groups._replace(is_counted=False)]
         gists: list[Fact] = [fact for fact in self.lead if isinstance(fact, Gist)]
         if gists or not self.lead:
             return gists

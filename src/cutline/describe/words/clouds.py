@@ -108,6 +108,9 @@ def _groups(fact: clouds.Groups, names: Names) -> Wording:
     if fact.alone:
         return phrase("{it} lies apart from the other groups, which partly overlap", it=names.one(fact.alone))
     groups = names.several(list(fact.marks))
-    if not fact.are_all and not (len(fact.marks) <= 3 and all(mark.name for mark in fact.marks)):
+    are_named = len(fact.marks) <= 3 and all(mark.name for mark in fact.marks)
+    if not (are_named or fact.is_counted):
+        groups = phrase("the groups of points")
+    elif not (are_named or fact.are_all):
         groups = phrase("the {count} main groups of points", count=len(fact.marks))
     return filled(_LIES[fact.lie], groups=groups)

@@ -122,7 +122,7 @@ def scale_remarks(panels: list[Panel]) -> Iterator[Wording]:
         for mark in panel.marks:
             if mark.y.side and mark.y.title and mark.y is not panel.y and mark.y.title != panel.y.title:
                 yield phrase("{it} is on a second axis, of {title}", it=Names(panel).one(mark), title=mark.y.title)
-            elif mark.y.side and mark.y.side.startswith("right"):
+            elif mark.y.side.startswith("right") and mark.y.readable:
                 yield phrase("{it} is on a second axis", it=Names(panel).one(mark))
 
 
