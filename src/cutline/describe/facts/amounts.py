@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cutline.describe.facts.chance import bound
-from cutline.describe.facts.geometry import PLAIN, ROUNDING, UNSEEN, shares, turning_points, value_at
+from cutline.describe.facts.geometry import PLAIN, ROUNDING, UNSEEN, dips, shares, turning_points, value_at
 from cutline.describe.marks import Bars, Mark
 from cutline.describe.scales import Floats, NumberScale, Scale
 
@@ -182,18 +182,8 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     has_more = bool(np.ptp(np.flatnonzero(lengths > UNSEEN / 8)) > np.ptp(plain))
     top = tuple(scale.clip([bars.starts[tallest[0]], bars.ends[tallest[0]]])) if len(tallest) == 1 else None
     quartiles = value_at(scale, lower), value_at(scale, upper)
-    spread = Spread(
-        bars,
-        "",
-        reach[0],
-        reach[1],
-        value_at(scale, median),
-        quartiles,
-        top,
-        [],
-        bool(top and areas.max() > 1 / 2),
-        has_more,
-    )
+    crowds = bool(top and areas.max() > 1 / 2)
+    spread = Spread(bars, "", reach[0], reach[1], value_at(scale, median), quartiles, top, [], crowds, has_more)
     if len(heights) < 4 or (~value_scale.holds(bars.tips[seen])).sum() > 1:
         return spread
     centres = (starts + ends) / 2
@@ -204,16 +194,11 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     if (np.abs(fifths - 0.2).max() < _FLAT_FIFTH and is_level) or is_even_comb:
         return spread._replace(shape="flat")
     is_even = np.ptp(ends - starts) < PLAIN * (ends - starts).max()
-    whole = np.abs(bars.tips - bars.bases)[kept]
-    count = _sample_size(whole * (ends - starts)) or _sample_size(whole)
-    if not count and turning_points(lengths, UNSEEN, 3) is not None:
-        count = _NO_NOISE  # smooth bars that aren't counts show a formula
-    elif not count and is_even and len(areas) > max(_POOLINGS):  # a sample is at least as large as its smoothness says
-        count = int(3 * areas.mean() / (np.diff(areas, 2) ** 2).mean())
+    count = _evidence(np.abs(bars.tips - bars.bases)[kept], ends - starts, lengths, areas if is_even else None)
     errors = bound(risk / min(len(areas), max(_POOLINGS)))
     if is_even and len(peaks := _peaks(areas * count, centres, errors)) > 1 and _are_broad(areas * count, len(peaks)):
         return spread._replace(shape="humps", peaks=[value_at(scale, peak) for peak in peaks])
-    dip = _dips(outline).max()
+    dip = dips(outline).max()
     tops = [top - 1 for top in (turning_points(np.r_[0, outline, 0], 1.5 * _NOTCH, 9) or [])[::2]]
     tall = [top for top in tops if outline[top] > 1 / 2]
     if dip > _GAP and len(tall) != 1:
@@ -231,19 +216,24 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     shortfall = (0.4 - fifths[[0, -1]].sum()) / np.sqrt(0.4 * 0.6 / max(count, 1))  # of the outer fifths, were it flat
     if fifths[1:-1].max() < 1.5 * fifths[[0, -1]].max() or shortfall < bound(risk):
         return spread
-    has_notch = (_dips(outline) * np.where(outline > 1 / 2, 1.5, 1)).max() > _NOTCH  # it shows more near the top
-    if has_notch or (
-        len(outline) == len(heights) < 2 * _OUTLINE and _dips(heights / heights.max()).max() > 1.5 * _NOTCH
-    ):
+    has_notch = (dips(outline) * np.where(outline > 1 / 2, 1.5, 1)).max() > _NOTCH  # it shows more near the top
+    is_seen_singly = len(outline) == len(heights) < 2 * _OUTLINE
+    if has_notch or (is_seen_singly and dips(heights / heights.max()).max() > 1.5 * _NOTCH):
         return peaked
     lopsided = np.abs(below + np.interp(2 * median - edges, edges, below) - 1).max()
     is_centred = abs(skew) < _EVEN and np.interp(median, places, outline) > 1 - _NOTCH
     return peaked._replace(shape="symmetric" if is_centred and lopsided < _MIRRORED else "hump")
 
 
-def _dips(heights: Floats) -> Floats:
-    """How far each is below the lower of the greatest to its left and the greatest to its right."""
-    return np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1]) - heights
+def _evidence(heights: Floats, widths: Floats, lengths: Floats, even_areas: Floats | None) -> int:
+    """The size of the sample that bars stand for, or 0 if nothing shows it."""
+    if count := _sample_size(heights * widths) or _sample_size(heights):
+        return count
+    if turning_points(lengths, UNSEEN, 3) is not None:
+        return _NO_NOISE  # smooth bars that aren't counts show a formula
+    if even_areas is None or len(even_areas) <= max(_POOLINGS):
+        return 0
+    return int(3 * even_areas.mean() / (np.diff(even_areas, 2) ** 2).mean())  # at least as large as its smoothness says
 
 
 def _outline(centres: Floats, lengths: Floats) -> tuple[Floats, Floats]:
@@ -284,9 +274,9 @@ def _peaks(counts: Floats, centres: Floats, errors: float) -> list[float]:
         pooled = np.r_[0, np.convolve(counts, np.ones(width), "same"), 0]
         # On this scale the difference of two counts has a standard error of 1 (Anscombe).
         turns = turning_points(np.sqrt(2 * pooled + 3 / 4), errors, 2 * _MOST_HUMPS - 1) or []
-        tops, dips = pooled[turns[::2]], pooled[turns[1::2]]
+        tops, lows = pooled[turns[::2]], pooled[turns[1::2]]
         is_plain = len(tops) > len(found) and tops.min() > _LOWEST_HUMP * tops.max()
-        if is_plain and (dips < _DIP * np.minimum(tops[1:], tops[:-1])).all():
+        if is_plain and (lows < _DIP * np.minimum(tops[1:], tops[:-1])).all():
             firsts = (max(turn - 1 - width // 2, 0) for turn in turns[::2])  # of the bins that were pooled
             found = [centres[first + counts[first : first + width].argmax()] for first in firsts]
     return found

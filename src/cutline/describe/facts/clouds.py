@@ -201,11 +201,8 @@ def trend_of(mark: Mark, points: Floats, risk: float) -> Trend | Bends | Scatter
     sizes = abs(linear), abs(monotone)
     if min(sizes) < _NO_TREND or linear * monotone < 0 or not is_beyond_chance(monotone, len(up), risk):
         return Scattered(mark, linear, max(sizes) < _NO_TREND)
-    straight = Trend(
-        mark,
-        linear,
-        "strong" if sizes[0] >= _STRONG and sizes[1] > _STRONG**2 else "weak" if max(sizes) < _WEAK else "",
-    )
+    is_strong = sizes[0] >= _STRONG and sizes[1] > _STRONG**2
+    straight = Trend(mark, linear, "strong" if is_strong else "weak" if max(sizes) < _WEAK else "")
     if thin:
         straight = straight._replace(pace="" if abs(thin) < 2 * _SAG else "slower" if thin > 0 else "faster")
     if not slicings:

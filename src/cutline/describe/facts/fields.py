@@ -1,4 +1,4 @@
-"""Facts about values over a plane: heat maps, contours and densities."""
+"""Facts about values over a plane: heat maps, densities and the colours of points."""
 
 from typing import Literal, NamedTuple
 
@@ -6,14 +6,14 @@ import numpy as np
 
 from cutline.describe.facts import geometry
 from cutline.describe.facts.chance import is_beyond_chance
-from cutline.describe.facts.geometry import ROUNDING, UNSEEN, Extent, Point, correlation, drawn, nearest, pieces, shares
-from cutline.describe.facts.relief import MOST_PLACES, Relief, Saddle, Slope, Speckle, grid_of, shape_of
+from cutline.describe.facts.geometry import ROUNDING, UNSEEN, Extent, Point, correlation, drawn, shares
+from cutline.describe.facts.relief import MOST_PLACES, Relief, Saddle, Slope, Speckle, shape_of
 from cutline.describe.marks import Contours, Grid, Mark, Points
 from cutline.describe.readings import is_confusion_matrix
 from cutline.describe.scales import Floats, LabelledScale, Scale
 
-_TILTED = 0.3  # a smaller correlation looks like an upright oval
-_MOST_CLASSES = 10  # more colours are the shades of a value
+TILTED = 0.3  # a smaller correlation looks like an upright oval
+MOST_CLASSES = 10  # more colours are the shades of a value
 _FEWEST_CELLS = 5  # along each side, for a field to have a shape
 SHADED_CELLS = 20  # along each side; so many are seen as regions, and not one by one
 _BORDERED_CELLS = 50  # with fewer, a straight border is a staircase
@@ -21,13 +21,8 @@ _PATCH = 0.125  # of a side: cells that tie within so much are one place
 _FADED = 0.05  # of its top: a density has died away at the rim
 _STRAIGHT = 5 * UNSEEN  # the width of the strip that holds a straight line, as contours of a coarse grid wobble
 _SHORTEST_BOUNDARY = 0.1  # of an axis; any shorter stretch is straight
-_MOST_UNORDERED = 4  # so few levels with no colour bar may be classes, of which none is higher
-_SLIVER = 0.0005  # of the plot
 _LARGEST_MATRIX = 200  # rows; in more, no one sees which cell of a row is highest
-_SPECK = 0.04  # of an axis: a coarse grid leaves smaller rings along any narrow valley
-_MOST_RINGS = 300
 _SHADED = 0.5  # the rank correlation at which colours or sizes are seen to change across a scatter
-_FEWEST_CORNERS = 8  # of a ring; fewer are a speck
 
 
 class Cells(NamedTuple):
@@ -125,7 +120,8 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
     if banded := _banded(grid, values):
         return [banded] if grid.is_picture else [banded, _cells(grid, values, off_diagonal=False)]
     if grid.is_picture:
-        return list(filter(None, [min(height, width) >= 2 * _FEWEST_CELLS and shape_of(grid, values, risk)]))
+        shape = shape_of(grid, values, risk) if min(height, width) >= 2 * _FEWEST_CELLS else None
+        return [shape] if shape else []
     is_matrix = 1 < height == width <= _LARGEST_MATRIX and (grid.x.ticks or (grid.y.reverse and grid.x.readable))
     if is_matrix and grid.x.column(grid.columns) == grid.y.column(grid.rows):
         rest = np.where(np.eye(height), np.nan, values)
@@ -144,15 +140,13 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
     if min(height, width) >= _BORDERED_CELLS and low < high and ((values == low) | (values == high)).all():
         changes = np.argwhere((values[1:, 1:] != values[:-1, 1:]) | (values[1:, 1:] != values[1:, :-1]))
         border = np.column_stack([grid.columns[changes[:, 1] + 1], grid.rows[changes[:, 0] + 1]])
-        if boundary := _boundary(grid, [border]):
+        if boundary := boundary_of(grid, [border]):
             return [boundary]
     shape = shape_of(grid, values, risk)
     is_shading = min(height, width) >= SHADED_CELLS and not grid.colour_scale.readable
     if is_shading and (count := _count_of_classes(values)):
-        return [
-            Regions(grid, count),
-            *filter(None, [shape if count == 2 or isinstance(shape, Speckle) else None]),
-        ]
+        is_told = count == 2 or isinstance(shape, Speckle)  # of more classes, none is high or low
+        return [Regions(grid, count), shape] if shape and is_told else [Regions(grid, count)]
     rim = np.nan_to_num(np.r_[values[[0, -1]].ravel(), values[:, [0, -1]].ravel()])
     has_one_top = isinstance(shape, Relief) and shape.high and shape.high.size == 1
     if has_one_top and low >= 0 and rim.mean() < _FADED * high:
@@ -165,7 +159,7 @@ def grid_facts(grid: Grid, risk: float) -> list[FieldFact]:
 def _count_of_classes(values: Floats) -> int:
     """0 if there are too many, as the middle row most often shows."""
     for part in (values[len(values) // 2], values):
-        if (count := len(np.unique(part[~np.isnan(part)]))) > _MOST_CLASSES:
+        if (count := len(np.unique(part[~np.isnan(part)]))) > MOST_CLASSES:
             return 0
     return count
 
@@ -229,143 +223,20 @@ def shadings_of(mark: Points, risk: float) -> list[Shading]:
     return found
 
 
-def sorts(field: Contours | Grid, series: list[Points]) -> Sorts | None:
-    if isinstance(field, Contours) and len(field.levels) > _MOST_CLASSES:
-        return None
-    if not (grid := grid_of(field) if isinstance(field, Contours) else field):
-        return None
-    shades, areas = np.unique(grid.values, return_counts=True)
-    if len(shades := shades[areas > UNSEEN * areas.sum()]) != len(series):
-        return None
-    counts = []
-    for mark in series:
-        columns, rows = nearest(grid.columns, mark.points[:, 0]), nearest(grid.rows, mark.points[:, 1])
-        own = grid.values[rows, columns][(rows >= 0) & (columns >= 0)]
-        counts.append((own[:, None] == shades).sum(axis=0))
-    if len({each.argmax() for each in counts}) < len(series):
-        return None
-    return Sorts(field, sum(map(max, counts)) / sum(len(mark.points) for mark in series))
-
-
 def tilt_of(mark: Mark, across: Floats, up: Floats, weights: Floats, risk: float) -> Tilt | None:
     """None unless the density is greatest near its mean, and high there, as a hill is."""
     centre = [np.average(side, weights=weights) for side in (across, up)]
     aside, above = across - centre[0], up - centre[1]
     distances = np.add(*[side**2 / (np.average(side**2, weights=weights) or 1) for side in (aside, above)])
-    is_central = distances <= max(distances.min(), 1 / 2)
-    if (
-        distances[weights.argmax()] > 1.5
-        or max(weights[is_central].mean(), weights[distances.argmin()]) < 0.45 * weights.max()
-    ):
+    at_centre = max(weights[distances <= max(distances.min(), 1 / 2)].mean(), weights[distances.argmin()])
+    if distances[weights.argmax()] > 1.5 or at_centre < 0.45 * weights.max():
         return None
     slant = correlation(across, up, weights)
-    is_tilted = abs(slant) > _TILTED and is_beyond_chance(slant, int(weights.sum() ** 2 / (weights**2).sum()), risk)
+    is_tilted = abs(slant) > TILTED and is_beyond_chance(slant, int(weights.sum() ** 2 / (weights**2).sum()), risk)
     return Tilt(mark, geometry.point_at(mark, *centre), int(np.sign(slant)) if is_tilted else 0)
 
 
-def contour_facts(contours: Contours, risk: float) -> list[FieldFact]:
-    outlines = [level.points[~np.isnan(level.points[:, 0])] for level in contours.levels]
-    (left, bottom), (right, top) = geometry.extent_of(contours, np.concatenate(outlines))
-    if contours.filled:  # a band's outline is its border with the one below, that with the one above, and the frame
-        inside = [each[(each > (left, bottom)).all(axis=1) & (each < (right, top)).all(axis=1)] for each in outlines]
-        lines = inside[:1] if len(inside) == 2 else []
-    else:
-        lines = [piece for level in contours.levels for piece in pieces(level.points)]
-    if lines and (boundary := _boundary(contours, lines)):
-        return [boundary]
-    for inner, outer in (outlines[:2], outlines[:-3:-1]) if len(outlines) > 2 else ():
-        across, up = drawn(contours, inner)
-        is_inside = (outer.min(axis=0) < inner.min(axis=0)).all() and (inner.max(axis=0) < outer.max(axis=0)).all()
-        if len(up) >= _FEWEST_CORNERS and is_inside and _is_oval(across, up) and _has_one_centre(contours, inner):
-            centre = geometry.point_at(contours, (across.min() + across.max()) / 2, (up.min() + up.max()) / 2)
-            # A label takes a smaller part out of a larger ring.
-            larger = drawn(contours, outer)
-            slant = correlation(*larger) if _is_oval(*larger) else correlation(across, up)
-            return [Tilt(contours, centre, int(np.sign(slant)) if abs(slant) > _TILTED else 0)]
-    if len(outlines) == 1 and contours.filled and not len(inside[0]):
-        return [Regions(contours, 1)]
-    if len(outlines) == 1:
-        return [*filter(None, [_rings(contours)]), Regions(contours, 1, (((left, bottom), (right, top)), None))]
-    if not contours.colour_scale.readable and len(outlines) <= _MOST_UNORDERED:
-        return [Regions(contours, len(outlines))]
-    shape = (
-        shape_of(grid, grid.values, risk)
-        if (grid := grid_of(contours))
-        else _rings(contours) or _climb(contours, outlines)
-    )
-    whole = np.ptp(drawn(contours, np.concatenate(outlines)), axis=1).prod()
-    highest, lowest = (
-        geometry.extent_of(contours, outlines[end])
-        if contours.x.readable
-        and contours.y.readable
-        and len(pieces(contours.levels[end].points)) == 1
-        and _SLIVER < np.ptp(drawn(contours, outlines[end]), axis=1).prod() < whole / 2
-        else None
-        for end in (-1, 0)
-    )
-    return [*filter(None, [shape]), Regions(contours, len(outlines), (highest, lowest))]
-
-
-def _climb(contours: Contours, outlines: list[Floats]) -> Slope | Saddle | None:
-    """Contour lines climb one way if a plane accounts for 70% of the variance of their numbers along them. They form
-    a saddle if a quadratic accounts for 90%, and is one."""
-
-    def fitted(terms: Floats) -> tuple[Floats, float]:
-        spreads = np.cov(np.vstack([terms, numbers]))
-        weights = np.linalg.lstsq(spreads[:-1, :-1], spreads[:-1, -1])[0]
-        return weights, weights @ spreads[:-1, -1] / spreads[-1, -1]
-
-    numbers = np.arange(len(outlines), dtype=float).repeat([len(each) for each in outlines])
-    x, y = drawn(contours, np.concatenate(outlines))
-    slopes, explained = fitted(np.array([x, y]))
-    if explained > 0.7:
-        across, up = (int(np.sign(each)) if 2.5 * abs(each) > abs(slopes).max() else 0 for each in slopes)
-        return Slope(contours, across, up, plane=False)
-    (by_x, by_y, by_xx, by_xy, by_yy), explained = fitted(np.array([x, y, x * x, x * y, y * y]))
-    if explained < 0.9 or by_xy**2 <= 4 * by_xx * by_yy:
-        return None
-    centre = np.linalg.solve([[2 * by_xx, by_xy], [by_xy, 2 * by_yy]], [-by_x, -by_y])
-    is_in_view = (np.abs(centre - 0.5) < 0.4).all()
-    return Saddle(contours, geometry.point_at(contours, *centre)) if is_in_view else None
-
-
-def _rings(contours: Contours) -> Rings | None:
-    closed = [line for line in _loops(contours) if np.ptp(drawn(contours, line), axis=1).min() > _SPECK]
-    if contours.filled or not 0 < len(closed) <= _MOST_RINGS:
-        return None
-    lows, highs = np.array([(line.min(axis=0), line.max(axis=0)) for line in closed]).swapaxes(0, 1)
-    holds_another = ((lows[:, None] < lows) & (highs < highs[:, None])).all(axis=2).any(axis=1)
-    innermost = [at for at in np.flatnonzero(~holds_another) if _is_oval(*drawn(contours, closed[at]))]
-    return Rings(contours, sorted(tuple((lows[at] + highs[at]) / 2) for at in innermost)) if innermost else None
-
-
-def _loops(contours: Contours) -> list[Floats]:
-    """The contours that close, but for the gap that a label leaves."""
-    loops = []
-    for line in (piece for level in contours.levels for piece in pieces(level.points) if len(piece) >= _FEWEST_CORNERS):
-        spots = np.dot((1, 1j), drawn(contours, line))
-        if abs(spots[-1] - spots[0]) < np.abs(np.diff(spots)).sum() / 3:
-            loops.append(line)
-    return loops
-
-
-def _has_one_centre(contours: Contours, inner: Floats) -> bool:
-    """Whether every closed contour goes round the innermost, so that there is no other hill or hollow."""
-    centre = (inner.min(axis=0) + inner.max(axis=0)) / 2
-    # A filled band that the frame cuts off is closed too, but is no ring.
-    ovals = (ring for ring in _loops(contours) if not contours.filled or _is_oval(*drawn(contours, ring)))
-    return all((ring.min(axis=0) < centre).all() and (centre < ring.max(axis=0)).all() for ring in ovals)
-
-
-def _is_oval(across: Floats, up: Floats) -> bool:
-    """Whether, once made round, an outline circles its middle at about one distance. A label may hide a quarter."""
-    across, up = geometry.made_round(across, up)
-    distances, angles = np.hypot(across, up), np.sort(np.arctan2(up, across))
-    gaps = np.diff(angles, append=angles[0] + 2 * np.pi)
-    return bool(distances.max() < 2 * distances.min() and gaps.max() < np.pi / 2)
-
-
-def _boundary(mark: Mark, lines: list[Floats]) -> Boundary | None:
+def boundary_of(mark: Mark, lines: list[Floats]) -> Boundary | None:
     """A label may cut one line into several."""
     longest = max(lines, key=lambda points: np.ptp(drawn(mark, points), axis=1).sum() if len(points) else 0)
     if len(longest) < 2:

@@ -125,6 +125,11 @@ def extremes_of(runs: Floats, count: int) -> np.ndarray:
     return np.asarray(np.concatenate([[0], ends.T.ravel(), [count - 1]]))
 
 
+def dips(heights: Floats) -> Floats:
+    """How far each is below the lower of the greatest before it and the greatest after it, along the first axis."""
+    return np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1]) - heights
+
+
 def turning_points(values: Floats, swing: float, most: int) -> list[int] | None:
     """Where the values turn round, with a move of more than `swing` before and after. None if there are too many."""
     has_moved = np.maximum.accumulate(values) - np.minimum.accumulate(values) > swing

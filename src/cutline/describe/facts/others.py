@@ -4,6 +4,7 @@ import numpy as np
 
 from cutline.describe import marks
 from cutline.describe.facts import amounts, diagrams, fields
+from cutline.describe.facts.contours import contour_facts
 from cutline.describe.facts.flows import current_of
 from cutline.describe.facts.geometry import drawn
 from cutline.describe.facts.kinds import Drawn, Fact
@@ -25,7 +26,7 @@ def own_facts(mark: Mark, risk: float) -> list[Fact]:
         case Grid():
             return list(fields.grid_facts(mark, risk))
         case Contours():
-            return list(fields.contour_facts(mark, risk))
+            return list(contour_facts(mark, risk))
         case marks.Flow():
             return list(filter(None, [current_of(mark, risk)]))
         case marks.Solid():

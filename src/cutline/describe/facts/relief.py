@@ -8,10 +8,10 @@ from cutline.describe.facts import geometry
 from cutline.describe.facts.chance import is_beyond_chance
 from cutline.describe.facts.geometry import PLAIN, UNSEEN, Extent, Point, binned, correlation, shares
 from cutline.describe.marks import Contours, Grid, Mark
-from cutline.describe.scales import Floats, Scale
+from cutline.describe.scales import Floats
 
 MOST_PLACES = 4  # that are each named, as a symmetric field's are
-_SIDE, _SLOPE_SIDE = 96, 8  # cells along a side of the coarse copy, and of the one that shows a slope through noise
+SIDE, _SLOPE_SIDE = 96, 8  # cells along a side of the coarse copy, and of the one that shows a slope through noise
 _GROUND = 0.55  # of the area: one value that has so much is the ground on which the others stand
 _SMOOTH, _SPECKLED = 0.5, 0.15  # correlations of each cell with its neighbour
 _ABRUPT = 0.25  # of the range: such a step between cells is an edge in a photograph
@@ -106,7 +106,7 @@ def _coarse(fine: _Coarse, most: int) -> _Coarse:
 def shape_of(grid: Grid, values: Floats, risk: float) -> Slope | Speckle | Saddle | Relief | None:
     scale = grid.colour_scale
     values = scale.forward(values)  # as the colours or heights are spaced
-    field = _coarse(_Coarse(grid, shares(grid.x, grid.columns), shares(grid.y, grid.rows), values), _SIDE)
+    field = _coarse(_Coarse(grid, shares(grid.x, grid.columns), shares(grid.y, grid.rows), values), SIDE)
     known = field.values[~np.isnan(field.values)]
     if 2 * len(known) < field.values.size or not (reach := np.ptp(known)):
         return None
@@ -188,11 +188,7 @@ def _falls_away(levels: Floats) -> bool:
     """Whether every side is a tenth below the top, and each row and column has one top, but for dips of a twentieth."""
     if np.isnan(levels).any() or max(levels[[0, -1]].max(), levels[:, [0, -1]].max()) > 0.9:
         return False
-    for lines in (levels, levels.T):
-        rising, falling = np.maximum.accumulate(lines), np.maximum.accumulate(lines[::-1])[::-1]
-        if (np.minimum(rising, falling) - lines).max() > 0.05:
-            return False
-    return True
+    return bool(max(geometry.dips(lines).max() for lines in (levels, levels.T)) <= 0.05)
 
 
 def _is_saddle(levels: Floats) -> bool:
@@ -285,10 +281,8 @@ def _connected(chosen: np.ndarray) -> list[np.ndarray]:
             run = owners[run]
         return run
 
-    firsts, lasts = (
-        np.searchsorted(ends, starts - width).tolist(),
-        np.searchsorted(starts, ends - width, "right").tolist(),
-    )
+    firsts = np.searchsorted(ends, starts - width).tolist()  # of the runs in the row below that each one touches
+    lasts = np.searchsorted(starts, ends - width, "right").tolist()
     for run, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
         for below in range(first, last):
             owners[owner_of(run)] = owner_of(below)
@@ -296,37 +290,3 @@ def _connected(chosen: np.ndarray) -> list[np.ndarray]:
     cells, sizes = np.argwhere(chosen), np.bincount(labels)
     kept = np.flatnonzero(sizes >= _SPECK * sizes.max())
     return [cells[labels == label] for label in kept] if sizes[kept].sum() > 0.9 * len(cells) else []
-
-
-def grid_of(contours: Contours) -> Grid | None:
-    """Filled contours as cells, each with the number of its band."""
-    outlines = [level.whole for level in contours.levels if level.whole is not None]
-    if not outlines:
-        return None
-    corners = np.array(geometry.extent_of(contours, np.vstack(outlines)))
-    (left, right), (bottom, top) = np.sort(geometry.drawn(contours, corners))
-    values = np.full((_SIDE, _SIDE), np.nan)
-    for number, outline in enumerate(outlines):
-        across, up = geometry.drawn(contours, outline)
-        across, up = (across - left) / (right - left) * _SIDE - 0.5, (up - bottom) / (top - bottom) * _SIDE - 0.5
-        # A cell is inside if the outline crosses its row an odd number of times to its left.
-        firsts, lasts = (np.ceil(end(up[:-1], up[1:])).clip(0, _SIDE) for end in (np.minimum, np.maximum))
-        counts = np.nan_to_num(lasts - firsts).astype(int)
-        edges = np.arange(len(counts)).repeat(counts)
-        rows = firsts[edges] + np.arange(len(edges)) - (counts.cumsum() - counts)[edges]
-        columns = np.ceil(across[edges] + (rows - up[edges]) * np.diff(across)[edges] / np.diff(up)[edges])
-        crossings = np.bincount(
-            (rows * (_SIDE + 1) + columns.clip(0, _SIDE)).astype(int), minlength=_SIDE * (_SIDE + 1)
-        )
-        values[crossings.reshape(_SIDE, -1).cumsum(axis=1)[:, :-1] % 2 == 1] = number
-    is_blank = np.isnan(values)
-    beside = np.r_[values[:, 1:][is_blank[:, :-1]], values[:, :-1][is_blank[:, 1:]]]
-    if is_blank.mean() < PLAIN:  # a band that is too thin to see was left out
-        values = np.take_along_axis(values, np.maximum.accumulate(np.where(is_blank, 0, range(_SIDE)), axis=1), axis=1)
-    elif (beside == 0).sum() > 9 * (beside > 0).sum():  # a density is left blank below its lowest level
-        values[is_blank] = 0
-    along = (np.arange(_SIDE) + 0.5) / _SIDE
-    columns = geometry.values_at(contours.x, left + along * (right - left))
-    rows = geometry.values_at(contours.y, bottom + along * (top - bottom))
-    bands = Scale(symbol="colour", low=0, high=len(contours.levels) - 1)
-    return Grid(x=contours.x, y=contours.y, columns=columns, rows=rows, values=values, colour_scale=bands)

@@ -4,6 +4,7 @@ import numpy as np
 
 from cutline.describe.facts import amounts, clouds, fields, periods
 from cutline.describe.facts.clusters import clusters_of
+from cutline.describe.facts.contours import sorts
 from cutline.describe.facts.geometry import FINEST, correlation, drawn
 from cutline.describe.facts.kinds import Fact, Findings, Gist, gist_of, on_one_scale
 from cutline.describe.facts.roles import FEW, MOST_SERIES
@@ -20,15 +21,17 @@ def cloud_findings(series: list[Points], others: list[Mark], risk: float) -> Fin
     if len(meshes) < len(series) and (backdrop := _backdrop(meshes)):
         series, others = [mark for mark in series if mark not in meshes], [*others, backdrop]
     reaches = [clouds.reach_of(mark, mark.points) for mark in series[:MOST_SERIES]]
-    if len(series := _without_highlights(series)) < 2:
-        return Findings([fact for mark in series for fact in _lone_cloud(mark, reaches[0], risk)], [*reaches])
+    series = _without_highlights(series)
+    if len(series) < 2:
+        lone = [reach for reach in reaches if reach.mark in series]
+        return Findings(_lone_cloud(series[0], lone[0], risk) if lone else [], [*reaches])
     found = _several_clouds(series, [*reaches], risk)
     if any(isinstance(mark, Points) for mark in others):
         lead = [fact._replace(are_all=False) if isinstance(fact, clouds.Groups) else fact for fact in found.lead]
         found = found._replace(lead=lead)
     for field in others:
-        if isinstance(field, Contours | Grid) and (sorts := fields.sorts(field, series)):
-            return Findings([sorts, *found.lead], found.rest)
+        if isinstance(field, Contours | Grid) and (sorting := sorts(field, series)):
+            return Findings([sorting, *found.lead], found.rest)
     return found
 
 
@@ -80,13 +83,6 @@ def _lone_cloud(mark: Points, reach: clouds.Reach, risk: float) -> list[Fact]:
     if crowd := clouds.crowd_of(reach, mark.points):  # the few others decide how any trend looks
         trend = trend._replace(pace="") if isinstance(trend, clouds.Trend) else trend
         return [crowd, trend, *filter(None, [clouds.outlier_of(mark, is_straight=False)]), *shadings]
-    remarks = filter(
-        None,
-        [
-            clouds.outlier_of(mark, is_straight=not _is_curved(trend)),
-            None if isinstance(trend, clouds.Bends) else clouds.fan_of(mark, risk),
-        ],
-    )
     if isinstance(trend, clouds.Bends) and len(trend.peaks + trend.dips) > 2:
         size = correlation(*drawn(mark, mark.points))
         return [trend, *([clouds.Trend(mark, size, "")] if abs(size) > _STEEP else []), *shadings]
@@ -94,6 +90,8 @@ def _lone_cloud(mark: Points, reach: clouds.Reach, risk: float) -> list[Fact]:
         return [trend, medians] if isinstance(trend, clouds.Trend) else [medians, trend]
     if isinstance(trend, clouds.Scattered) and (threads := clouds.threads_of(mark)):
         return [threads, *shadings]
+    fan = None if isinstance(trend, clouds.Bends) else clouds.fan_of(mark, risk)
+    remarks = filter(None, [clouds.outlier_of(mark, is_straight=not _is_curved(trend)), fan])
     if isinstance(trend, clouds.Scattered) and any(each.across or each.up for each in shadings):
         return [*shadings, trend, *remarks]
     return [trend, *remarks, *shadings]
