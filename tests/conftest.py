@@ -7,7 +7,7 @@ from support import ROWS, Course
 
 from cutline.execute.pool import Pool
 
-_CLOSE_TO_THE_SYSTEM = ("execute", "pipeline", "commands", "pdf")  # folders of tests
+_CLOSE_TO_THE_SYSTEM = ("execute", "pipeline", "commands", "books", "pdf")  # folders of tests
 _QUICK_TESTS_PER_FILE = 2
 _SLOW = {"browser", "shipped", "reused", "pdf", "sheets"}  # fixtures that start a browser, or build a whole course
 
