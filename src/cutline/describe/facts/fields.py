@@ -168,9 +168,12 @@ def _banded(grid: Grid, values: Floats) -> Banded | None:
     size, ground = len(values), values[0, -1]
     if values.shape != (size, size) or size < _FEWEST_CELLS or values[-1, 0] != ground or not grid.y.reverse:
         return None
-    if (values.diagonal() != ground).mean() < 1 / 2 or is_confusion_matrix(grid):
+    if (values[0, size // 3 + 1 :] != ground).any():  # which spares most large images the rest
         return None
-    offsets = np.abs(np.subtract(*np.nonzero(values != ground)))
+    differs = ~np.isclose(values, ground, atol=ROUNDING * np.nanmax(np.abs(values)))
+    if differs.diagonal().mean() < 1 / 2 or is_confusion_matrix(grid):
+        return None
+    offsets = np.abs(np.subtract(*np.nonzero(differs)))
     reach = int(offsets.max())
     return Banded(grid, reach, ground) if reach < size / 3 < (offsets == reach).sum() else None
 

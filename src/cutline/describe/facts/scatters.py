@@ -115,7 +115,8 @@ def _several_clouds(series: list[Points], reaches: list[Fact], risk: float) -> F
     together = Points(x=series[0].x, y=series[0].y, points=np.concatenate([mark.points for mark in series]))
     lattice = clouds.layout_of(together)
     groups = clouds.groups_of(series, risk) if len(series) <= MOST_SERIES else None
-    if isinstance(lattice, clouds.Lattice):
+    if isinstance(lattice, clouds.Lattice):  # where each point can be counted, one that is drawn twice counts once
+        reaches = [clouds.reach_of(mark, np.unique(mark.points, axis=0)) for mark in series[:MOST_SERIES]]
         return Findings([lattice, groups] if groups and groups.lie in ("surround", "apart") else [lattice], reaches)
     if groups and groups.lie in ("surround", "interlock"):
         return Findings([groups], reaches)
