@@ -83,6 +83,7 @@ def test_every_name_keeps_its_own_numbers(kind, seed):
         (lambda: px.scatter(ROWS, "week", "sold", color="sold"), "Colour shows sold"),
         (lambda: px.scatter(ROWS, "week", "sold", facet_row="shop", facet_col="day"), "“day=Tue, shop=S”"),
         (lambda: go.Figure([go.Scatter(y=[1, 2], name="A"), go.Scatter(y=[5, 3])]), "“trace 1” falls"),
+        (lambda: px.area(x=[1, 2], y=[[20, 18], [80, 82]]), "thinnest at x = 1 (80) and thickest at x = 2 (82)"),
         (lambda: px.strip(ROWS, "day", "sold"), "Scatter plot of sold against day"),
         (lambda: px.histogram(ROWS, "sold", marginal="rug"), "ticks along the axis mark values from 3 to 8"),
         (lambda: px.histogram(x=[True, False, True]), "2 for true"),

@@ -19,7 +19,8 @@ Part = Literal["", "end", "top", "bottom"]
 
 
 class Width(NamedTuple):
-    """The positions at which a band is narrowest and widest. `narrowest` is None if it is over 80% as wide there.
+    """The positions at which a band is narrowest and widest. `narrowest` is None if it is over 80% as wide there,
+    or for a layer of a stack, if no difference can be seen.
 
     If it is widest in an outer quarter, and from there to its far end narrows by half without going back by a fifth,
     it `tapers`, and `narrowest` is that end.
@@ -64,6 +65,8 @@ def width_of(band: Band) -> Width:
     scale = band.value_scale
     widths = np.abs(shares(scale, scale.clip(band.highs)) - shares(scale, scale.clip(band.lows)))
     is_even = widths.min() > _EVEN_BAND * widths.max() or np.ptp(widths) < PLAIN / 3
+    if band.stacked:  # its thickness is its value, and its place would pass for that
+        is_even = np.ptp(widths) < UNSEEN
     widest = int(widths.argmax())
     end, side = (len(widths) - 1, widths[widest:]) if 2 * widest < len(widths) else (0, widths[widest::-1])
     is_steady = (side - np.minimum.accumulate(side)).max() < side[0] / 5
