@@ -226,3 +226,30 @@ def test_a_burst_is_placed_and_a_wave_has_its_phase(random):
     assert described(panel(line(X, np.cos(2 * (X - phase))))).one(periods.Period).crest == pytest.approx(
         phase, abs=0.02
     )
+
+
+def test_pulses_that_only_share_a_baseline_do_not_cross(random):
+    pulses = [1.0 * (np.abs(X - middle) < 1) for middle in (random.uniform(1.5, 3), random.uniform(6, 8))]
+    assert not described(panel(*(line(X, ys) for ys in pulses))).all(comparisons.Crossing)
+
+
+def test_waves_do_not_shrink_if_the_last_swing_is_great():
+    ys = interpolate.pchip_interpolate([0, 6, 7, 8, 10], [1, -1, -0.6, -0.8, 2], X)
+    assert "shrink" not in heard(described(panel(line(X, ys), line(X, X / 10 + 3))))
+
+
+def test_a_straight_line_does_not_closely_follow_a_bend():
+    xs = np.linspace(0, 10, 40)
+    ys = np.sqrt(xs)
+    found = described(panel(points(xs, ys), line(xs, np.polyval(np.polyfit(xs, ys, 1), xs))))
+    assert found.one(comparisons.Follows).fit == "fair"
+
+
+def test_a_line_that_retraces_itself_has_a_course():
+    xs = np.r_[X[:50], X[46:]]
+    assert described(panel(line(xs, np.sqrt(xs)))).one(curves.Monotone).pace == "slower"
+
+
+def test_a_place_left_of_every_label_is_before_the_first():
+    words = told(lambda: (plt.plot([-3, 4], [0, 1]), plt.xticks([0, 1], ["a", "b"])))
+    assert "a point before a" in words and "a point beyond b" in words

@@ -29,6 +29,7 @@ _JAGGED = 10  # times as far up and down as a line that it only scatters around
 _TELLING_MEAN = 0.4  # of the height of a bundle
 _CLOSE, _FAIR, _LOOSE = 0.85, 0.4, 0.05  # the share of the points' variance that a line accounts for
 _TIGHT = 0.93  # and one that unrelated points reach too seldom to test for
+_ALIKE = 0.7  # the correlation of each miss with the next
 _COVERED = 0.8  # of the points, or of a curve's width: a comparison over less would mislead
 _ON_AVERAGE = 0.01  # of an axis: curves that are no further apart look like one thick line
 _BRIEF = 1 / 3  # of the width
@@ -128,8 +129,9 @@ class Mean(NamedTuple):
 class Follows(NamedTuple):
     """Each line spans 80% of the points, and its heights there agree with theirs in rank, beyond chance.
 
-    It accounts for 5% of their variance if the fit is loose, 40% if it is fair and 85% if it is close. No test of
-    chance is needed if it is within a line's width of all of them, or accounts for 93% and misses none by much.
+    It accounts for 5% of their variance if the fit is loose, 40% if it is fair, and 85% if it is close, for which it
+    must not stray to one side for long. No test of chance is needed if it is within a line's width of all of them, or
+    accounts for 93% and misses none by much.
     """
 
     marks: list[Mark]
@@ -188,6 +190,9 @@ def meeting(curve: Curve, other: Curve) -> Crossing | Above | Coincide | None:
         return None
     places = []
     for start, end in zip(clear[changes], clear[changes + 1] + 1, strict=True):
+        same = across[start:end][sizes[start:end] < UNSEEN / 20]
+        if len(same) and np.ptp(same) > PLAIN:
+            return None  # they run together, as on a baseline, and cross at no one place
         rising = np.maximum.accumulate(gap[start:end] * np.sign(gap[end - 1]))
         places.append(float(np.interp(0, rising, across[start:end])))
     return Crossing(curve.mark, other.mark, [point_at(curve.mark, at, np.interp(at, *second)) for at in places])
@@ -294,13 +299,21 @@ def follows(curve: Curve, mark: Mark, points: Floats, risk: float) -> Follows | 
     if isinstance(mark, Points) and len(up) == len(points) and np.abs(up - fitted).max() < 2 * UNSEEN:
         return Follows([curve.mark], mark, "all")
     explained = 1 - ((up - fitted) ** 2).mean() / up.var()
-    if isinstance(mark, Points) and explained > _TIGHT and np.abs(up - fitted).max() < MARKED * np.ptp(up):
+    # Misses that are large, and each like the next, show that the points take another course.
+    misses = (up - fitted)[fitted.argsort()]
+    is_astray = np.abs(misses).max() > 2 * STILL * np.ptp(up) and geometry.correlation(misses[1:], misses[:-1]) > _ALIKE
+    if (
+        isinstance(mark, Points)
+        and explained > _TIGHT
+        and not is_astray
+        and np.abs(up - fitted).max() < MARKED * np.ptp(up)
+    ):
         return Follows([curve.mark], mark, "close", explained)
     if explained < _LOOSE or not is_beyond_chance(
         max(geometry.correlation(ranks(up), ranks(fitted)), 0), len(up), risk
     ):
         return None
-    fit: Fit = "close" if explained >= _CLOSE else "fair" if explained >= _FAIR else "loose"
+    fit: Fit = "close" if explained >= _CLOSE and not is_astray else "fair" if explained >= _FAIR else "loose"
     return Follows([curve.mark], mark, fit, explained)
 
 

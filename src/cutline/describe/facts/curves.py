@@ -204,9 +204,12 @@ def left_to_right(mark: Mark, path: Floats) -> Floats | None:
     jumps = np.flatnonzero(steps < 0)
     if len(jumps) == 1 and across[-1] <= across[0] and 2 * min(jumps[0], len(steps) - jumps[0]) > FEWEST_FOR_WAVES:
         return np.roll(path, -jumps[0] - 1, axis=0)  # a spectrum in the order of an FFT jumps back in its middle
-    # A straight line through unsorted points goes back and forth along itself, and looks like its two ends.
-    ends = [across.argmin(), across.argmax()]
-    return path[ends] if np.abs(up - np.interp(across, across[ends], up[ends])).max() < UNSEEN else None
+    # A line through unsorted points may only go back and forth along itself. A long one is tried only as straight.
+    order = across.argsort() if len(path) <= LONG else np.array([across.argmin(), across.argmax()])
+    middles = [(side[1:] + side[:-1]) / 2 for side in (across, up)]
+    strays = np.abs(middles[1] - np.interp(middles[0], across[order], up[order])).max()
+    wiggles = np.abs(np.diff(up[order])).sum() > np.abs(np.diff(up)).sum() + UNSEEN
+    return path[order] if strays < UNSEEN and not wiggles else None
 
 
 def _condensed(mark: Mark, points: Floats) -> tuple[Floats, Floats]:
@@ -325,7 +328,7 @@ def _peaks(mark: Mark, points: Floats, up: Floats, swing: float) -> Peaks | None
         return None
     tops = [tuple(points[turn]) for turn in (turns[::2] if up[turns[0]] > up[0] else turns[1::2])]
     start, end, lowest, highest = (tuple(points[at]) for at in (0, -1, up.argmin(), up.argmax()))
-    return Peaks(mark, start, end, tops, lowest, highest, _are_dying(up[turns]))
+    return Peaks(mark, start, end, tops, lowest, highest, _are_dying(up[[*turns, -1]]))
 
 
 def _resting(across: Floats, up: Floats) -> float:

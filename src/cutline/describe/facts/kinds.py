@@ -39,7 +39,7 @@ from cutline.describe.facts.constructions import Construction
 from cutline.describe.facts.diagrams import DiagramFact
 from cutline.describe.facts.fields import FieldFact
 from cutline.describe.facts.flows import Current
-from cutline.describe.facts.geometry import MARKED, SETTLED, UNSEEN, drawn, is_flipped
+from cutline.describe.facts.geometry import MARKED, PLAIN, SETTLED, UNSEEN, drawn, is_flipped
 from cutline.describe.facts.paths import Path
 from cutline.describe.facts.space import Form
 from cutline.describe.marks import Mark
@@ -167,7 +167,7 @@ def _shape_of(fact: curves.Turns) -> tuple[str, str]:
     if fact.rough and shape == "humps":
         shape = "turns"
     is_sudden = len(at) and not (fact.rough or moving[0] or moving[-1]) and widths[at[0] : at[-1] + 1].sum() < _SUDDEN
-    if is_sudden and len(moves) == 1:
+    if is_sudden and len(moves) == 1 and widths[at].sum() < PLAIN:
         return shape, f"{shape} in a step"
     if is_sudden and abs(up[-1] - up[0]) < SETTLED * np.ptp(up):
         return "spike", ""
@@ -177,7 +177,7 @@ def _shape_of(fact: curves.Turns) -> tuple[str, str]:
     if (len(moves) > 1 or fact.rough) and setbacks.max() < (2 if fact.rough else 1) * _SETBACK * abs(up[-1] - up[0]):
         shape = "drifts up" if up[-1] > up[0] else "drifts down"
         return shape, "" if fact.rough else _SETBACKS.get((shape, moves), "")
-    swings = np.abs(np.diff(up))[:-1]  # the last may be cut short
+    swings = np.abs(np.diff(up))
     if len(moves) == len(fact.moves) > 3 and not fact.rough and (swings[1:] < _DYING * swings[:-1]).all():
         return shape, "dies"
     return shape, closer

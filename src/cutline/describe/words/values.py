@@ -59,6 +59,8 @@ def _label(scale: LabelledScale, number: float) -> Wording:
     if len(around) == 2:
         first, second = (scale.ticks[tick] for tick in around)
         return phrase("a point between {first} and {second}", first=first, second=second)
+    if number < nearest:
+        return phrase("a point before {label}", label=scale.ticks[nearest])
     return phrase("a point beyond {label}", label=scale.ticks[nearest])
 
 
