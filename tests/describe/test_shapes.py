@@ -119,6 +119,18 @@ def test_one_hump_has_no_second_peak(random):
     assert {"hump", ""} <= shapes
 
 
+@pytest.mark.parametrize(("notch", "has_peaks"), [(0.85, False), (0.2, True)])
+def test_only_a_deep_dip_parts_bars_into_peaks(notch, has_peaks):
+    heights = stats.norm.pdf(places := np.linspace(-3, 3, 21)) * np.where(places == 0, notch, 1)
+    assert ("separate peaks" in english(shown(lambda: plt.bar(places, heights, 0.2)))) == has_peaks
+
+
+def test_text_along_a_long_axis_makes_no_categories(random):
+    ticks = range(0, 51, 10)
+    found = drawn(lambda: (plt.plot(random.normal(size=50), "o"), plt.xticks(ticks, [f"s={at}" for at in ticks])))
+    assert not found.all(amounts.Amounts) and found.one(clouds.Reach).size == 50
+
+
 def test_a_range_ends_at_a_plain_bar_and_owns_up_to_others(random):
     chart = histogram(stats.t(5).rvs(5000, random), 40)
     bars, fact = chart.marks[0], described(chart).one(amounts.Spread)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.describe.facts import amounts, curves, fields
-from cutline.describe.facts.geometry import ROUNDING
+from cutline.describe.facts.geometry import ROUNDING, dips, shares
 from cutline.describe.facts.kinds import Drawn, Fact, Findings, Gist, compared, gist_of, grouped, merged, on_one_scale
 from cutline.describe.facts.roles import FEW, MOST_SERIES
 from cutline.describe.marks import Bars
@@ -64,6 +64,9 @@ def _run_of(sets: list[Bars], risk: float) -> Iterator[Gist]:
     if len(sets) == 1 and len(sets[0].tips) > FEW - 2 and not (sets[0].histogram or sets[0].horizontal):
         (bars,) = sets
         gist = None if fields.has_names(bars.x) else gist_of(_course(bars, risk))
+        heights = shares(bars.y, bars.y.clip(bars.tips))[bars.centres.argsort()]
+        if gist and gist.shape == "humps" and dips(heights).max() < np.ptp(heights) / 3:
+            return  # a notch among bars doesn't part them into peaks
         if gist and gist.shape in ("rises", "falls", "drifts up", "drifts down", "peak", "valley", "humps"):
             yield gist
 

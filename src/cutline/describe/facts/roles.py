@@ -201,7 +201,11 @@ def side_of_categories(mark: Points) -> int | None:
     """Which coordinate puts the points in strips, one for each category."""
     sides = [side for side, scale in enumerate((mark.x, mark.y)) if isinstance(scale, LabelledScale)]
     scale = (mark.x, mark.y)[sides[0]] if len(sides) == 1 else None
-    return sides[0] if isinstance(scale, LabelledScale) and scale.reach > CATEGORY_REACH / 4 else None
+    if not isinstance(scale, LabelledScale):
+        return None
+    # The reach of a label among categories is nearly half the way to the next. That of a tick on a ruler is not.
+    spacing = np.diff(sorted(scale.ticks)).min() if len(scale.ticks) > 1 else 1
+    return sides[0] if scale.reach > spacing * CATEGORY_REACH / 4 else None
 
 
 def _with_lines_joined(marks: list[Mark]) -> list[Mark]:
