@@ -205,3 +205,30 @@ def test_a_log_scale_in_only_one_panel_is_said():
     charts = [panel(line([0, 1, 2], [1, 10, 100])) for _ in range(2)]
     charts[1].y.spacing = "log"
     assert ["log scale" in worded(item) for item in described(*charts).description[1:3]] == [False, True]
+
+
+@pytest.mark.parametrize("count", [14, 40, 90])
+def test_many_spikes_are_counted(random, count):
+    ys = np.zeros(1000)
+    ys[random.choice(np.arange(5, 995, 3), count, replace=False)] = 1
+    assert described(panel(line(np.arange(1000), ys))).one(curves.Spike).number == count
+
+
+@pytest.mark.parametrize("mean", [9.5, 14.3, 19.9])
+def test_a_bell_of_stems_peaks_at_its_tallest_stem(mean):
+    xs = np.arange(41.0)
+    chart = panel(points(xs, ys := stats.poisson.pmf(xs, mean)))
+    chart.marks[0].kind = "stem"
+    assert described(chart).one(curves.Bell).peak == (xs[ys.argmax()], ys.max())
+
+
+def test_side_lobes_are_not_waves_of_one_height():
+    xs = np.linspace(0, 20, 2000)
+    ys = np.maximum(20 * np.log10(np.abs(np.sinc(xs - 10)) + 1e-9), -60)
+    assert described(panel(line(xs, ys))).one(periods.Period).varies
+
+
+def test_three_tall_bars_are_not_told_as_two():
+    counts = [4, 4, 8, 15, 5, 13, 7, 7, 13, 11, 4, 2, 2, 4, 1]
+    values = np.repeat(np.arange(15) + 0.5, counts)
+    assert len(described(histogram(values, np.arange(16))).one(amounts.Spread).peaks) != 2

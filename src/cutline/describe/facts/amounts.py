@@ -202,7 +202,7 @@ def spread_of(bars: Bars, risk: float) -> Spread | None:
     tops = [top - 1 for top in (turning_points(np.r_[0, outline, 0], 1.5 * _NOTCH, 9) or [])[::2]]
     tall = [top for top in tops if outline[top] > 1 / 2]
     if dip > _GAP and len(tall) != 1:
-        is_pair = len(tall) == 2 and turning_points(np.r_[0, heights, 0], heights.max() / 2, 3) is not None
+        is_pair = len(tall) == 2 and turning_points(np.r_[0, heights, 0], heights.max() / 3, 3) is not None
         return spread._replace(peaks=[value_at(scale, places[top]) for top in tall]) if is_pair else spread
     near_top = np.abs(centres - places[outline.argmax()]) <= 1.01 * np.ptp(centres) / min(len(areas) - 1, _OUTLINE)
     near_top &= heights >= heights[near_top].max() * (1 - UNSEEN)

@@ -23,7 +23,7 @@ from cutline.describe.facts.geometry import (
 from cutline.describe.facts.paths import Path, path_of
 from cutline.describe.facts.periods import FEWEST_FOR_WAVES, Period, even_waves, period_of
 from cutline.describe.facts.sketches import Caveat, Pace, sketch_of
-from cutline.describe.marks import Mark
+from cutline.describe.marks import Mark, Points
 from cutline.describe.scales import Floats
 
 _MOST_TURNS = 4  # more are too many to follow by ear
@@ -117,7 +117,7 @@ class Spike(NamedTuple):
     """It has many turns or `_is_needle`, and the middle 80% of its values are within 15% of its height of one another.
 
     `tops` are up to three of the turns that are furthest from its median, each a quarter as far as the first.
-    `number` is how many such there are, or 0 if they are too many to count.
+    `number` is how many such there are, or 0 if they run together.
     """
 
     mark: Mark
@@ -258,6 +258,8 @@ def _period(mark: Mark, points: Floats, means: Floats, risk: float) -> Period | 
     for first in (0, len(means) // 4) if np.ptp(shares(mark.y, means[:, 1])) > np.ptp(up) / 2 else ():
         if period := period_of(mark, means[first:], risk):
             extent = geometry.extent_of(mark, points[first * len(points) // len(means) :])
+            if first and period.change:  # it may have changed the other way in the part that is left out
+                period = period._replace(change=0, varies=True)
             return period._replace(extent=extent, late=first > 0)
     return even_waves(mark, points, geometry.turning_points(up, MARKED * np.ptp(up), _MOST_TURNS + 2) or [])
 
@@ -375,12 +377,9 @@ def _spike(mark: Mark, points: Floats, up: Floats) -> Spike | None:
     away = np.abs(up - (median := ordered[len(up) // 2]))
     turns = geometry.turning_points(np.concatenate([[0], away, [0]]), MARKED * away.max(), _MOST_PARTS**3)
     tops = sorted((turn - 1 for turn in turns[::2]), key=lambda at: -away[at]) if turns else [int(away.argmax())]
-    return Spike(
-        mark,
-        geometry.value_at(mark.y, median),
-        [tuple(points[at]) for at in tops[:_MOST_PARTS]],
-        len(tops) if turns else 0,
-    )
+    departures = int(np.count_nonzero(np.diff(away > MARKED * away.max(), prepend=False, append=False))) // 2
+    number = len(tops) if turns else departures if departures > _MOST_PEAKS else 0
+    return Spike(mark, geometry.value_at(mark.y, median), [tuple(points[at]) for at in tops[:_MOST_PARTS]], number)
 
 
 def _drift(across: Floats, up: Floats, height: float, risk: float) -> int:
@@ -426,7 +425,8 @@ def _bell(mark: Mark, points: Floats, top: int) -> Bell | None:
     misfit = np.maximum(np.minimum(normal, cauchy) - heights, heights - np.maximum(normal, cauchy)).max()
     if right - left < PLAIN or not misfit < STILL:
         return None
-    peak = geometry.value_at(mark.x, (left + right) / 2), points[top, 1]
+    # A line's top may fall between two of its points, but there is nothing between two stems.
+    peak = points[top, 0] if isinstance(mark, Points) else geometry.value_at(mark.x, (left + right) / 2), points[top, 1]
     return Bell(mark, peak, points[up.argmin(), 1], (geometry.value_at(mark.x, left), geometry.value_at(mark.x, right)))
 
 

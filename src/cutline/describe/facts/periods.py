@@ -40,7 +40,9 @@ class Period(NamedTuple):
     change: int
     drift: int
     extent: Extent
-    varies: bool = False  # its cycles change in height by half, other than as `change` says
+    varies: bool = (
+        False  # its cycles change in height by half, or their tops by 40% of its own, other than as `change` says
+    )
     crest: float | None = None  # the place of its first peak, if it has few cycles and no drift
     late: bool = False  # this holds only after the first quarter of its points
 
@@ -96,6 +98,7 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
     varies = bool(np.max(swell) > _SWELL * heights.max())
     rise = np.median(whole[-third:].mean(axis=1)) - np.median(whole[:third].mean(axis=1))
     drift = int(np.sign(rise)) if abs(rise) > SETTLED * np.ptp(up) else 0
+    varies = varies or bool(not change and not drift and np.ptp(whole.max(axis=1)) > _BOWED * np.ptp(up))
     cycles = (count - 1) / steps
     extent, crest = geometry.extent_of(mark, points), None if drift or varies else _crest(mark, points, cycles)
     return Period(
