@@ -12,12 +12,17 @@ _INCLUDE = re.compile(r"""\{\{< *include +\\?["']?([^"'<>\\\n\0]+?)\\?["']? *>\}
 _MOST_BYTES = 5_000_000
 
 
+def included_path(typed: str, file: str, root: Path) -> str:
+    """From the top of the course, for a path that is typed in `file`."""
+    return SavedNames(root)(posixpath.normpath(posixpath.join(posixpath.dirname(file), typed).lstrip("/")))
+
+
 def with_includes(text: str, file: str, root: Path) -> str:
     """`text` is that of `file`. Each path starts from the page's folder, however deep the include."""
     texts, seen = [text], {file}
     for each in texts:  # the list grows as it is read
         for typed in _INCLUDE.findall(each):
-            path = SavedNames(root)(posixpath.normpath(posixpath.join(posixpath.dirname(file), typed).lstrip("/")))
+            path = included_path(typed, file, root)
             if path not in seen and os.path.isfile(root / path):
                 seen.add(path)
                 with (root / path).open("rb") as included:

@@ -1,7 +1,6 @@
 """What the reader of a page knows about its course, and what it gathers on the way."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,12 +9,12 @@ from typing import Any, NamedTuple
 
 from cutline.decoding import decoded
 from cutline.errors import CutlineError, Fault, Kind, Place, Severity
-from cutline.file_names import SavedNames, composed
+from cutline.file_names import composed
 from cutline.outputs import Output
 from cutline.page import DeckSettings, Dialect, Nodes, Page
 from cutline.page.notebook_offer import NO_OFFER, NotebookOffer
 from cutline.read.book_settings import figure_size
-from cutline.read.included_text import refers_to_metadata, with_includes
+from cutline.read.included_text import included_path, refers_to_metadata, with_includes
 from cutline.read.schedule import read_schedule
 from cutline.read.yaml_text import load_as_text
 from cutline.term import doubts_of_solutions
@@ -149,7 +148,7 @@ class Reading:
 
     def path_of(self, typed: str, at: Place) -> str:
         """A file's path in the course. It is typed from the folder of the file that names it, or from / for the top."""
-        return SavedNames(self.root)(posixpath.normpath(posixpath.join(posixpath.dirname(at.file), typed).lstrip("/")))
+        return included_path(typed, at.file, self.root)
 
     def settings_file(self, file: str) -> Any:
         """The values in a YAML file that shapes the page, or None if it is not there."""

@@ -425,8 +425,10 @@ def _bell(mark: Mark, points: Floats, top: int) -> Bell | None:
     misfit = np.maximum(np.minimum(normal, cauchy) - heights, heights - np.maximum(normal, cauchy)).max()
     if right - left < PLAIN or not misfit < STILL:
         return None
-    # A line's top may fall between two of its points, but there is nothing between two stems.
-    peak = points[top, 0] if isinstance(mark, Points) else geometry.value_at(mark.x, (left + right) / 2), points[top, 1]
+    if isinstance(mark, Points):  # a line's top may fall between two of its points, but nothing lies between two stems
+        peak = points[top, 0], points[top, 1]
+    else:
+        peak = geometry.value_at(mark.x, (left + right) / 2), points[top, 1]
     return Bell(mark, peak, points[up.argmin(), 1], (geometry.value_at(mark.x, left), geometry.value_at(mark.x, right)))
 
 

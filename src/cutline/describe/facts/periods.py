@@ -17,6 +17,7 @@ _EXACT = 0.95  # a correlation at which cycles look the same
 _BOWED = 0.4  # of its height: with so deep a bend in its trend, its waves are only ripples on a bowl or a hill
 _MOST_PLACED = 6  # cycles; among more, the place of one peak says little
 _SWELL = 0.5  # of the tallest cycle
+_UNEVEN_TOPS = 0.4  # of its height, as with the side lobes of a spectrum
 _FEWEST_CYCLES = 2.5  # in fewer, any two humps would pass for a period
 _EVEN = 0.85  # the least that one half of a smooth wave may be of another, in height and in width
 FEWEST_FOR_WAVES = 20  # points; fewer can zigzag evenly by chance
@@ -98,7 +99,7 @@ def period_of(mark: Mark, points: Floats, risk: float) -> Period | None:
     varies = bool(np.max(swell) > _SWELL * heights.max())
     rise = np.median(whole[-third:].mean(axis=1)) - np.median(whole[:third].mean(axis=1))
     drift = int(np.sign(rise)) if abs(rise) > SETTLED * np.ptp(up) else 0
-    varies = varies or bool(not change and not drift and np.ptp(whole.max(axis=1)) > _BOWED * np.ptp(up))
+    varies = varies or bool(not change and not drift and np.ptp(whole.max(axis=1)) > _UNEVEN_TOPS * np.ptp(up))
     cycles = (count - 1) / steps
     extent, crest = geometry.extent_of(mark, points), None if drift or varies else _crest(mark, points, cycles)
     return Period(

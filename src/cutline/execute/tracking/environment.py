@@ -9,7 +9,8 @@ from cutline.execute.jobs import THREAD_VARIABLES, WORKER_VARIABLES
 from cutline.execute.tracking import owners
 from cutline.execute.tracking.tracker import current
 
-_SET_FOR_PAGES = WORKER_VARIABLES | THREAD_VARIABLES  # so they differ from the build's own. Every cache key has them
+# These are no inputs of a page: each is either fixed, or in every cache key.
+_SET_FOR_PAGES = WORKER_VARIABLES | THREAD_VARIABLES
 # Functions of known libraries that copy every variable, to hand them on to a process. They use none.
 _copiers: set[CodeType] = set()
 
